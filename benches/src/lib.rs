@@ -1,0 +1,1 @@
+//! Throng's measuring harness: sweeps, budget search and validation.

@@ -1,0 +1,3 @@
+//! Measure how many agents fit a frame budget, and which AI architecture to pick.
+
+fn main() {}

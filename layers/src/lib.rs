@@ -1,0 +1,1 @@
+//! The algorithms of Throng: goal selection, planning, navigation, avoidance and level of detail.

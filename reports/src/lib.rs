@@ -1,0 +1,1 @@
+//! Throng's results format, statistics, plots and pages.

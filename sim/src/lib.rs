@@ -1,0 +1,1 @@
+//! A layered crowd simulation on specs, to embed in a game.
