@@ -1,0 +1,110 @@
+//! Local movement: steering at a move target, avoiding neighbours and walls, and integration.
+
+use crate::map::Map;
+use crate::{AgentId, Archive, Arrival, Body, Motion, MoveTarget, Problem, Simd, Tick};
+use glam::Vec2;
+use std::sync::Arc;
+
+/// One run of the `avoid` layer. Slices are indexed by slot.
+#[derive(Debug)]
+pub struct AvoidBatch<'a> {
+    /// The slots that take part, ascending. All others are despawned or far away: they are neither
+    /// moved nor seen, and cost nothing. A slot may join or leave on any tick.
+    pub awake: &'a [u32],
+    /// Stable ids, for ties.
+    pub ids: &'a [AgentId],
+    /// Metres.
+    pub positions: &'a [Vec2],
+    /// Metres per second.
+    pub velocities: &'a [Vec2],
+    /// Agents and walls on different levels do not meet.
+    pub levels: &'a [i8],
+    /// Sizes and speeds.
+    pub bodies: &'a [Body],
+    /// The velocity that `steer` asks for; zero for one who stands.
+    pub steering: &'a [Vec2],
+    /// The result.
+    pub motions: &'a mut [Motion],
+}
+
+/// A way to keep agents off each other and off walls, for a whole crowd.
+pub trait Avoidance: Send + Sync {
+    /// Forgets what it knew of `slot`, growing storage if the slot is new. Called on a spawn, on a
+    /// teleport, and when an agent wakes.
+    fn reset(&mut self, slot: usize);
+
+    /// Decides every awake agent's motion, and returns the number of pairs examined.
+    fn avoid(&mut self, tick: &Tick, batch: AvoidBatch<'_>) -> u64;
+
+    /// Writes whatever lasts from one tick to the next.
+    fn save(&self, _archive: &mut Archive) {}
+
+    /// Reads back what `save` wrote, after every slot was [`reset`](Self::reset).
+    fn load(&mut self, _archive: &Archive) -> Result<(), Problem> {
+        Ok(())
+    }
+}
+
+/// Makes an avoidance for a map.
+pub type AvoidanceFactory = fn(&Arc<Map>, Simd) -> Box<dyn Avoidance>;
+
+/// The built-in avoidances as name, summary and factory. The first is the default.
+pub const AVOIDANCES: &[(&str, &str, AvoidanceFactory)] =
+    &[("none", "agents pass through each other", |_, _| Box::new(Ghosts))];
+
+struct Ghosts;
+
+impl Avoidance for Ghosts {
+    fn reset(&mut self, _slot: usize) {}
+
+    fn avoid(&mut self, tick: &Tick, batch: AvoidBatch<'_>) -> u64 {
+        tick.each(batch.awake, batch.motions, |chunk, motions| {
+            for (slot, local) in chunk.indices() {
+                motions[local] = Motion { velocity: batch.steering[slot], shift: Vec2::ZERO };
+            }
+        });
+        0
+    }
+}
+
+/// Seconds over which an agent that will stand closes the last of the distance.
+const ARRIVAL_TIME: f32 = 0.5;
+
+/// The `steer` layer: the velocity that each due agent would take with nobody in the way.
+pub fn steer(
+    tick: &Tick,
+    due: &[u32],
+    positions: &[Vec2],
+    targets: &[MoveTarget],
+    steering: &mut [Vec2],
+) {
+    tick.each(due, steering, |chunk, steering| {
+        for (slot, local) in chunk.indices() {
+            let target = targets[slot];
+            let offset = target.point - positions[slot];
+            let distance = offset.length().max(1e-6);
+            let speed = match target.arrival {
+                Arrival::Stand => target.speed.min(distance / ARRIVAL_TIME),
+                Arrival::MoveOn => target.speed,
+            };
+            steering[local] = offset * (speed / distance);
+        }
+    });
+}
+
+/// The `integrate` layer: applies each due agent's motion for one step.
+pub fn integrate(
+    tick: &Tick,
+    due: &[u32],
+    motions: &[Motion],
+    positions: &mut [Vec2],
+    velocities: &mut [Vec2],
+) {
+    tick.each(due, (positions, velocities), |chunk, (positions, velocities)| {
+        for (slot, local) in chunk.indices() {
+            let motion = motions[slot];
+            velocities[local] = motion.velocity;
+            positions[local] += motion.velocity * tick.dt + motion.shift;
+        }
+    });
+}

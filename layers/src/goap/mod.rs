@@ -1,0 +1,1 @@
+//! Goal-oriented action planning: sensors, planners, the action life cycle and smart objects.

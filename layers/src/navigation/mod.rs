@@ -1,0 +1,1 @@
+//! Navigation: from a destination to the point to walk at now.
