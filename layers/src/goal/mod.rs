@@ -1,8 +1,16 @@
 //! Goal selection: which goals an agent should pursue now.
 
+mod outline;
+mod policy;
+
+pub use outline::{Mark, Outline, OutlineEdge, OutlineNode, Role};
+pub use policy::{
+    Agenda, AgendaStep, Aim, Consideration, Curve, Ending, Machine, Policy, State, Transition,
+    Tree, TreeNode, Utility, UtilityOption,
+};
+
 use crate::keys::{Facts, KeyNames};
 use crate::{Archive, Problem, Tick};
-use serde::{Deserialize, Serialize};
 
 /// The goals that a selector requests at once, as indices into the behaviour's goals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,10 +74,6 @@ pub enum GoalStatus {
     Failed,
 }
 
-/// One profession's policy, written once for each selector that it supports.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Policy {}
-
 /// What a selector is compiled from.
 #[derive(Clone, Copy, Debug)]
 pub struct SelectorSetup<'a> {
@@ -111,6 +115,21 @@ pub trait Selector: Send + Sync {
 
     /// Bytes of state that each agent holds.
     fn bytes_per_agent(&self) -> usize;
+
+    /// The names, keywords and numbers that its author had to write, over all distinct policies.
+    fn definition_size(&self) -> Option<usize> {
+        None
+    }
+
+    /// The structure of a profession's policy, for diagrams.
+    fn outline(&self, _profession: u8) -> Outline {
+        Outline::default()
+    }
+
+    /// How each node of the [`outline`](Self::outline) stands for one agent.
+    fn marks(&self, _slot: usize, _profession: u8, _facts: Facts<'_>) -> Vec<Mark> {
+        Vec::new()
+    }
 
     /// Writes every agent's state.
     fn save(&self, archive: &mut Archive);
