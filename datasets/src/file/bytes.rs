@@ -1,0 +1,57 @@
+//! Reading a file from disk within a size limit, and decoding it as text.
+
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use throng_layers::{Origin, Problem};
+
+/// The whole of a file that holds at least one byte and at most `most_mb` megabytes.
+pub(crate) fn read(path: &Path, most_mb: u64) -> Result<Vec<u8>, Problem> {
+    let refuse = |cause: String| Problem::new(cause).at(&Origin::new(path.to_string_lossy(), 0));
+    let unreadable = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound => refuse("no such file".to_owned()),
+        _ => refuse(format!("cannot read the file: {error}")),
+    };
+    let too_large = || refuse(format!("the file is larger than the limit of {most_mb} MB"));
+    let most = most_mb << 20;
+
+    let metadata = path.metadata().map_err(unreadable)?;
+    if metadata.is_dir() {
+        return Err(refuse("this is a folder; name a file in it".to_owned()));
+    }
+    if metadata.len() > most {
+        return Err(too_large());
+    }
+    // A pipe or a device states no length, so the read is bounded too.
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    match bytes.len() as u64 {
+        0 => Err(refuse("the file is empty".to_owned())),
+        length if length > most => Err(too_large()),
+        _ => Ok(bytes),
+    }
+}
+
+/// UTF-8, or UTF-16 in either byte order. An error comes with its line, or 0.
+pub(super) fn decode(bytes: Vec<u8>) -> Result<String, (u32, &'static str)> {
+    const BINARY: &str = "this is not a text file";
+    let text = match bytes.as_slice() {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes)?,
+        _ if bytes.contains(&0) => return Err((0, BINARY)),
+        _ => String::from_utf8(bytes).map_err(|error| {
+            let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = good.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
+            (line, "this line is not UTF-8; save the file as UTF-8")
+        })?,
+    };
+    if text.contains('\0') { Err((0, BINARY)) } else { Ok(text) }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, (u32, &'static str)> {
+    const BROKEN: (u32, &str) = (0, "the file starts as UTF-16 but is cut off or damaged");
+    let (pairs, []) = bytes.as_chunks::<2>() else { return Err(BROKEN) };
+    char::decode_utf16(pairs.iter().copied().map(unit))
+        .collect::<Result<_, _>>()
+        .map_err(|_| BROKEN)
+}

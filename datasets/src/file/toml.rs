@@ -1,0 +1,119 @@
+//! TOML into a type, with errors that give the line and suggest the word that was meant.
+
+use super::TextFile;
+use serde::de::DeserializeOwned;
+use throng_layers::Problem;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+/// Each word put right for its letter case costs another parse. This bounds them all, in bytes.
+const MOST_REPARSED: usize = 4 << 20;
+
+impl TextFile {
+    /// Reads the text as TOML. Give `T` and its parts `#[serde(deny_unknown_fields)]`, so that a
+    /// misspelt key is refused; wrap a field in `toml::Spanned` to find its line later.
+    ///
+    /// Keys and enum values may be in any letter case. NaN and infinity are always refused.
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        let mut text = self.text().to_owned();
+        let mut reparsed = 0;
+        loop {
+            let table = DeTable::parse(&text).map_err(|error| self.explain(&error))?;
+            self.refuse_non_finite(table.get_ref())?;
+            let error = match T::deserialize(Deserializer::from(table)) {
+                Ok(value) => return Ok(value),
+                Err(error) => error,
+            };
+            reparsed += text.len();
+            if reparsed > MOST_REPARSED || correct_case(&mut text, &error).is_none() {
+                return Err(self.explain(&error));
+            }
+        }
+    }
+
+    fn refuse_non_finite(&self, table: &DeTable<'_>) -> Result<(), Problem> {
+        table.iter().try_for_each(|(key, value)| self.refuse_non_finite_in(key.get_ref(), value))
+    }
+
+    fn refuse_non_finite_in(&self, key: &str, value: &Spanned<DeValue<'_>>) -> Result<(), Problem> {
+        match value.get_ref() {
+            DeValue::Table(table) => self.refuse_non_finite(table),
+            DeValue::Array(items) => {
+                items.iter().try_for_each(|item| self.refuse_non_finite_in(key, item))
+            }
+            DeValue::Float(number) if !number.as_str().parse().is_ok_and(f32::is_finite) => {
+                let cause = format!("`{key}` must be a finite number, not {}", number.as_str());
+                Err(self.problem(value.span().start, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn explain(&self, error: &toml::de::Error) -> Problem {
+        let problem = match Unknown::parse(error.message()) {
+            Some(unknown) => Problem::unknown(unknown.what, unknown.word, unknown.known),
+            None => Problem::new(in_plain_words(error)),
+        };
+        match error.span() {
+            Some(span) if span.end > 0 => problem.at(&self.origin(span.start)),
+            _ => problem.at(&self.whole()),
+        }
+    }
+}
+
+/// Serde's complaint about a key or an enum value, taken apart.
+struct Unknown<'a> {
+    what: &'static str,
+    word: &'a str,
+    known: Vec<&'a str>,
+}
+
+impl<'a> Unknown<'a> {
+    fn parse(message: &'a str) -> Option<Self> {
+        let (what, rest) = [("key", "unknown field `"), ("value", "unknown variant `")]
+            .into_iter()
+            .find_map(|(what, opening)| Some((what, message.strip_prefix(opening)?)))?;
+        let (word, known) = rest.rsplit_once("`, expected ")?;
+        Some(Self { what, word, known: known.split('`').skip(1).step_by(2).collect() })
+    }
+}
+
+/// Rewrites a word that differs from a known one only in letter case, which moves no offset.
+fn correct_case(text: &mut String, error: &toml::de::Error) -> Option<()> {
+    let Unknown { word, known, .. } = Unknown::parse(error.message())?;
+    let meant = known.into_iter().find(|known| known.eq_ignore_ascii_case(word))?;
+    let span = error.span()?;
+    let start = span.start + text.get(span)?.find(word)?;
+    text.replace_range(start..start + word.len(), meant);
+    Some(())
+}
+
+/// The message without Rust's type names, and with the key that it is about.
+fn in_plain_words(error: &toml::de::Error) -> String {
+    const WORDS: [(&str, &str); 12] = [
+        ("missing field", "missing key"),
+        ("invalid type: ", "found "),
+        ("invalid value: ", "found "),
+        ("floating point", "decimal"),
+        ("found map", "found a table"),
+        ("found sequence", "found a list"),
+        ("expected a sequence", "expected a list"),
+        ("expected f32", "expected a number"),
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number from 0 to 4294967295"),
+        ("expected u64", "expected a whole number, 0 or more"),
+        ("expected i8", "expected a whole number from -128 to 127"),
+    ];
+    let mut message = error.message().to_owned();
+    if let Some((found, _)) = message.split_once("expected struct ") {
+        message = format!("{found}expected a table");
+    }
+    let message = WORDS.iter().fold(message, |message, (rust, plain)| message.replace(rust, plain));
+    // The error shows the path of keys only when it has no source text to quote.
+    let mut bare = error.clone();
+    bare.set_input(None);
+    match bare.to_string().lines().last().and_then(|line| line.strip_prefix("in `")) {
+        Some(keys) => format!("`{keys}: {message}"),
+        None => message,
+    }
+}
