@@ -1,3 +1,33 @@
-//! Measure how many agents fit a frame budget, and which AI architecture to pick.
+//! The `throng` command: arguments, progress and messages. The work is done in the other crates.
 
-fn main() {}
+mod commands;
+mod failure;
+mod terminal;
+
+use clap::Parser;
+use std::io::Write;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  throng sweep                        A first answer in about a minute, with a report
+  throng run town --agents 5000       One simulation, with a summary
+  throng budget town --ms 2           The largest crowd that fits 2 ms a frame
+  throng list                         The built-in scenarios, choices, sweeps and devices
+
+Exit status: 0 done; 1 a check, comparison or budget failed; 2 bad input or usage.";
+
+/// Measure how many agents fit a frame budget, and which AI architecture to pick.
+#[derive(Parser)]
+#[command(name = "throng", version, after_help = EXAMPLES)]
+struct Throng {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    let command = Throng::parse().command;
+    let mut out = std::io::stdout();
+    let ending = command.run(&mut out).and_then(|verdict| Ok(out.flush().map(|()| verdict)?));
+    failure::exit_code(ending)
+}
