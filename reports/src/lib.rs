@@ -1,1 +1,7 @@
 //! Throng's results format, statistics, plots and pages.
+//!
+//! This crate knows nothing of the simulation and draws only what a results file holds, so a phone
+//! can measure and a laptop can draw.
+
+pub mod results;
+pub mod statistics;

@@ -1,0 +1,18 @@
+//! The one result model: what `results.jsonl` holds, and what every exporter reads.
+
+mod check;
+mod device;
+mod file;
+mod measurement;
+mod picture;
+mod ticks;
+mod trial;
+
+pub use device::{Basis, BudgetAnswer, Calibration, Device};
+pub use file::{FILE_NAME, FORMAT, Record, Results, ResultsError, intact_length};
+pub use measurement::{
+    Contest, LAYERS, Layers, Lod, Measurement, Memory, Outcome, TickMs, Tiers, Town, Wait,
+};
+pub use picture::{Person, Picture, Scene};
+pub use ticks::{Mark, TickSample, Timeline};
+pub use trial::{Combination, Machine, Provenance, Role, Shard, Status, Sweep, Trial};
