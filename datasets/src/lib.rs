@@ -2,5 +2,7 @@
 
 mod built_in;
 mod file;
+mod map;
 
 pub use file::TextFile;
+pub use map::{read_map, town_map};

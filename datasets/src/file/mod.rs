@@ -5,3 +5,6 @@ mod text;
 mod toml;
 
 pub use text::TextFile;
+
+pub(crate) use bytes::read as read_bytes;
+pub(crate) use text::fold;

@@ -1,0 +1,129 @@
+//! Making the network one connected whole: spare edges where needed, and no islands.
+
+use super::network::{Groups, Network};
+use crate::map::Outline;
+use geo::indexed::IntervalTreeMultiPolygon;
+use geo::{Area, Contains, Coord, MultiPolygon};
+use glam::{DVec2, Vec2};
+use rstar::primitives::{GeomWithData, Line};
+use rstar::{AABB, RTree};
+
+/// Metres from a square's edge at which a node still joins it.
+const AT_EDGE: f32 = 0.1;
+/// Metres. A shorter dead end is what remains of a path that ran to the middle of a road.
+const SHORTEST_DEAD_END: f32 = 5.0;
+
+pub(super) struct Square {
+    pub(super) outline: Outline,
+    pub(super) level: i8,
+}
+
+/// Each node that lies on a square of its own level, with that square.
+pub(super) fn entrances(network: &Network, squares: &[Square]) -> Vec<(u32, u32)> {
+    if squares.is_empty() {
+        return Vec::new();
+    }
+    let mut ends: Vec<_> =
+        network.edges.iter().flat_map(|edge| edge.ends.map(|node| (node, edge.level))).collect();
+    ends.sort_unstable();
+    ends.dedup();
+    let ends = ends.into_iter().map(|end| GeomWithData::new(network.at(end.0).to_array(), end));
+    let ends = RTree::bulk_load(ends.collect());
+
+    let mut entrances = Vec::new();
+    for (square, index) in squares.iter().zip(0..) {
+        let sides = RTree::bulk_load(sides(&square.outline));
+        let inside = IntervalTreeMultiPolygon::new(&MultiPolygon(vec![square.outline.polygon()]));
+        let bounds = sides.root().envelope();
+        let [low, high] =
+            [Vec2::from(bounds.lower()) - AT_EDGE, Vec2::from(bounds.upper()) + AT_EDGE];
+        let around = AABB::from_corners(low.to_array(), high.to_array());
+        let on_it = ends.locate_in_envelope(&around).filter(|end| {
+            let [x, y] = end.geom().map(f64::from);
+            end.data.1 == square.level
+                && (inside.contains(&Coord { x, y })
+                    || sides
+                        .locate_within_distance(*end.geom(), AT_EDGE * AT_EDGE)
+                        .next()
+                        .is_some())
+        });
+        entrances.extend(on_it.map(|end| (end.data.0, index)));
+    }
+    entrances
+}
+
+fn sides(outline: &Outline) -> Vec<Line<[f32; 2]>> {
+    let side = |(a, b): (&DVec2, &DVec2)| Line::new(a.as_vec2().to_array(), b.as_vec2().to_array());
+    let rings = outline.rings.iter();
+    rings.flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)).map(side)).collect()
+}
+
+/// Keeps the spare edges that join what is otherwise apart, shortest first as in Kruskal's
+/// algorithm, then the largest connected part. Says what was dropped.
+pub(super) fn keep_largest_part(
+    network: &mut Network,
+    squares: &mut Vec<Square>,
+    notes: &mut Vec<String>,
+) {
+    let first_square = network.nodes.len() as u32;
+    let entrances = entrances(network, squares);
+    let mut parts = Groups::new(network.nodes.len() + squares.len());
+    for &(node, square) in &entrances {
+        parts.join([node, first_square + square]);
+    }
+    let mut edges = std::mem::take(&mut network.edges);
+    edges.sort_by_cached_key(|edge| edge.spare.then(|| network.span(edge).length().to_bits()));
+    edges.retain(|edge| parts.join(edge.ends) || !edge.spare);
+    network.edges = edges;
+    prune_dead_ends(network, &entrances);
+
+    // Sizes are in square metres, so that a map of one square has a largest part too.
+    let mut sizes = vec![0.0; network.nodes.len() + squares.len()];
+    for edge in &network.edges {
+        sizes[parts.of(edge.ends[0]) as usize] += network.span(edge).length() * edge.width;
+    }
+    for (square, member) in squares.iter().zip(first_square..) {
+        sizes[parts.of(member) as usize] += square.outline.polygon().unsigned_area() as f32;
+    }
+    let largest = (0..sizes.len()).max_by(|&a, &b| sizes[a].total_cmp(&sizes[b])).unwrap_or(0);
+    network.edges.retain(|edge| parts.of(edge.ends[0]) as usize == largest);
+    let mut members = first_square..;
+    squares.retain(|_| members.next().is_some_and(|member| parts.of(member) as usize == largest));
+
+    let islands = sizes.iter().filter(|&&size| size > 0.0).count().saturating_sub(1);
+    if islands > 0 {
+        let share = 100.0 * (1.0 - sizes[largest] / sizes.iter().sum::<f32>());
+        notes.push(format!(
+            "islands dropped, as no way leads to them: {islands} ({share:.1}% of the ground)"
+        ));
+    }
+}
+
+/// Drops the spare edges that lead nowhere, and stubs. The edges left are spare no longer.
+fn prune_dead_ends(network: &mut Network, entrances: &[(u32, u32)]) {
+    let meetings = network.meetings();
+    let nodes = 0..network.nodes.len() as u32;
+    let mut ways: Vec<usize> = nodes.clone().map(|node| meetings.at(node).len()).collect();
+    let mut on_square = vec![false; ways.len()];
+    entrances.iter().for_each(|&(node, _)| on_square[node as usize] = true);
+    let mut kept = vec![true; network.edges.len()];
+    for mut node in nodes {
+        while ways[node as usize] == 1 {
+            let Some(&index) = meetings.at(node).iter().find(|&&edge| kept[edge as usize]) else {
+                break;
+            };
+            let edge = &network.edges[index as usize];
+            let beyond = edge.beyond(node);
+            let stub = ways[beyond as usize] > 2 && network.span(edge).length() < SHORTEST_DEAD_END;
+            if !(edge.spare || stub) || on_square[node as usize] {
+                break;
+            }
+            kept[index as usize] = false;
+            edge.ends.iter().for_each(|&end| ways[end as usize] -= 1);
+            node = beyond;
+        }
+    }
+    let mut kept = kept.into_iter();
+    network.edges.retain(|_| kept.next().unwrap_or(true));
+    network.edges.iter_mut().for_each(|edge| edge.spare = false);
+}

@@ -1,0 +1,122 @@
+//! OpenStreetMap extracts: their paths, pavements, crossings, squares and places.
+
+mod areas;
+mod connect;
+mod extract;
+mod meaning;
+mod network;
+mod pbf;
+mod projection;
+mod roads;
+mod segments;
+mod signals;
+mod tidy;
+mod xml;
+
+pub(super) use pbf::is_pbf;
+
+use super::{Frame, furnish, tags};
+use crate::TextFile;
+use connect::Square;
+use extract::Extract;
+use glam::Vec2;
+use network::Network;
+use projection::Projection;
+use throng_layers::Problem;
+use throng_layers::map::{Floor, MapPlan, Street};
+
+const CREDIT: &str = "© OpenStreetMap contributors, ODbL";
+/// Straight pieces of walkable ways.
+const MOST_SEGMENTS: usize = 1_000_000;
+
+pub(super) fn read_xml(file: &TextFile) -> Result<MapPlan, Problem> {
+    plan(xml::read(file)?)
+}
+
+pub(super) fn read_pbf(bytes: &[u8]) -> Result<MapPlan, Problem> {
+    plan(pbf::read(bytes)?)
+}
+
+fn plan(mut extract: Extract) -> Result<MapPlan, Problem> {
+    extract.sort();
+    let mut notes = Vec::new();
+    let mut segments = segments::cut(&extract, &mut notes);
+    if segments.len() > MOST_SEGMENTS {
+        return Err(Problem::new(format!(
+            "the ways have more than the limit of {MOST_SEGMENTS} straight pieces; cut out a smaller part"
+        )));
+    }
+    let shapes = areas::shapes(&extract, &mut notes)?;
+    let on_squares = shapes.iter().filter(|shape| shape.is_square).flat_map(|shape| &shape.outers);
+    let walked = segments.iter().flat_map(|segment| &segment.ends).chain(on_squares.flatten());
+    let walked: Vec<_> = walked.map(|&node| extract.nodes[node as usize].1).collect();
+    if walked.is_empty() {
+        return Err(nothing_to_walk_on(&extract));
+    }
+    let projection = Projection::around(&walked)?;
+    let nodes: Vec<Vec2> = extract.nodes.iter().map(|node| projection.metres(node.1)).collect();
+    let (scenery, landmarks) = areas::landmarks(&extract, &shapes, &nodes);
+    let mut squares = areas::squares(&shapes, &nodes, &mut notes);
+
+    segments::spare_doubled_pavements(&mut segments, &nodes);
+    let mut network = roads::lay_out(&extract, &segments, nodes);
+    tidy::merge_close_nodes(&mut network);
+    connect::keep_largest_part(&mut network, &mut squares, &mut notes);
+    if network.edges.is_empty() && squares.is_empty() {
+        return Err(nothing_to_walk_on(&extract));
+    }
+    signals::spread(&mut network);
+    let entrances = connect::entrances(&network, &squares);
+    tidy::straighten(&mut network, entrances.into_iter().map(|(node, _)| node));
+
+    let [lon, lat] = projection.middle.to_array();
+    notes.push(format!("x and y are metres east and north of lat {lat:.7}, lon {lon:.7}"));
+    let credit = Some(CREDIT.to_owned());
+    let mut plan = MapPlan { scenery, credit, notes, ..ground(&network, &squares) };
+    furnish::place_landmarks(&mut plan, &landmarks);
+    Ok(plan)
+}
+
+/// The streets and floors, with only the nodes that they use.
+fn ground(network: &Network, squares: &[Square]) -> MapPlan {
+    let (signals, obeyed) = signals::time(network);
+    let mut plan = MapPlan { signals, tags: tags::names(), ..MapPlan::default() };
+    // Node ids follow the order of mapping, not the ground. Neighbours should be near in memory.
+    let mut edges: Vec<_> = network.edges.iter().zip(obeyed).collect();
+    edges.sort_by_cached_key(|(edge, _)| {
+        let tile = (network.at(edge.ends[0]) / 200.0).floor().as_ivec2();
+        (tile.y, tile.x)
+    });
+    let mut renumbered = vec![None; network.nodes.len()];
+    for (edge, signal) in edges {
+        let ends = edge.ends.map(|node| {
+            *renumbered[node as usize].get_or_insert_with(|| {
+                plan.nodes.push(network.at(node));
+                plan.nodes.len() as u32 - 1
+            })
+        });
+        let (width, level, tags) = (edge.width, edge.level, edge.tags);
+        plan.streets.push(Street { ends, width, level, tags, one_way: false, signal });
+    }
+    plan.floors.extend(squares.iter().map(|square| Floor {
+        rings: square.outline.local(Frame::default()),
+        level: square.level,
+        tags: tags::SQUARE,
+        prefer_streets: false,
+    }));
+    plan
+}
+
+fn nothing_to_walk_on(extract: &Extract) -> Problem {
+    let (nodes, ways) = (extract.nodes.len(), extract.ways.len());
+    let remedy = if nodes == 0 && ways > 0 {
+        "ask Overpass for the ways' nodes too, with `(._;>;);` or `out geom;`"
+    } else {
+        "it needs ways with a `highway` tag, and their nodes"
+    };
+    Problem::new(format!("nothing to walk on among {nodes} nodes and {ways} ways; {remedy}"))
+}
+
+fn note(notes: &mut Vec<String>, what: &str, count: usize) {
+    notes.extend((count > 0).then(|| format!("{what}: {count}")));
+}

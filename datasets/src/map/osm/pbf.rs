@@ -1,0 +1,88 @@
+//! OpenStreetMap's binary format.
+
+use super::extract::{self, Extract, Relation, Tags, Way};
+use glam::DVec2;
+use osmpbf::{BlobDecode, BlobReader, Element, HeaderBlock, RelMemberType};
+use throng_layers::Problem;
+
+/// Bytes of text once unpacked, over all blocks.
+const MOST_TEXT: usize = 256 << 20;
+
+/// Whether these bytes open as a PBF file does: with a length, and the name of its first block.
+pub(in crate::map) fn is_pbf(bytes: &[u8]) -> bool {
+    bytes.get(4..15) == Some(b"\n\tOSMHeader")
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Extract, Problem> {
+    if !is_pbf(bytes) {
+        return Err(Problem::new("this is not an OpenStreetMap PBF file"));
+    }
+    // osmpbf panics on a member type that it does not know, and on ids that overflow.
+    std::panic::catch_unwind(|| read_blocks(bytes)).unwrap_or_else(|_| Err(damaged("a bad value")))
+}
+
+fn read_blocks(bytes: &[u8]) -> Result<Extract, Problem> {
+    let mut extract = Extract::default();
+    let mut text = 0;
+    for blob in BlobReader::new(bytes) {
+        match blob.map_err(damaged)?.decode().map_err(damaged)? {
+            BlobDecode::OsmHeader(header) => check_features(&header)?,
+            BlobDecode::OsmData(block) => {
+                text += block.raw_stringtable().iter().map(|text| text.len() + 8).sum::<usize>();
+                if text > MOST_TEXT {
+                    return Err(extract::too_large());
+                }
+                block.elements().try_for_each(|element| add(&mut extract, element))?;
+            }
+            BlobDecode::Unknown(_) => {}
+        }
+    }
+    Ok(extract)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Problem {
+    Problem::new(format!("the PBF file is cut off or damaged ({cause})"))
+}
+
+fn check_features(header: &HeaderBlock) -> Result<(), Problem> {
+    let known = ["OsmSchema-V0.6", "DenseNodes", "LocationsOnWays"];
+    match header.required_features().iter().find(|feature| !known.contains(&feature.as_str())) {
+        Some(feature) => Err(Problem::new(format!(
+            "the file needs `{feature}`, which is not supported; use a plain extract of current data"
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn add(extract: &mut Extract, element: Element<'_>) -> Result<(), Problem> {
+    // Dividing gives the very number that the same position has in XML.
+    let degrees = |lon: i64, lat: i64| DVec2::new(lon as f64, lat as f64) / 1e9;
+    match element {
+        Element::Node(node) => {
+            let at = degrees(node.nano_lon(), node.nano_lat());
+            extract.add_node(node.id(), at, node.tags().collect())
+        }
+        Element::DenseNode(node) => {
+            let at = degrees(node.nano_lon(), node.nano_lat());
+            extract.add_node(node.id(), at, node.tags().collect())
+        }
+        Element::Way(way) => {
+            for (id, node) in way.refs().zip(way.node_locations()) {
+                // osmium marks a missing node with a position that is off the globe.
+                let at = degrees(node.nano_lon(), node.nano_lat());
+                if at.y.abs() <= 90.0 {
+                    extract.add_node(id, at, Tags::default())?;
+                }
+            }
+            let (nodes, tags) = (way.refs().collect(), way.tags().collect());
+            extract.add_way(Way { id: way.id(), nodes, tags })
+        }
+        Element::Relation(relation) => {
+            let ways = relation.members().filter(|member| member.member_type == RelMemberType::Way);
+            let ways =
+                ways.map(|way| (way.member_id, way.role().is_ok_and(|role| role == "inner")));
+            let (ways, tags) = (ways.collect(), relation.tags().collect());
+            extract.add_relation(Relation { id: relation.id(), ways, tags })
+        }
+    }
+}

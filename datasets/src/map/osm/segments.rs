@@ -1,0 +1,85 @@
+//! Ways cut into straight pieces, with the pavements that something else already stands in for.
+
+use super::extract::Extract;
+use super::meaning::{self, Paving, Use};
+use crate::map::tags;
+use glam::Vec2;
+use rstar::primitives::{GeomWithData, Line};
+use rstar::{AABB, RTree};
+
+/// Metres beyond a kerb in which a parallel way takes the place of the road's own pavement.
+const BESIDE: f32 = 9.0;
+/// The cosine of the widest angle that counts as parallel.
+const PARALLEL: f32 = 0.85;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Segment {
+    /// Indices of the extract's nodes.
+    pub(super) ends: [u32; 2],
+    pub(super) level: i8,
+    pub(super) used: Use,
+}
+
+/// The pieces of every way that walkers use. A way is cut where a node is missing.
+pub(super) fn cut(extract: &Extract, notes: &mut Vec<String>) -> Vec<Segment> {
+    let mut segments = Vec::new();
+    let (mut clipped, mut unreadable) = (0, 0);
+    for way in &extract.ways {
+        let is_area = way.nodes.first() == way.nodes.last()
+            && (way.tags.has("area") || meaning::is_square(&way.tags, false));
+        let Some(used) = meaning::use_of(&way.tags).filter(|_| !is_area) else { continue };
+        let level = meaning::level(&way.tags);
+        let nodes: Vec<_> = way.nodes.iter().map(|&id| extract.node(id)).collect();
+        clipped += usize::from(nodes.contains(&None));
+        unreadable += usize::from(meaning::has_unreadable_width(&way.tags));
+        let pairs = nodes.windows(2).filter_map(|pair| Some([pair[0]?, pair[1]?]));
+        segments.extend(pairs.filter(|[a, b]| a != b).map(|ends| Segment { ends, level, used }));
+    }
+    super::note(notes, "ways cut short, as they name missing nodes", clipped);
+    super::note(notes, "ways given the usual width, as their `width` is unreadable", unreadable);
+    segments
+}
+
+/// Many roads say nothing of their pavements although these are mapped beside them, and the two
+/// halves of a divided road have none between them. Such sides become spare.
+pub(super) fn spare_doubled_pavements(segments: &mut [Segment], nodes: &[Vec2]) {
+    let ends = |segment: &Segment| segment.ends.map(|node| nodes[node as usize]);
+    let stands_in = |segment: &&Segment| match segment.used {
+        Use::Path(path) => path.tags & (tags::PAVEMENT | tags::FOOTWAY) != 0,
+        Use::Road(_) => true,
+    };
+    let lines = segments.iter().filter(stands_in).map(|segment| {
+        let [from, to] = ends(segment);
+        GeomWithData::new(Line::new(from.to_array(), to.to_array()), segment.level)
+    });
+    let lines = RTree::bulk_load(lines.collect());
+
+    for segment in segments {
+        let [from, to] = ends(segment);
+        let (level, forward) = (segment.level, (to - from).normalize_or_zero());
+        let Use::Road(road) = &mut segment.used else { continue };
+        let reach = road.half_width + BESIDE;
+        let is_doubled = |point: Vec2, outward: Vec2| {
+            let far = point + outward * reach;
+            let (low, high) = (point.min(far) - 2.0, point.max(far) + 2.0);
+            let around = AABB::from_corners(low.to_array(), high.to_array());
+            lines.locate_in_envelope_intersecting(&around).any(|other| {
+                let line = other.geom();
+                let offset = Vec2::from(line.nearest_point(&point.to_array())) - point;
+                let direction = (Vec2::from(line.to) - Vec2::from(line.from)).normalize_or_zero();
+                other.data == level
+                    && direction.dot(forward).abs() > PARALLEL
+                    && (2.0..reach).contains(&offset.dot(outward))
+                    && offset.dot(forward).abs() < offset.dot(outward)
+            })
+        };
+        for (side, outward) in road.sides.iter_mut().zip([forward.perp(), -forward.perp()]) {
+            let samples = [0.2, 0.5, 0.8].into_iter().map(|share| from + (to - from) * share);
+            if side.paving == Paving::Paved
+                && samples.filter(|&point| is_doubled(point, outward)).count() >= 2
+            {
+                side.paving = Paving::Spare;
+            }
+        }
+    }
+}
