@@ -1,8 +1,18 @@
 //! Goal selection: which goals an agent should pursue now.
 
+mod agenda;
+mod bt;
+mod check;
+mod compiler;
+mod condition;
+mod cooldown;
+mod crowd;
+mod fsm;
 mod outline;
 mod policy;
+mod utility;
 
+pub use bt::Survey;
 pub use outline::{Mark, Outline, OutlineEdge, OutlineNode, Role};
 pub use policy::{
     Agenda, AgendaStep, Aim, Consideration, Curve, Ending, Machine, Policy, State, Transition,
@@ -11,6 +21,7 @@ pub use policy::{
 
 use crate::keys::{Facts, KeyNames};
 use crate::{Archive, Problem, Tick};
+use crowd::Crowd;
 
 /// The goals that a selector requests at once, as indices into the behaviour's goals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,7 +127,8 @@ pub trait Selector: Send + Sync {
     /// Bytes of state that each agent holds.
     fn bytes_per_agent(&self) -> usize;
 
-    /// The names, keywords and numbers that its author had to write, over all distinct policies.
+    /// The parts that its author had to write, over all distinct policies: nodes, states,
+    /// transitions, options, curves, aims, steps and effects, and each comparison in a condition.
     fn definition_size(&self) -> Option<usize> {
         None
     }
@@ -142,4 +154,9 @@ pub trait Selector: Send + Sync {
 pub type SelectorFactory = fn(&SelectorSetup<'_>) -> Result<Box<dyn Selector>, Problem>;
 
 /// The built-in selectors as name, summary and factory. The first is the default.
-pub const SELECTORS: &[(&str, &str, SelectorFactory)] = &[];
+pub const SELECTORS: &[(&str, &str, SelectorFactory)] = &[
+    ("bt", "a behaviour tree, as in BehaviorTree.CPP", Crowd::<bt::Compiled>::compile),
+    ("fsm", "a hierarchical state machine", Crowd::<fsm::Compiled>::compile),
+    ("utility", "scores from response curves, with inertia", Crowd::<utility::Compiled>::compile),
+    ("goap", "a planner whose actions are goals", Crowd::<agenda::Compiled>::compile),
+];

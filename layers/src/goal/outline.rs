@@ -75,3 +75,13 @@ impl Outline {
         self.edges.push(OutlineEdge { from, to, label: label.into(), transition: false });
     }
 }
+
+impl std::fmt::Display for OutlineNode {
+    /// The label, then the details in brackets.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.details.is_empty() {
+            true => write!(f, "{}", self.label),
+            false => write!(f, "{} ({})", self.label, self.details.join("; ")),
+        }
+    }
+}
