@@ -60,7 +60,9 @@ impl<'a> Compiler<'a> {
         let Some(text) = text else { return Condition::Constant(true) };
         self.condition_bytes += text.len();
         let parsed = if self.condition_bytes > MOST_CONDITION_BYTES {
-            Err(Problem::new(format!("the conditions are over {MOST_CONDITION_BYTES} bytes in all")))
+            Err(Problem::new(format!(
+                "the conditions are over {MOST_CONDITION_BYTES} bytes in all"
+            )))
         } else {
             parse(text, &mut |name| resolve(self, name))
         };

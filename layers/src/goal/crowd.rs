@@ -136,7 +136,8 @@ impl<L: Logic> Selector for Crowd<L> {
                 let Some(logic) = logics.get((head >> PROFESSION_SHIFT) as usize) else { continue };
                 let view = View::of(facts, slot as usize);
                 let status = statuses[index];
-                if status == GoalStatus::Running && logic.watches().holds(head & WATCH_MASK, &view) {
+                if status == GoalStatus::Running && logic.watches().holds(head & WATCH_MASK, &view)
+                {
                     continue;
                 }
                 let row = &mut rows.words[index * stride..][..stride];
@@ -174,7 +175,8 @@ impl<L: Logic> Selector for Crowd<L> {
 
     fn save(&self, archive: &mut Archive) {
         let heads = self.rows.iter().step_by(self.stride);
-        archive.put(&Self::column("profession"), heads.map(|head| (head >> PROFESSION_SHIFT) as u8));
+        archive
+            .put(&Self::column("profession"), heads.map(|head| (head >> PROFESSION_SHIFT) as u8));
         let mut saved = Vec::new();
         let lengths = (0..self.rows.len() / self.stride).map(|slot| {
             let before = saved.len();

@@ -12,7 +12,7 @@ mod outline;
 mod policy;
 mod utility;
 
-pub use bt::Survey;
+pub use bt::{ForeignNode, Survey};
 pub use outline::{Mark, Outline, OutlineEdge, OutlineNode, Role};
 pub use policy::{
     Agenda, AgendaStep, Aim, Consideration, Curve, Ending, Machine, Policy, State, Transition,

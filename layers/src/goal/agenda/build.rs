@@ -53,8 +53,15 @@ fn variable(
 
 pub(super) fn build(agenda: &Agenda, compiler: &mut Compiler<'_>) -> Option<Compiled> {
     let origin = &agenda.origin;
-    let counts = [("aims", agenda.aims.len()), ("steps", agenda.steps.len()), ("flags", agenda.flags.len().max(1))];
-    counts.iter().all(|&(what, count)| compiler.count(what, count, MOST_PARTS, origin)).then_some(())?;
+    let counts = [
+        ("aims", agenda.aims.len()),
+        ("steps", agenda.steps.len()),
+        ("flags", agenda.flags.len().max(1)),
+    ];
+    counts
+        .iter()
+        .all(|&(what, count)| compiler.count(what, count, MOST_PARTS, origin))
+        .then_some(())?;
     for flag in &agenda.flags {
         if compiler.key(flag).is_ok() {
             compiler.refuse(format!("the flag `{flag}` has the name of a key"), origin);
@@ -83,7 +90,8 @@ pub(super) fn build(agenda: &Agenda, compiler: &mut Compiler<'_>) -> Option<Comp
 }
 
 fn nodes(agenda: &Agenda) -> Outline {
-    let line = |word: &str, text: &Option<String>| text.as_ref().map(|text| format!("{word}: {text}"));
+    let line =
+        |word: &str, text: &Option<String>| text.as_ref().map(|text| format!("{word}: {text}"));
     let mut outline = Outline::default();
     outline.add(Role::Control, "most urgent aim", Vec::new());
     for aim in &agenda.aims {
@@ -126,7 +134,8 @@ impl Builder<'_, '_> {
         });
         let sets = sets.collect();
         if step.sets.is_empty() {
-            self.compiler.refuse("a step needs `sets`: what its goal is expected to change", origin);
+            self.compiler
+                .refuse("a step needs `sets`: what its goal is expected to change", origin);
         }
         let goals = self.compiler.goals([&step.goal], origin);
         let cost = self.compiler.positive("cost", step.cost, origin);

@@ -84,7 +84,9 @@ impl Compiled {
                 situation.status == GoalStatus::Running
                     && self.program.holds(self.steps[step].requires.real, view)
             });
-            match under_way.or_else(|| search::plan(self, aim, view, |steps| steps.last()).flatten()) {
+            match under_way
+                .or_else(|| search::plan(self, aim, view, |steps| steps.last()).flatten())
+            {
                 Some(step) => return Some((index, step)),
                 None => aside.set_aside(index, situation.now, self.back_off),
             }
@@ -94,7 +96,8 @@ impl Compiled {
 
     /// The whole plan for an aim as things stand, first step first.
     fn plan(&self, aim: usize, view: &View<'_>) -> Vec<usize> {
-        let backwards = search::plan(self, &self.aims[aim], view, |steps| steps.collect::<Vec<_>>());
+        let backwards =
+            search::plan(self, &self.aims[aim], view, |steps| steps.collect::<Vec<_>>());
         backwards.into_iter().flatten().rev().collect()
     }
 }
@@ -114,8 +117,10 @@ impl Logic for Compiled {
     fn size(agenda: &Agenda) -> usize {
         let count = |text: &Option<String>| text.as_deref().map_or(0, count_comparisons);
         let aims = agenda.aims.iter();
-        let aims = aims.map(|aim| 1 + count_comparisons(&aim.want) + count(&aim.when) + count(&aim.during));
-        aims.chain(agenda.steps.iter().map(|step| 1 + count(&step.requires) + step.sets.len())).sum()
+        let aims = aims
+            .map(|aim| 1 + count_comparisons(&aim.want) + count(&aim.when) + count(&aim.during));
+        aims.chain(agenda.steps.iter().map(|step| 1 + count(&step.requires) + step.sets.len()))
+            .sum()
     }
 
     fn words(&self) -> usize {
@@ -132,7 +137,9 @@ impl Logic for Compiled {
         let mut aside = Cooldown(rest);
         aside.expire(situation.now);
         let current = unpack(held[0]);
-        if let (GoalStatus::Failed, Some(steps), Some((aim, _))) = (situation.status, self.cooldown, current) {
+        if let (GoalStatus::Failed, Some(steps), Some((aim, _))) =
+            (situation.status, self.cooldown, current)
+        {
             aside.set_aside(aim, situation.now, steps);
         }
         let chosen = self.choose(current, &mut aside, situation);
@@ -156,7 +163,8 @@ impl Logic for Compiled {
         });
         let steps = self.steps.iter().enumerate().map(|(index, step)| Mark {
             active: current.is_some_and(|(_, held)| held == index),
-            met: (step.requires.real != Jump::TRUE).then(|| self.program.holds(step.requires.real, view)),
+            met: (step.requires.real != Jump::TRUE)
+                .then(|| self.program.holds(step.requires.real, view)),
             score: Some(step.cost),
         });
         std::iter::once(root).chain(aims).chain(steps).collect()
@@ -170,12 +178,14 @@ impl Logic for Compiled {
         };
         let aside = Cooldown(&state[1..self.words()]);
         let waiting = (0..self.aims.len()).filter(|&aim| aside.holds(aim));
-        let mut lines: Vec<String> =
-            waiting.map(|aim| format!("{} (set aside: it failed or has no plan)", aim_label(aim))).collect();
+        let mut lines: Vec<String> = waiting
+            .map(|aim| format!("{} (set aside: it failed or has no plan)", aim_label(aim)))
+            .collect();
         match unpack(state[0]) {
             Some((aim, step)) => {
                 lines.extend([aim_label(aim).clone(), step_line(step, "now")]);
-                let later = self.plan(aim, view).into_iter().skip_while(|&next| next != step).skip(1);
+                let later =
+                    self.plan(aim, view).into_iter().skip_while(|&next| next != step).skip(1);
                 lines.extend(later.map(|step| step_line(step, "then")));
             }
             None => lines.push("no aim applies".to_owned()),

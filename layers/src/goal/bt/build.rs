@@ -52,15 +52,17 @@ pub(super) fn is_foreign(node: &TreeNode) -> bool {
     NODES.iter().all(|(kind, ..)| *kind != node.kind)
 }
 
-pub(super) fn unknown_node(kind: &str) -> Problem {
+/// The complaint about a name that is close to one of ours.
+pub(super) fn slip(kind: &str) -> Option<Problem> {
     let problem = Problem::unknown("node", kind, NODES.map(|(kind, ..)| kind));
-    if problem.message.ends_with('?') {
-        return problem;
-    }
-    Problem::new(format!(
-        "the node `{kind}` cannot run here; a leaf must be Achieve, Pursue, ScriptCondition, Sleep, \
-         AlwaysSuccess or AlwaysFailure, and docs/selectors.md lists the other nodes"
-    ))
+    problem.message.ends_with('?').then_some(problem)
+}
+
+pub(super) fn unknown_node(kind: &str) -> Problem {
+    slip(kind).unwrap_or_else(|| {
+        let known = NODES.map(|(kind, ..)| kind).join(", ");
+        Problem::new(format!("the node `{kind}` belongs to another program; Throng runs {known}"))
+    })
 }
 
 pub(super) fn truth(text: &str) -> Option<bool> {
@@ -221,14 +223,21 @@ impl<'a> Element<'a, '_> {
         }
     }
 
-    fn whole(&self, name: &'a str, default: Option<&'a str>, range: [i32; 2]) -> Result<i32, Problem> {
+    fn whole(
+        &self,
+        name: &'a str,
+        default: Option<&'a str>,
+        range: [i32; 2],
+    ) -> Result<i32, Problem> {
         let text = self.port(name, default)?;
         let [least, most] = range;
         let value = text.parse().ok().filter(|value: &f64| {
             value.fract() == 0.0 && (f64::from(least)..=f64::from(most)).contains(value)
         });
         value.map(|value| value as i32).ok_or_else(|| {
-            Problem::new(format!("`{name}` must be a whole number from {least} to {most}, not `{text}`"))
+            Problem::new(format!(
+                "`{name}` must be a whole number from {least} to {most}, not `{text}`"
+            ))
         })
     }
 
@@ -268,7 +277,9 @@ impl<'a> Element<'a, '_> {
             "SubTree" => Kind::Map { success: Success, failure: Failure },
             "KeepRunningUntilFailure" => Kind::KeepRunning,
             "Repeat" => Kind::Loop { go_on: Success, times: self.times("num_cycles")? },
-            "RetryUntilSuccessful" => Kind::Loop { go_on: Failure, times: self.times("num_attempts")? },
+            "RetryUntilSuccessful" => {
+                Kind::Loop { go_on: Failure, times: self.times("num_attempts")? }
+            }
             "Timeout" => match self.steps("msec")? {
                 // BehaviorTree.CPP starts no timer for a limit of zero.
                 0 => Kind::Map { success: Success, failure: Failure },

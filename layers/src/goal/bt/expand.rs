@@ -113,19 +113,27 @@ impl<'a> Expansion<'a> {
         placed
     }
 
-    fn place(&mut self, element: usize, scope: Option<usize>, depth: usize) -> Result<usize, Problem> {
+    fn place(
+        &mut self,
+        element: usize,
+        scope: Option<usize>,
+        depth: usize,
+    ) -> Result<usize, Problem> {
         let source = &self.tree.nodes[element];
         let refuse = |message: String| Err(Problem::new(message).at(&source.origin));
         if depth > MOST_DEPTH {
             return refuse(format!("the tree nests more than {MOST_DEPTH} deep"));
         }
         if self.nodes.len() == MOST_NODES {
-            return refuse(format!("with its subtrees in place, the tree has over {MOST_NODES} nodes"));
+            return refuse(format!(
+                "with its subtrees in place, the tree has over {MOST_NODES} nodes"
+            ));
         }
         let index = self.nodes.len();
         self.nodes.push(Placed { source, children: Vec::new(), scope });
         if source.kind == "SubTree" {
-            let Some(id) = source.attribute("ID").filter(|_| self.children[element].is_empty()) else {
+            let Some(id) = source.attribute("ID").filter(|_| self.children[element].is_empty())
+            else {
                 return refuse("a `SubTree` takes an `ID` and no children".to_owned());
             };
             let top = self.enter(id, Some(index), depth + 1).map_err(|p| p.at(&source.origin))?;

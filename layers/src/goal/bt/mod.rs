@@ -11,7 +11,7 @@ mod survey;
 mod tick;
 mod watch;
 
-pub use survey::Survey;
+pub use survey::{ForeignNode, Survey};
 
 use super::compiler::Compiler;
 use super::condition::{Jump, Program, View, Watches, count_comparisons};
@@ -31,25 +31,52 @@ enum Status {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     /// `Sequence` and `Fallback`.
-    Ordered { go_on: Status },
-    Reactive { go_on: Status },
+    Ordered {
+        go_on: Status,
+    },
+    Reactive {
+        go_on: Status,
+    },
     /// `SequenceWithMemory`; as version 3's `SequenceStar`, it never yields and forgets on a halt.
-    Memory { star: bool },
-    Parallel { successes: u32, failures: u32, skipped_succeed: bool },
-    ParallelAll { failures: u32 },
+    Memory {
+        star: bool,
+    },
+    Parallel {
+        successes: u32,
+        failures: u32,
+        skipped_succeed: bool,
+    },
+    ParallelAll {
+        failures: u32,
+    },
     /// What the child's success and failure become.
-    Map { success: Status, failure: Status },
+    Map {
+        success: Status,
+        failure: Status,
+    },
     KeepRunning,
     /// `Repeat` and `RetryUntilSuccessful`; `None` is for ever.
-    Loop { go_on: Status, times: Option<u32> },
-    Timeout { steps: u32 },
+    Loop {
+        go_on: Status,
+        times: Option<u32>,
+    },
+    Timeout {
+        steps: u32,
+    },
     /// `Delay`, or with no child `Sleep`.
-    Delay { steps: u32 },
-    RunOnce { then_skip: bool },
+    Delay {
+        steps: u32,
+    },
+    RunOnce {
+        then_skip: bool,
+    },
     Check(Jump),
     Constant(Status),
     /// `Achieve`, which ends with its goals, and `Pursue`, which does not.
-    Request { goals: Goals, ends: bool },
+    Request {
+        goals: Goals,
+        ends: bool,
+    },
 }
 
 /// Some bits of an agent's state. With no bits, it reads as zero.
@@ -199,7 +226,8 @@ impl Logic for Compiled {
         let holds = |at| self.program.holds(at, view);
         let mark = |node: &Node| {
             let active = node.running.get(state) == 1;
-            let open = if active { holds(node.keep) } else { !node.gates.iter().any(|g| holds(g.0)) };
+            let open =
+                if active { holds(node.keep) } else { !node.gates.iter().any(|g| holds(g.0)) };
             let met = match node.kind {
                 Kind::Check(condition) => Some(open && holds(condition)),
                 _ => (!node.gates.is_empty()).then_some(open),

@@ -2,9 +2,9 @@
 
 use super::build::{self, GATES, POST_CONDITIONS};
 use super::expand::{Expanded, Placed, Value, expand};
-use crate::Problem;
+use crate::{Origin, Problem};
 use crate::goal::compiler::Compiler;
-use crate::goal::{Outline, Role, Tree, TreeNode};
+use crate::goal::{Outline, Role, Tree};
 
 /// A tree read without the behaviour, or the program, that it was written for.
 #[derive(Clone, Debug)]
@@ -12,10 +12,24 @@ use crate::goal::{Outline, Role, Tree, TreeNode};
 pub struct Survey {
     /// Its structure with subtrees in place, in document order.
     pub outline: Outline,
-    /// The first use of each kind of node that belongs to another program, and whether it is a leaf.
-    pub foreign: Vec<(TreeNode, bool)>,
+    /// The first use of each kind of node that belongs to another program.
+    pub foreign: Vec<ForeignNode>,
     /// Whatever else stops it from running, unknown keys and goals aside.
     pub problems: Vec<Problem>,
+}
+
+/// A kind of node that Throng does not have.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ForeignNode {
+    /// Its name.
+    pub kind: String,
+    /// Where it is first used.
+    pub origin: Origin,
+    /// Whether it has no children there.
+    pub is_leaf: bool,
+    /// If its name is close to one of ours, the complaint that suggests that one.
+    pub slip: Option<Problem>,
 }
 
 impl Tree {
@@ -27,7 +41,12 @@ impl Tree {
         let mut seen = std::collections::BTreeSet::new();
         let foreign = (expanded.nodes.iter())
             .filter(|node| build::is_foreign(node.source) && seen.insert(&node.source.kind))
-            .map(|node| (node.source.clone(), node.children.is_empty()))
+            .map(|Placed { source, children, .. }| ForeignNode {
+                kind: source.kind.clone(),
+                origin: source.origin.clone(),
+                is_leaf: children.is_empty(),
+                slip: build::slip(&source.kind).map(|problem| problem.at(&source.origin)),
+            })
             .collect();
         Ok(Survey { outline, foreign, problems: compiler.problems })
     }
@@ -40,7 +59,8 @@ pub(super) fn outline(expanded: &Expanded<'_>) -> Outline {
         let source = placed.source;
         let name = source.attribute("name").filter(|name| !name.is_empty() && *name != source.kind);
         let attributes = source.attributes.iter().filter(|(name, value)| {
-            let scripted = GATES.iter().any(|(gate, _)| gate == name) || POST_CONDITIONS.contains(&&**name);
+            let scripted =
+                GATES.iter().any(|(gate, _)| gate == name) || POST_CONDITIONS.contains(&&**name);
             let port = !name.starts_with('_') && !["name", "ID", shown].contains(&&**name);
             (scripted || port) && !value.trim().is_empty()
         });

@@ -165,7 +165,8 @@ impl Parser<'_, '_> {
         if depth > MOST_NESTING {
             return Err(Problem::new(format!("it nests more than {MOST_NESTING} deep")));
         }
-        match self.rest {
+        let rest = self.rest;
+        match rest {
             // C++ reads this as `(!a) > b`, and most people as `!(a > b)`.
             [(_, "!"), (Token::Word, name), (Token::Compare(_), sign), ..] => {
                 Err(Problem::new(format!("`!{name} {sign} …` is ambiguous; write `!(…)`")))
@@ -213,7 +214,9 @@ fn compare(left: Operand, accepts: Accepts, right: Operand) -> Condition {
         (Operand::Number(a), Operand::Number(b)) => {
             return Condition::Constant(less && a < b || equal && a == b || greater && a > b);
         }
-        (Operand::Number(_), Operand::Key(_)) => return compare(right, [greater, equal, less], left),
+        (Operand::Number(_), Operand::Key(_)) => {
+            return compare(right, [greater, equal, less], left);
+        }
         _ if less && greater => {
             return Condition::Not(Box::new(compare(left, [false, true, false], right)));
         }
@@ -221,8 +224,11 @@ fn compare(left: Operand, accepts: Accepts, right: Operand) -> Condition {
         (Operand::Key(key), Operand::Key(other)) => (key, Some(other), 0.0),
     };
     let (least, most) = (f64::from(i32::MIN), f64::from(i32::MAX));
-    let (low, high) =
-        if equal { (pivot.ceil(), pivot.floor()) } else { (pivot.floor() + 1.0, pivot.ceil() - 1.0) };
+    let (low, high) = if equal {
+        (pivot.ceil(), pivot.floor())
+    } else {
+        (pivot.floor() + 1.0, pivot.ceil() - 1.0)
+    };
     let low = if less { least } else { low.max(least) };
     let high = if greater { most } else { high.min(most) };
     if low > high || (low, high) == (least, most) {

@@ -1,10 +1,10 @@
 //! From named states to numbered ones, with their nesting, timers and watches.
 
 use super::{Arrow, Compiled, Node, describe};
+use crate::Problem;
 use crate::goal::compiler::Compiler;
 use crate::goal::condition::{Condition, Jump, Program, Watches};
 use crate::goal::{Goals, Machine, Transition};
-use crate::Problem;
 
 const MOST_STATES: usize = 1024;
 const MOST_TRANSITIONS: usize = 16_384;
@@ -14,7 +14,10 @@ const MOST_DEPTH: usize = 256;
 fn find(machine: &Machine, name: &str) -> Result<usize, Problem> {
     let mut names = machine.states.iter().map(|state| &*state.name);
     let known = names.clone();
-    names.position(|held| held == name).map(|i| i + 1).ok_or_else(|| Problem::unknown("state", name, known))
+    names
+        .position(|held| held == name)
+        .map(|i| i + 1)
+        .ok_or_else(|| Problem::unknown("state", name, known))
 }
 
 /// Each state's transitions, the machine's own first.
@@ -33,7 +36,8 @@ pub(super) fn build(machine: &Machine, compiler: &mut Compiler<'_>) -> Option<Co
     let mut program = Program::default();
     let mut conditions = Vec::new();
     for (owner, written) in transitions(machine).enumerate() {
-        let arrows = written.iter().filter_map(|t| arrow(machine, owner, t, &mut program, compiler));
+        let arrows =
+            written.iter().filter_map(|t| arrow(machine, owner, t, &mut program, compiler));
         let whens: Vec<Condition>;
         (nodes[owner].arrows, whens) = arrows.unzip();
         conditions.push(whens);
@@ -43,7 +47,8 @@ pub(super) fn build(machine: &Machine, compiler: &mut Compiler<'_>) -> Option<Co
     let mut compiled = Compiled { nodes, program, watches: Watches::default(), words, outline };
     give_watches(&mut compiled, &conditions);
     for state in unreachable(&compiled.nodes).map(|node| &machine.states[node - 1]) {
-        let message = format!("the state `{}` is unreachable: no transition leads to it", state.name);
+        let message =
+            format!("the state `{}` is unreachable: no transition leads to it", state.name);
         compiler.dead.push(Problem::new(message).at(&state.origin));
     }
     Some(compiled)
@@ -54,9 +59,13 @@ fn nest(machine: &Machine) -> Result<Vec<Node>, Problem> {
     for state in &machine.states {
         let place = |problem: Problem| problem.at(&state.origin);
         if find(machine, &state.name)? != parents.len() {
-            return Err(place(Problem::new(format!("the state `{}` is defined twice", state.name))));
+            return Err(place(Problem::new(format!(
+                "the state `{}` is defined twice",
+                state.name
+            ))));
         }
-        parents.push(state.parent.as_ref().map_or(Ok(0), |name| find(machine, name)).map_err(place)?);
+        parents
+            .push(state.parent.as_ref().map_or(Ok(0), |name| find(machine, name)).map_err(place)?);
     }
     let node = |index: usize| {
         let outwards = std::iter::successors(Some(index), |&at| (at != 0).then(|| parents[at]));
@@ -67,7 +76,9 @@ fn nest(machine: &Machine) -> Result<Vec<Node>, Problem> {
                 true => "has parents that form a ring".to_owned(),
                 false => format!("nests more than {MOST_DEPTH} deep"),
             };
-            return Err(Problem::new(format!("the state `{}` {fault}", state.name)).at(&state.origin));
+            return Err(
+                Problem::new(format!("the state `{}` {fault}", state.name)).at(&state.origin)
+            );
         }
         path.reverse();
         Ok(Node { path, ..Node::default() })
@@ -77,7 +88,8 @@ fn nest(machine: &Machine) -> Result<Vec<Node>, Problem> {
 
 fn find_leaves(machine: &Machine, nodes: &mut [Node]) -> Result<(), Problem> {
     let whole = (&machine.initial, &machine.origin);
-    let initials = std::iter::once(whole).chain(machine.states.iter().map(|s| (&s.initial, &s.origin)));
+    let initials =
+        std::iter::once(whole).chain(machine.states.iter().map(|s| (&s.initial, &s.origin)));
     let mut first = Vec::new();
     for (outer, (initial, origin)) in initials.enumerate() {
         let inside = |node: &Node| node.path.iter().rev().skip(1).any(|&at| at == outer);
@@ -86,7 +98,11 @@ fn find_leaves(machine: &Machine, nodes: &mut [Node]) -> Result<(), Problem> {
             Some(name) => {
                 let state = find(machine, name).map_err(|problem| problem.at(origin))?;
                 let message = format!("the initial state `{name}` is not inside this one");
-                Some(Some(state).filter(|&s| inside(&nodes[s])).ok_or(Problem::new(message).at(origin))?)
+                Some(
+                    Some(state)
+                        .filter(|&s| inside(&nodes[s]))
+                        .ok_or(Problem::new(message).at(origin))?,
+                )
             }
         });
     }
@@ -97,7 +113,8 @@ fn find_leaves(machine: &Machine, nodes: &mut [Node]) -> Result<(), Problem> {
 }
 
 fn give_goals(machine: &Machine, nodes: &mut [Node], compiler: &mut Compiler<'_>) {
-    let own: Vec<Goals> = machine.states.iter().map(|s| compiler.goals(&s.goals, &s.origin)).collect();
+    let own: Vec<Goals> =
+        machine.states.iter().map(|s| compiler.goals(&s.goals, &s.origin)).collect();
     for (state, node) in machine.states.iter().zip(&mut nodes[1..]) {
         let origin = &state.origin;
         node.entry = state.entry.as_ref().map(|goal| compiler.goals([goal], origin));
@@ -106,7 +123,8 @@ fn give_goals(machine: &Machine, nodes: &mut [Node], compiler: &mut Compiler<'_>
             node.goals.insert(goal);
             if node.goals.iter().all(|held| held != goal) {
                 let most = Goals::MOST;
-                compiler.refuse(format!("with the states around it, it has over {most} goals"), origin);
+                compiler
+                    .refuse(format!("with the states around it, it has over {most} goals"), origin);
             }
         }
     }

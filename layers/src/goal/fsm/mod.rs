@@ -178,7 +178,9 @@ impl Logic for Compiled {
         // Transitions that hold in a ring would never settle, so there is a limit.
         for _ in 0..self.nodes.len() {
             let free = position.phase != Phase::Exiting;
-            let Some(to) = free.then(|| self.next(position, state, situation)).flatten() else { break };
+            let Some(to) = free.then(|| self.next(position, state, situation)).flatten() else {
+                break;
+            };
             let before = position;
             position = self.leave(before.at, to, state, now);
             situation = &quiet;
@@ -211,7 +213,9 @@ impl Logic for Compiled {
         let note = match phase {
             Phase::Unborn => Some("no decision yet".to_owned()),
             Phase::Entering => Some("pursuing its entry goal".to_owned()),
-            Phase::Exiting => Some(format!("pursuing its exit goal, bound for {}", shown[bound].label)),
+            Phase::Exiting => {
+                Some(format!("pursuing its exit goal, bound for {}", shown[bound].label))
+            }
             Phase::Settled => None,
         };
         self.nodes[at].path[1..].iter().map(|&node| shown[node].to_string()).chain(note).collect()

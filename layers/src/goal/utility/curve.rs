@@ -9,7 +9,10 @@ const MOST_POINTS: usize = 256;
 #[derive(Clone, Debug)]
 pub(super) enum Response {
     /// The responses from `first` up.
-    Table { first: i32, values: Vec<f32> },
+    Table {
+        first: i32,
+        values: Vec<f32>,
+    },
     Formula(Curve),
 }
 
@@ -37,7 +40,8 @@ impl Response {
 
 /// The values beyond which a valid curve is level.
 fn ends(curve: &Curve) -> Result<[f32; 2], Problem> {
-    let require = |holds: bool, message: &str| holds.then_some(()).ok_or_else(|| Problem::new(message));
+    let require =
+        |holds: bool, message: &str| holds.then_some(()).ok_or_else(|| Problem::new(message));
     let (from, to, name, shape) = match *curve {
         Curve::Power { from, to, exponent } => (from, to, "exponent", exponent),
         Curve::Logistic { from, to, steepness } => (from, to, "steepness", steepness),
@@ -46,14 +50,24 @@ fn ends(curve: &Curve) -> Result<[f32; 2], Problem> {
             require(counted, &format!("a curve needs from 2 to {MOST_POINTS} `points`"))?;
             let rising = points.windows(2).all(|pair| pair[0][0] < pair[1][0]);
             require(rising, "the values of `points` must rise from each to the next")?;
-            let fits = |[value, response]: &[f32; 2]| value.abs() <= 3e9 && (0.0..=1.0).contains(response);
-            require(points.iter().all(fits), "each of `points` is a key's value and a response from 0 to 1")?;
+            let fits =
+                |[value, response]: &[f32; 2]| value.abs() <= 3e9 && (0.0..=1.0).contains(response);
+            require(
+                points.iter().all(fits),
+                "each of `points` is a key's value and a response from 0 to 1",
+            )?;
             return Ok([points[0][0], points[points.len() - 1][0]]);
         }
     };
     let fits = from.abs() <= 3e9 && to.abs() <= 3e9 && from != to;
-    require(fits, &format!("`from` and `to` must be two values that a key can have, not {from} and {to}"))?;
-    require((0.001..=1000.0).contains(&shape), &format!("`{name}` must be from 0.001 to 1000, not {shape}"))?;
+    require(
+        fits,
+        &format!("`from` and `to` must be two values that a key can have, not {from} and {to}"),
+    )?;
+    require(
+        (0.001..=1000.0).contains(&shape),
+        &format!("`{name}` must be from 0.001 to 1000, not {shape}"),
+    )?;
     Ok([from, to])
 }
 

@@ -47,10 +47,12 @@ impl Compiled {
         }
         let inert = (*inertia > 0.0).then(|| format!("inertia {inertia}"));
         let details = std::iter::once(format!("weight {weight}")).chain(inert).collect();
-        let label = if option.goals.is_empty() { "no goal".into() } else { option.goals.join(", ") };
+        let label =
+            if option.goals.is_empty() { "no goal".into() } else { option.goals.join(", ") };
         let node = self.outline.add(Role::Goal, label, details);
         self.outline.link(0, node, "");
-        let curves = option.considerations.iter().map(|c| (&c.key, vec![curve::describe(&c.curve)]));
+        let curves =
+            option.considerations.iter().map(|c| (&c.key, vec![curve::describe(&c.curve)]));
         for (label, details) in option.when.iter().map(|when| (when, Vec::new())).chain(curves) {
             let input = self.outline.add(Role::Condition, label, details);
             self.outline.link(node, input, "");
@@ -95,11 +97,15 @@ impl Logic for Compiled {
         let Utility { options, origin, .. } = utility;
         compiler.count("options", options.len(), MOST_OPTIONS, origin).then_some(())?;
         let inputs = options.iter().map(|option| option.considerations.len()).sum::<usize>();
-        compiler.count("considerations", inputs.max(1), MOST_CONSIDERATIONS, origin).then_some(())?;
+        compiler
+            .count("considerations", inputs.max(1), MOST_CONSIDERATIONS, origin)
+            .then_some(())?;
         let mut compiled = Self {
             candidates: Vec::new(),
             heaviest_first: (0..options.len()).collect(),
-            cooldown: utility.cooldown.map(|seconds| compiler.duration("cooldown", seconds, origin)),
+            cooldown: utility
+                .cooldown
+                .map(|seconds| compiler.duration("cooldown", seconds, origin)),
             program: Program::default(),
             watches: Watches::default(),
             outline: Outline::default(),
@@ -131,7 +137,9 @@ impl Logic for Compiled {
         let mut aside = Cooldown(rest);
         aside.expire(situation.now);
         let mut current = (held[0] as usize).checked_sub(1);
-        if let (GoalStatus::Failed, Some(steps), Some(failed)) = (situation.status, self.cooldown, current) {
+        if let (GoalStatus::Failed, Some(steps), Some(failed)) =
+            (situation.status, self.cooldown, current)
+        {
             aside.set_aside(failed, situation.now, steps);
             current = None;
         }
@@ -150,7 +158,10 @@ impl Logic for Compiled {
             }
         }
         held[0] = winner.map_or(0, |index| index as u32 + 1);
-        Decision { goals: winner.map_or(Goals::NONE, |index| self.candidates[index].goals), watch: 0 }
+        Decision {
+            goals: winner.map_or(Goals::NONE, |index| self.candidates[index].goals),
+            watch: 0,
+        }
     }
 
     fn outline(&self) -> &Outline {
@@ -182,7 +193,8 @@ impl Logic for Compiled {
                 (_, true) => " (set aside after failing)",
                 _ => "",
             };
-            let (label, score) = (&self.outline.nodes[candidate.node].label, mark.score.unwrap_or(0.0));
+            let (label, score) =
+                (&self.outline.nodes[candidate.node].label, mark.score.unwrap_or(0.0));
             lines.push((mark, format!("{label} {score:.2}{note}")));
         }
         lines.sort_by(|(a, _), (b, _)| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)));
