@@ -52,10 +52,11 @@ impl Reader<'_> {
         match (file, xml) {
             (Some(path), None) => {
                 let (origin, path) = self.open(path);
-                let file = self.file.beside(&path).map_err(|problem| match problem.origin.line {
-                    0 => Problem::new(problem.to_string()).at(&origin),
-                    _ => problem,
-                })?;
+                let file =
+                    self.file.beside(&path).map_err(|problem| match problem.origin.line {
+                        0 => Problem::new(problem.to_string()).at(&origin),
+                        _ => problem,
+                    })?;
                 tree_xml::read(&file, main.as_deref())
             }
             (None, Some(xml)) => {

@@ -1,7 +1,7 @@
 //! The selector tables as they are written. docs/selectors.md says what each key means.
 
-use serde::de::{self, Deserializer, SeqAccess, Unexpected, Visitor};
 use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Unexpected, Visitor};
 use std::collections::BTreeMap;
 use std::fmt;
 use throng_layers::goal::Ending;
@@ -171,7 +171,9 @@ impl Visitor<'_> for KeyValue {
     }
 
     fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self, E> {
-        i32::try_from(value).map(Self).map_err(|_| E::invalid_value(Unexpected::Signed(value), &self))
+        i32::try_from(value)
+            .map(Self)
+            .map_err(|_| E::invalid_value(Unexpected::Signed(value), &self))
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self, E> {

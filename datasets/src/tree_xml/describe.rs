@@ -24,7 +24,10 @@ pub(crate) fn describe_tree(file: &TextFile) -> Result<String, Problem> {
     lines.extend(structure(&survey.outline));
     let sections = [
         ("Leaves that belong to another program:", leaves.into_iter().map(foreign).collect()),
-        ("Control nodes that belong to another program:", controls.into_iter().map(foreign).collect()),
+        (
+            "Control nodes that belong to another program:",
+            controls.into_iter().map(foreign).collect(),
+        ),
         ("Also not supported:", survey.problems.iter().map(Problem::to_string).collect::<Vec<_>>()),
     ];
     for (title, entries) in sections.into_iter().filter(|(_, entries)| !entries.is_empty()) {
@@ -33,7 +36,9 @@ pub(crate) fn describe_tree(file: &TextFile) -> Result<String, Problem> {
     }
     lines.push(match survey.foreign.is_empty() {
         true => "Its keys and goals are checked with the behaviour file that names it.".to_owned(),
-        false => "To run it here, replace those with Achieve, Pursue and ScriptCondition.".to_owned(),
+        false => {
+            "To run it here, replace those with Achieve, Pursue and ScriptCondition.".to_owned()
+        }
     });
     Ok(lines.join("\n"))
 }

@@ -26,12 +26,19 @@ pub(super) fn elements(text: &str, start: &Origin, room: usize) -> Result<Vec<Tr
                 let origin = lines.at(offset);
                 let refuse = |message: String| Problem::new(message).at(&origin);
                 if open.len() == MOST_DEPTH {
-                    return Err(refuse(format!("the tree nests more than {} deep", MOST_DEPTH - 2)));
+                    return Err(refuse(format!(
+                        "the tree nests more than {} deep",
+                        MOST_DEPTH - 2
+                    )));
                 }
                 if elements.len() == room {
-                    return Err(refuse(format!("there are over {} elements", super::MOST_ELEMENTS)));
+                    return Err(refuse(format!(
+                        "there are over {} elements",
+                        super::MOST_ELEMENTS
+                    )));
                 }
-                let (kind, attributes) = (tag.name().0.to_owned(), attributes(tag).map_err(refuse)?);
+                let (kind, attributes) =
+                    (tag.name().0.to_owned(), attributes(tag).map_err(refuse)?);
                 elements.push(TreeNode { kind, attributes, depth: open.len() as u16, origin });
                 open.extend(matches!(event, Event::Start(_)).then_some(elements.len() - 1));
             }
@@ -39,7 +46,8 @@ pub(super) fn elements(text: &str, start: &Origin, room: usize) -> Result<Vec<Tr
             // Only the editor's notes hold text. Elsewhere it is a tag that lost its bracket.
             Event::Text(words) if !words.trim().is_empty() => {
                 if open.get(1).is_none_or(|&section| elements[section].kind == "BehaviorTree") {
-                    let shown: String = words.trim().chars().take_while(|c| *c != '\n').take(40).collect();
+                    let shown: String =
+                        words.trim().chars().take_while(|c| *c != '\n').take(40).collect();
                     let place = lines.at(offset + words.len() - words.trim_start().len());
                     return Err(Problem::new(format!("expected a tag, found `{shown}`")).at(&place));
                 }
@@ -50,7 +58,8 @@ pub(super) fn elements(text: &str, start: &Origin, room: usize) -> Result<Vec<Tr
     }
     match open.last().map(|&index| &elements[index]) {
         Some(TreeNode { kind, origin, .. }) => {
-            Err(Problem::new(format!("`<{kind}>` is never closed; is the file cut off?")).at(origin))
+            Err(Problem::new(format!("`<{kind}>` is never closed; is the file cut off?"))
+                .at(origin))
         }
         None => Ok(elements),
     }
@@ -60,7 +69,8 @@ fn attributes(tag: &BytesStart<'_>) -> Result<Vec<(String, String)>, String> {
     let mut attributes = Vec::new();
     for attribute in tag.attributes() {
         let kind = tag.name().0;
-        let attribute = attribute.map_err(|error| format!("a bad attribute in `<{kind}>`: {error}"))?;
+        let attribute =
+            attribute.map_err(|error| format!("a bad attribute in `<{kind}>`: {error}"))?;
         if attributes.len() == MOST_ATTRIBUTES {
             return Err(format!("`<{kind}>` has over {MOST_ATTRIBUTES} attributes"));
         }

@@ -60,7 +60,8 @@ impl Project {
         let start = Origin::new(file.name(), line);
         let elements = elements::elements(xml, &start, MOST_ELEMENTS - self.elements)?;
         self.elements += elements.len();
-        let Some((root, rest)) = elements.split_first().filter(|(root, _)| root.kind == "root") else {
+        let Some((root, rest)) = elements.split_first().filter(|(root, _)| root.kind == "root")
+        else {
             let origin = elements.first().map_or(&start, |first| &first.origin);
             return Err(Problem::new("a behaviour tree file starts with `<root>`").at(origin));
         };
@@ -76,9 +77,11 @@ impl Project {
                     self.model(section);
                     Ok(())
                 }
-                other => {
-                    Err(Problem::unknown("element", other, ["BehaviorTree", "include", "TreeNodesModel"]))
-                }
+                other => Err(Problem::unknown(
+                    "element",
+                    other,
+                    ["BehaviorTree", "include", "TreeNodesModel"],
+                )),
             }
             .map_err(|problem| problem.at(&head.origin))?;
         }
@@ -99,8 +102,11 @@ impl Project {
         if element.attribute("ros_pkg").is_some() {
             return Err(Problem::new("`ros_pkg` is not supported; give a `path` from this file"));
         }
-        let path = element.attribute("path").ok_or_else(|| Problem::new("`<include>` needs a `path`"))?;
-        let included = file.beside(path).map_err(|problem| Problem::new(format!("cannot include {problem}")))?;
+        let path =
+            element.attribute("path").ok_or_else(|| Problem::new("`<include>` needs a `path`"))?;
+        let included = file
+            .beside(path)
+            .map_err(|problem| Problem::new(format!("cannot include {problem}")))?;
         self.includes += 1;
         self.bytes += included.text().len();
         if self.includes > MOST_INCLUDES || self.bytes > MOST_MB << 20 {
@@ -108,7 +114,9 @@ impl Project {
             return Err(Problem::new(format!("the includes come to over {limit}")));
         }
         match self.texts.get(included.text()) {
-            Some(true) => Err(Problem::new(format!("`{path}` includes itself, here or through others"))),
+            Some(true) => {
+                Err(Problem::new(format!("`{path}` includes itself, here or through others")))
+            }
             Some(false) => Ok(()),
             None => self.document(&included, included.text(), 1).map(drop),
         }
@@ -129,13 +137,16 @@ impl Project {
     /// Fills in the ports that a `SubTree` leaves out, unless it passes everything on.
     fn apply_defaults(&mut self) -> Result<(), Problem> {
         for call in self.nodes.iter_mut().filter(|node| node.kind == "SubTree") {
-            let passes_all = call.attribute("_autoremap").is_some_and(|text| {
-                text.trim() == "1" || text.trim().eq_ignore_ascii_case("true")
-            });
+            let passes_all = call
+                .attribute("_autoremap")
+                .is_some_and(|text| text.trim() == "1" || text.trim().eq_ignore_ascii_case("true"));
             let ports = call.attribute("ID").and_then(|id| self.defaults.get(id));
             for (port, value) in ports.into_iter().flatten().filter(|_| !passes_all) {
                 // Each copy is charged, or a small file could ask for a great many.
-                self.bytes += size_of::<(String, String)>() + port.len() + value.len() + call.attributes.len();
+                self.bytes += size_of::<(String, String)>()
+                    + port.len()
+                    + value.len()
+                    + call.attributes.len();
                 if self.bytes > MOST_MB << 20 {
                     let message = format!("the subtrees' default ports come to over {MOST_MB} MB");
                     return Err(Problem::new(message).at(&call.origin));

@@ -2,9 +2,9 @@
 
 use super::build::{self, GATES, POST_CONDITIONS};
 use super::expand::{Expanded, Placed, Value, expand};
-use crate::{Origin, Problem};
 use crate::goal::compiler::Compiler;
 use crate::goal::{Outline, Role, Tree};
+use crate::{Origin, Problem};
 
 /// A tree read without the behaviour, or the program, that it was written for.
 #[derive(Clone, Debug)]
