@@ -1,0 +1,256 @@
+//! The lane graph, in flat arrays: the plan's streets, and lanes from gate to gate across floors.
+
+use super::mesh::Cell;
+use super::{CLEARANCE, Map, nearest_on_segment};
+use glam::Vec2;
+
+/// A straight way between two nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lane {
+    pub(crate) ends: [u32; 2],
+    /// Metres: a street's width, or the narrowest point of the way across a cell.
+    pub width: f32,
+    /// Metres.
+    pub length: f32,
+    /// A mask over the plan's tags.
+    pub tags: u32,
+    cell: u32,
+    /// The level that it is on.
+    pub level: i8,
+    /// Walked only from its first end to its second.
+    pub one_way: bool,
+    /// Routes avoid it: it crosses a floor that has streets drawn on it.
+    pub(crate) last_resort: bool,
+}
+
+const NO_CELL: u32 = u32::MAX;
+
+impl Lane {
+    /// Whether it crosses a floor, where people walk straight at what they see and not along it.
+    pub fn is_open(&self) -> bool {
+        self.cell != NO_CELL
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self) -> Option<u32> {
+        self.is_open().then_some(self.cell)
+    }
+}
+
+/// A lane and a direction along it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Link(pub(crate) u32);
+
+impl Link {
+    #[inline]
+    pub(crate) fn new(lane: u32, backward: bool) -> Self {
+        Self(lane << 1 | u32::from(backward))
+    }
+
+    #[inline]
+    pub(crate) fn lane(self) -> u32 {
+        self.0 >> 1
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LaneGraph {
+    pub(crate) lanes: Vec<Lane>,
+    /// The plan's nodes, then the middles of gates, then the centres of dead-end cells.
+    positions: Vec<Vec2>,
+    first_gate: u32,
+    /// `links[first_link[node]..first_link[node + 1]]` leave `node`.
+    first_link: Vec<u32>,
+    links: Vec<Link>,
+    /// `lanes[first_lane[cell]..first_lane[cell + 1]]` join the cell's gates.
+    first_lane: Vec<u32>,
+    /// Nodes with different numbers here are not joined, whatever the directions and tags.
+    islands: Vec<u32>,
+}
+
+impl LaneGraph {
+    pub(super) fn new(map: &Map) -> Self {
+        let (plan, mesh) = (&map.plan, &map.mesh);
+        let middles = mesh.gates.iter().map(|[a, b]| a.midpoint(*b));
+        let mut graph = Self {
+            positions: plan.nodes.iter().copied().chain(middles).collect(),
+            first_gate: plan.nodes.len() as u32,
+            ..Self::default()
+        };
+        for street in &plan.streets {
+            graph.lanes.push(Lane {
+                ends: street.ends,
+                width: street.width,
+                length: graph.distance(street.ends),
+                tags: street.tags,
+                cell: NO_CELL,
+                level: street.level,
+                one_way: street.one_way,
+                last_resort: false,
+            });
+        }
+        for (index, cell) in mesh.cells.iter().enumerate() {
+            graph.first_lane.push(graph.lanes.len() as u32);
+            graph.cross_cell(index as u32, cell);
+        }
+        graph.first_lane.push(graph.lanes.len() as u32);
+        graph.join_streets_to_floors(map);
+        graph.lanes.shrink_to_fit();
+        graph.index_links();
+        graph.find_islands();
+        graph
+    }
+
+    pub(crate) fn nodes(&self) -> usize {
+        self.positions.len()
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, node: u32) -> Vec2 {
+        self.positions[node as usize]
+    }
+
+    /// The index into the mesh's gates that `node` would have, if it is not one of the plan's.
+    #[inline]
+    pub(crate) fn gate(&self, node: u32) -> Option<usize> {
+        node.checked_sub(self.first_gate).map(|gate| gate as usize)
+    }
+
+    #[inline]
+    pub(crate) fn lane(&self, link: Link) -> &Lane {
+        &self.lanes[link.lane() as usize]
+    }
+
+    /// The nodes that `link` runs from and to.
+    #[inline]
+    pub(crate) fn ends(&self, link: Link) -> [u32; 2] {
+        let (ends, backward) = (self.lane(link).ends, (link.0 & 1) as usize);
+        [ends[backward], ends[1 - backward]]
+    }
+
+    #[inline]
+    pub(crate) fn leaving(&self, node: u32) -> &[Link] {
+        let node = node as usize;
+        &self.links[self.first_link[node] as usize..self.first_link[node + 1] as usize]
+    }
+
+    /// The lanes between a cell's gates: at least one.
+    pub(crate) fn across(&self, cell: u32) -> std::ops::Range<u32> {
+        self.first_lane[cell as usize]..self.first_lane[cell as usize + 1]
+    }
+
+    pub(crate) fn island(&self, lane: u32) -> u32 {
+        self.islands[self.lanes[lane as usize].ends[0] as usize]
+    }
+
+    /// The point of a lane's centre line nearest to `point`.
+    #[inline]
+    pub(crate) fn nearest_on(&self, lane: u32, point: Vec2) -> Vec2 {
+        let [from, to] = self.lanes[lane as usize].ends.map(|node| self.position(node));
+        nearest_on_segment(from, to, point)
+    }
+
+    fn distance(&self, [a, b]: [u32; 2]) -> f32 {
+        self.position(a).distance(self.position(b))
+    }
+
+    fn open_lane(&mut self, ends: [u32; 2], width: f32, index: u32, cell: &Cell) {
+        self.lanes.push(Lane {
+            ends,
+            width,
+            length: self.distance(ends),
+            tags: cell.tags,
+            cell: index,
+            level: cell.level,
+            one_way: false,
+            last_resort: cell.prefer_streets,
+        });
+    }
+
+    fn cross_cell(&mut self, index: u32, cell: &Cell) {
+        let nodes = cell.gates.map(|gate| gate.map(|gate| self.first_gate + gate));
+        if nodes.iter().flatten().count() < 2 {
+            self.positions.push(cell.centre());
+            let centre = self.nodes() as u32 - 1;
+            let gate = nodes.into_iter().flatten().next().unwrap_or(centre);
+            return self.open_lane([gate, centre], f32::INFINITY, index, cell);
+        }
+        for side in 0..3 {
+            let (next, far) = ((side + 1) % 3, (side + 2) % 3);
+            let (Some(from), Some(to)) = (nodes[side], nodes[next]) else { continue };
+            // Everyone on this lane passes between the corner that its gates share and the far edge.
+            let [a, corner, b] = [side, next, far].map(|corner| cell.corners[corner]);
+            let gap = match nodes[far] {
+                None => nearest_on_segment(a, b, corner).distance(corner),
+                Some(_) => corner.distance(a).min(corner.distance(b)),
+            };
+            self.open_lane([from, to], gap + 2.0 * CLEARANCE, index, cell);
+        }
+    }
+
+    /// Links each street node on a floor, or at its edge, to the gates of the cell there.
+    fn join_streets_to_floors(&mut self, map: &Map) {
+        if map.mesh.cells.is_empty() {
+            return;
+        }
+        let mut mouths: Vec<_> = map
+            .plan
+            .streets
+            .iter()
+            .flat_map(|s| s.ends.map(|node| (node, s.level, s.width)))
+            .collect();
+        mouths.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)));
+        mouths.dedup_by_key(|&mut (node, level, _)| (node, level));
+        for (node, level, width) in mouths {
+            let at = self.position(node);
+            let reach = CLEARANCE + (width / 4.0).max(0.3);
+            let Some(index) = map.mesh.cell_at(at, level, reach) else { continue };
+            let cell = &map.mesh.cells[index as usize];
+            if !map.in_sight(at, cell.inside(at), level) {
+                continue;
+            }
+            let mut ports: Vec<u32> =
+                self.across(index).flat_map(|lane| self.lanes[lane as usize].ends).collect();
+            ports.sort_unstable();
+            ports.dedup();
+            for port in ports {
+                self.open_lane([node, port], width, index, cell);
+            }
+        }
+    }
+
+    fn index_links(&mut self) {
+        let mut links: Vec<Link> = (0..self.lanes.len() as u32)
+            .flat_map(|lane| [Link::new(lane, false), Link::new(lane, true)])
+            .filter(|&link| link.0 & 1 == 0 || !self.lane(link).one_way)
+            .collect();
+        links.sort_by_key(|&link| self.ends(link)[0]);
+        self.first_link = vec![0; self.nodes() + 1];
+        for &link in &links {
+            let from = self.ends(link)[0] as usize;
+            self.first_link[from + 1] += 1;
+        }
+        for node in 0..self.nodes() {
+            self.first_link[node + 1] += self.first_link[node];
+        }
+        self.links = links;
+    }
+
+    /// Union-find with path halving.
+    fn find_islands(&mut self) {
+        fn root(parents: &mut [u32], mut node: u32) -> u32 {
+            while parents[node as usize] != node {
+                parents[node as usize] = parents[parents[node as usize] as usize];
+                node = parents[node as usize];
+            }
+            node
+        }
+        let mut parents: Vec<u32> = (0..self.nodes() as u32).collect();
+        for lane in &self.lanes {
+            let [a, b] = lane.ends.map(|node| root(&mut parents, node));
+            parents[a.max(b) as usize] = a.min(b);
+        }
+        self.islands = (0..self.nodes() as u32).map(|node| root(&mut parents, node)).collect();
+    }
+}

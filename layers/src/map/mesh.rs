@@ -1,0 +1,203 @@
+//! Floors cut into triangular cells. The edges between cells are the gates that lanes run through.
+
+use super::buckets::{Buckets, bounds};
+use super::outline::{self, edges, encloses};
+use super::{Area, MapPlan, Walls, nearest_on_segment};
+use crate::Problem;
+use glam::Vec2;
+use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+
+/// Metres between a cell and the nearest wall: just under the default radius, so that a way too
+/// narrow for a person has no cells in it.
+pub(crate) const CLEARANCE: f32 = 0.19;
+
+/// Metres. Routes are compared through the middles of gates, which misjudges the way round an
+/// obstacle when cells are long, so walls near obstacles are cut to this length.
+const LONGEST_EDGE: f32 = 4.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell {
+    /// Anticlockwise.
+    pub(crate) corners: [Vec2; 3],
+    /// The gate on the edge from each corner to the next, where that edge is no wall.
+    pub(crate) gates: [Option<u32>; 3],
+    pub(crate) tags: u32,
+    pub(crate) level: i8,
+    pub(crate) prefer_streets: bool,
+}
+
+impl Cell {
+    pub(crate) fn centre(&self) -> Vec2 {
+        (self.corners[0] + self.corners[1] + self.corners[2]) / 3.0
+    }
+
+    pub(crate) fn size(&self) -> f32 {
+        let [a, b, c] = self.corners;
+        (b - a).perp_dot(c - a) / 2.0
+    }
+
+    /// `point`, or the nearest point of the cell if it is outside.
+    #[inline]
+    pub(crate) fn nearest(&self, point: Vec2) -> Vec2 {
+        let [a, b, c] = self.corners;
+        let mut nearest = (f32::INFINITY, point);
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            if (to - from).perp_dot(point - from) < 0.0 {
+                let on_edge = nearest_on_segment(from, to, point);
+                if on_edge.distance_squared(point) < nearest.0 {
+                    nearest = (on_edge.distance_squared(point), on_edge);
+                }
+            }
+        }
+        nearest.1
+    }
+
+    /// As [`Self::nearest`], but clear of the edges, so that it is surely on one side of each.
+    #[inline]
+    pub(crate) fn inside(&self, point: Vec2) -> Vec2 {
+        self.nearest(point).move_towards(self.centre(), 0.02)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Mesh {
+    pub(crate) cells: Vec<Cell>,
+    /// The two ends of each gate.
+    pub(crate) gates: Vec<[Vec2; 2]>,
+    /// The edges of the meshed area. A line that meets none keeps [`CLEARANCE`] from the walls.
+    pub(crate) rim: Walls,
+    index: Buckets,
+}
+
+impl Mesh {
+    pub(super) fn new(plan: &MapPlan) -> Result<Self, Problem> {
+        let areas: Vec<Area> =
+            outline::floors(plan).iter().flat_map(|area| area.shrunk(CLEARANCE)).collect();
+        let mut mesh = Self { rim: Walls::of(&areas), ..Self::default() };
+        for area in &areas {
+            mesh.triangulate(area)?;
+        }
+        mesh.take_tags(plan);
+        mesh.index = Buckets::new(
+            mesh.cells.len(),
+            |cell| bounds(mesh.cells[cell].corners),
+            |cell, point| mesh.cells[cell].nearest(point).distance(point),
+        );
+        Ok(mesh)
+    }
+
+    /// The cells on `level` within `reach` of `point`, and perhaps others, with their distances.
+    #[inline]
+    pub(crate) fn near(
+        &self,
+        point: Vec2,
+        level: i8,
+        reach: f32,
+    ) -> impl Iterator<Item = (u32, f32)> {
+        let cells = self.index.near(point, reach).map(|index| (index as u32, &self.cells[index]));
+        cells
+            .filter(move |(_, cell)| cell.level == level)
+            .map(move |(index, cell)| (index, cell.nearest(point).distance(point)))
+    }
+
+    /// The cell that `point` is in, or else the nearest within `reach`.
+    pub(crate) fn cell_at(&self, point: Vec2, level: i8, reach: f32) -> Option<u32> {
+        let mut best = (reach, None);
+        for (cell, distance) in self.near(point, level, reach) {
+            if distance == 0.0 {
+                return Some(cell);
+            } else if distance < best.0 {
+                best = (distance, Some(cell));
+            }
+        }
+        best.1
+    }
+
+    fn triangulate(&mut self, area: &Area) -> Result<(), Problem> {
+        let (points, constraints) = cut_edges(area);
+        let mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(
+            points,
+            constraints,
+            |_| {},
+        )
+        .map_err(|error| Problem::new(format!("a floor cannot be triangulated: {error}")))?;
+
+        // Flood inwards from outside: each wall crossed flips between void and floor.
+        let mut inside = vec![None; mesh.num_all_faces()];
+        let mut front: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), false)).collect();
+        while let Some((edge, from_inside)) = front.pop() {
+            let Some(face) = edge.face().as_inner() else { continue };
+            if inside[face.index()].is_none() {
+                let here = from_inside != edge.is_constraint_edge();
+                inside[face.index()] = Some(here);
+                front.extend(face.adjacent_edges().map(|edge| (edge.rev(), here)));
+            }
+        }
+
+        let point = |p: Point2<f64>| Vec2::new(p.x as f32, p.y as f32);
+        let mut gate_of = vec![None; mesh.num_undirected_edges()];
+        for face in mesh.inner_faces().filter(|face| inside[face.index()] == Some(true)) {
+            let sides = face.adjacent_edges();
+            let gates = sides.map(|edge| {
+                (!edge.is_constraint_edge()).then(|| {
+                    *gate_of[edge.as_undirected().index()].get_or_insert_with(|| {
+                        self.gates.push(edge.positions().map(point));
+                        self.gates.len() as u32 - 1
+                    })
+                })
+            });
+            let corners = sides.map(|edge| point(edge.from().position()));
+            let level = area.level;
+            self.cells.push(Cell { corners, gates, level, tags: 0, prefer_streets: false });
+        }
+        Ok(())
+    }
+
+    /// Gives each cell the tags of the floor that it lies on.
+    fn take_tags(&mut self, plan: &MapPlan) {
+        let marked: Vec<_> =
+            plan.floors.iter().filter(|f| f.tags != 0 || f.prefer_streets).collect();
+        let only = |level| {
+            let mut floors = plan.floors.iter().filter(move |floor| floor.level == level);
+            floors.next().is_some() && floors.next().is_none()
+        };
+        let alone: Vec<bool> = marked.iter().map(|floor| only(floor.level)).collect();
+        let boxes: Vec<_> = marked.iter().map(|f| bounds(f.rings[0].iter().copied())).collect();
+        let index = Buckets::new(marked.len(), |floor| boxes[floor], |_, _| 0.0);
+        for cell in &mut self.cells {
+            let centre = cell.centre();
+            for at in index.near(centre, 0.0) {
+                let floor = marked[at];
+                if floor.level == cell.level && (alone[at] || encloses(&floor.rings, centre)) {
+                    cell.tags |= floor.tags;
+                    cell.prefer_streets |= floor.prefer_streets;
+                }
+            }
+        }
+    }
+}
+
+/// An area's edges as points and index pairs. Without holes there is only one way to anywhere.
+fn cut_edges(area: &Area) -> (Vec<Point2<f64>>, Vec<[usize; 2]>) {
+    let length: f32 = edges(&area.rings[0]).map(|[a, b]| a.distance(b)).sum();
+    let longest = match area.rings.len() {
+        1 => f32::INFINITY,
+        rings => LONGEST_EDGE.max(length / (64 * rings) as f32),
+    };
+    let (mut points, mut constraints) = (Vec::new(), Vec::new());
+    for ring in &area.rings {
+        let first = points.len();
+        for [from, to] in edges(ring) {
+            let parts = (from.distance(to) / longest).ceil().max(1.0);
+            for part in 0..parts as u32 {
+                let point = from.as_dvec2().lerp(to.as_dvec2(), f64::from(part as f32 / parts));
+                constraints.push([points.len(), points.len() + 1]);
+                points.push(Point2::new(point.x, point.y));
+            }
+        }
+        if let Some(last) = constraints.last_mut() {
+            last[1] = first;
+        }
+    }
+    (points, constraints)
+}
