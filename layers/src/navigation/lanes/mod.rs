@@ -1,0 +1,194 @@
+//! `lanes`: routes over the lane graph. Agents between the same two lanes share one route.
+
+mod cache;
+mod floor;
+mod search;
+mod street;
+
+use super::router::{Aim, Astray, Router, Trip};
+use super::store::{Handle, Store};
+use crate::map::{CLEARANCE, Link, Map};
+use crate::{Archive, Problem, Work};
+use cache::Cache;
+use glam::Vec2;
+use search::{Query, Search};
+use std::sync::Arc;
+
+/// What looking up the two ends of a trip is charged as, in expansions of about the same cost.
+const LOCATING: u64 = 8;
+
+/// A route runs from the lane that the agent set off on to the lane of its goal. With none, the
+/// goal was in plain sight across a floor.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Trail {
+    route: Handle,
+    /// The index of the link being walked.
+    at: u32,
+    /// The value of [`Lanes::closures`] when the rest of the route was last known to be open.
+    checked: u32,
+}
+
+pub(super) struct Lanes {
+    map: Arc<Map>,
+    routes: Store,
+    cache: Cache,
+    search: Search,
+    closed: Vec<bool>,
+    /// Counts changes to `closed`.
+    closures: u32,
+    /// Every tag on any floor.
+    floor_tags: u32,
+    /// Whether a line of sight across a floor is as good as a route.
+    floors_are_free: bool,
+}
+
+impl Lanes {
+    pub(super) fn new(map: &Arc<Map>) -> Self {
+        let mut lanes = Self {
+            map: Arc::clone(map),
+            routes: Store::default(),
+            cache: Cache::default(),
+            search: Search::new(&map.graph),
+            closed: Vec::new(),
+            closures: 0,
+            floor_tags: map.mesh.cells.iter().fold(0, |tags, cell| tags | cell.tags),
+            floors_are_free: true,
+        };
+        lanes.set_closed(&vec![false; map.lanes().len()]);
+        lanes
+    }
+
+    fn query(&self, trip: &Trip) -> Option<Query> {
+        let lanes = self.map.lanes();
+        let suits = |lane: u32| {
+            lanes[lane as usize].tags & trip.avoided == 0 && !self.closed[lane as usize]
+        };
+        let from = self.map.locate(trip.position, trip.level, suits)?;
+        let to = self.map.locate(trip.goal, trip.goal_level, suits)?;
+        // Rounded up to 5 cm, so that people of about one size share routes.
+        let width = ((2.0 * trip.radius - 0.02).max(2.0 * CLEARANCE) * 20.0).ceil() as u32;
+        (self.map.graph.island(from) == self.map.graph.island(to) && (from == to || suits(to)))
+            .then_some(Query { from, to, avoided: trip.avoided, width })
+    }
+
+    /// Whether the goal is further along the lane that the agent is on, or in the same cell.
+    fn is_local(&self, query: &Query, trip: &Trip) -> bool {
+        let [from, to] = [query.from, query.to].map(|lane| &self.map.lanes()[lane as usize]);
+        let [start, end] = self.map.lane_ends(from);
+        let against = from.one_way && (trip.goal - trip.position).dot(end - start) < 0.0;
+        (query.from == query.to && !against) || (from.is_open() && from.cell() == to.cell())
+    }
+}
+
+impl Router for Lanes {
+    type Trail = Trail;
+
+    fn reserve(&mut self, agents: usize) {
+        self.routes.reserve(96 * agents + (1 << 18));
+    }
+
+    fn route(&mut self, trip: &Trip, work: &mut Work) -> Option<Trail> {
+        let trail = Trail { checked: self.closures, ..Trail::default() };
+        work.route_expansions += LOCATING;
+        if self.sees_goal(trip) {
+            return Some(trail);
+        }
+        let query = self.query(trip)?;
+        if self.is_local(&query, trip) {
+            return Some(Trail {
+                route: self.routes.add(&[Link::new(query.to, false).0]),
+                ..trail
+            });
+        }
+        let found = match self.cache.get(&query) {
+            Some(found) => {
+                work.route_cache_hits += 1;
+                found
+            }
+            None => {
+                let (links, expansions) = self.search.run(&self.map.graph, &self.closed, &query);
+                let found = (self.routes.add(links), expansions);
+                self.cache.put(query, found, &mut self.routes);
+                found
+            }
+        };
+        work.route_expansions += u64::from(found.1);
+        (found.0 != Handle::default()).then(|| Trail { route: self.routes.share(found.0), ..trail })
+    }
+
+    fn release(&mut self, trail: Trail) {
+        self.routes.release(trail.route);
+    }
+
+    #[inline]
+    fn aim(&self, trail: &mut Trail, trip: &Trip) -> Result<Aim, Astray> {
+        let links = self.routes.get(trail.route);
+        if links.is_empty() {
+            return self.sees_goal(trip).then(|| floor::straight(trip)).ok_or(Astray::Lost);
+        }
+        if trail.checked != self.closures {
+            let mut ahead = links[trail.at as usize + 1..].iter();
+            if ahead.any(|&link| self.closed[Link(link).lane() as usize]) {
+                return Err(Astray::Blocked);
+            }
+            trail.checked = self.closures;
+        }
+        let mut at = trail.at as usize;
+        let aim = match self.map.graph.lane(Link(links[at])).is_open() {
+            true => self.cross_floor(links, &mut at, trip),
+            false => self.walk_street(links, &mut at, trip),
+        };
+        trail.at = at as u32;
+        aim.ok_or(Astray::Lost)
+    }
+
+    fn set_closed(&mut self, closed: &[bool]) {
+        self.closed = closed.to_vec();
+        self.closures += 1;
+        self.cache.clear(&mut self.routes);
+        let mut lanes = self.map.lanes().iter().zip(closed);
+        self.floors_are_free =
+            !lanes.any(|(lane, &shut)| lane.is_open() && (shut || lane.last_resort));
+    }
+
+    fn trace(&self, trail: &Trail, visit: &mut dyn FnMut(Vec2)) {
+        let (graph, links) = (&self.map.graph, self.routes.get(trail.route));
+        for &link in links.iter().skip(trail.at as usize + 1) {
+            visit(graph.position(graph.ends(Link(link))[0]));
+        }
+    }
+
+    fn save(&self, trails: &[Trail], archive: &mut Archive) {
+        let routes = trails.iter().map(|trail| self.routes.get(trail.route));
+        archive.put("lanes.route_length", routes.clone().map(|links| links.len() as u32));
+        archive.put("lanes.route_links", routes.flatten().copied());
+        archive.put("lanes.at", trails.iter().map(|trail| trail.at));
+        archive.put("lanes.checked", trails.iter().map(|t| u8::from(t.checked == self.closures)));
+    }
+
+    fn load(&mut self, trails: &mut [Trail], archive: &Archive) -> Result<(), Problem> {
+        let lengths = archive.get::<u32>("lanes.route_length", trails.len())?;
+        let total = lengths.iter().map(|&length| length as usize).sum();
+        let lanes = self.closed.len() as u32;
+        let mut links =
+            archive.checked("lanes.route_links", total, |l: u32| Link(l).lane() < lanes)?;
+        let at = archive.get::<u32>("lanes.at", trails.len())?;
+        let checked = archive.get::<u8>("lanes.checked", trails.len())?;
+        for (slot, trail) in trails.iter_mut().enumerate() {
+            if at[slot] >= lengths[slot].max(1) {
+                return Err(Archive::damaged("lanes.at"));
+            }
+            let route;
+            (route, links) = links.split_at(lengths[slot] as usize);
+            let checked = if checked[slot] == 1 { self.closures } else { 0 };
+            *trail = Trail { route: self.routes.add(route), at: at[slot], checked };
+        }
+        Ok(())
+    }
+}
+
+/// A number in `[0, 1)` that an agent keeps for life. Neighbouring ids get numbers far apart.
+#[inline]
+fn taste(trip: &Trip) -> f32 {
+    (trip.id.0.wrapping_mul(0xc13f_a9a9) >> 8) as f32 / (1 << 24) as f32
+}

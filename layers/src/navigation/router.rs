@@ -1,0 +1,68 @@
+//! The part of navigation that differs between the choices: finding a way, and following it.
+
+use crate::{AgentId, Archive, Problem, Work};
+use glam::Vec2;
+
+/// One agent's journey as it stands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trip {
+    pub(super) id: AgentId,
+    pub(super) position: Vec2,
+    pub(super) level: i8,
+    pub(super) radius: f32,
+    /// A mask of the lane tags to keep off.
+    pub(super) avoided: u32,
+    pub(super) goal: Vec2,
+    pub(super) goal_level: i8,
+}
+
+/// Where to head, with nothing in the way.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Aim {
+    /// The trip's goal, once that is next.
+    pub(super) point: Vec2,
+    /// The level that the agent is on now.
+    pub(super) level: i8,
+    /// Ask again on coming this many metres from `point`. Standing on `point` must give a new one.
+    pub(super) within: f32,
+    /// Ask again after this many seconds at most.
+    pub(super) lasts: f32,
+}
+
+/// Why there is no aim. Either way the agent queues for a new route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Astray {
+    /// Pushed off its way; it keeps walking meanwhile.
+    Lost,
+    /// A lane ahead has closed; it stands meanwhile.
+    Blocked,
+}
+
+pub(super) trait Router: Send + Sync {
+    /// An agent's place on its way. The default is no way.
+    type Trail: Copy + Default + Send + Sync;
+
+    /// Makes room for a crowd of `agents`, so that ticks need not allocate.
+    fn reserve(&mut self, agents: usize);
+
+    /// Finds a way, or `None`. Adds its charge to `work.route_expansions`, and that must not
+    /// depend on what is cached.
+    fn route(&mut self, trip: &Trip, work: &mut Work) -> Option<Self::Trail>;
+
+    /// Gives up whatever `trail` holds.
+    fn release(&mut self, trail: Self::Trail);
+
+    /// Moves `trail` up to where the agent is, and says where to head from there.
+    fn aim(&self, trail: &mut Self::Trail, trip: &Trip) -> Result<Aim, Astray>;
+
+    /// Takes the set of closed lanes.
+    fn set_closed(&mut self, closed: &[bool]);
+
+    /// Calls `visit` with the points still ahead, short of the goal.
+    fn trace(&self, trail: &Self::Trail, visit: &mut dyn FnMut(Vec2));
+
+    fn save(&self, trails: &[Self::Trail], archive: &mut Archive);
+
+    /// Fills in `trails`, which are all default.
+    fn load(&mut self, trails: &mut [Self::Trail], archive: &Archive) -> Result<(), Problem>;
+}

@@ -1,0 +1,111 @@
+//! Obeying signals. It is all geometry, so it serves every router.
+
+use super::router::Trip;
+use crate::map::{Crossing, Map};
+use crate::{Motion, Tick};
+use glam::Vec2;
+
+/// Metres from a stop line at which a walker looks at the signal.
+pub(super) const NOTICE: f32 = 3.0;
+/// Seconds. Nobody starts over with less than this left on reaching the line, as on a flashing green.
+const LAST_CALL: f32 = 1.0;
+
+/// What a walker should know of the crossings around it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ahead {
+    /// The nearest crossing that it is not on, if one is close.
+    pub(super) nearest: Option<u32>,
+    /// The closed crossing that lies between it and its aim, and the metres to the line.
+    pub(super) closed: Option<(u32, f32)>,
+}
+
+/// Looks `reach` metres along the way from the trip's position towards `aim`.
+#[inline]
+pub(super) fn look(map: &Map, time: f64, trip: &Trip, aim: Vec2, reach: f32, speed: f32) -> Ahead {
+    let (from, to) = (trip.position, trip.position.move_towards(aim, reach));
+    let (mut ahead, mut least) = (Ahead::default(), f32::INFINITY);
+    for (index, distance) in map.crossings.near(from, trip.level, reach) {
+        let crossing = &map.crossings()[index];
+        // Someone who has begun finishes, and is only guarded against turning back in.
+        let rank = if distance == 0.0 { reach } else { distance };
+        if rank < least {
+            (least, ahead.nearest) = (rank, Some(index as u32));
+        }
+        let Some(share) = crossing.entry(from, to).filter(|_| distance > 0.0) else { continue };
+        let metres = share * from.distance(to);
+        let always_open = crossing.signal.open >= crossing.signal.cycle;
+        let needed = (LAST_CALL + metres / speed).min(crossing.signal.open / 2.0);
+        if !always_open
+            && crossing.signal.open_for(time) < needed
+            && ahead.closed.is_none_or(|(_, nearer)| metres < nearer)
+        {
+            ahead.closed = Some((index as u32, metres));
+        }
+    }
+    ahead
+}
+
+/// Stops a step that would carry an agent into a closed crossing, as a kerb would.
+#[inline]
+pub(super) fn hold(crossing: &Crossing, tick: &Tick, position: Vec2, motion: &mut Motion) {
+    /// Metres kept from the line, so that rounding never puts anyone over it.
+    const MARGIN: f32 = 0.02;
+    let after = crossing.distance(position + motion.velocity * tick.dt + motion.shift);
+    if after < MARGIN {
+        let before = crossing.distance(position);
+        if before > 0.0 && after < before && crossing.signal.open_for(tick.time()) <= 2.0 * tick.dt
+        {
+            *motion = Motion::default();
+        }
+    }
+}
+
+/// Who holds which waiting slot: a mask for each end of each crossing.
+#[derive(Debug)]
+pub(super) struct Kerbs(Vec<u32>);
+
+/// A waiting slot, as kerb and slot number in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Berth(pub(super) u32);
+
+impl Berth {
+    const SLOTS: u32 = u32::BITS;
+
+    fn kerb(self) -> usize {
+        (self.0 / Self::SLOTS) as usize
+    }
+
+    pub(super) fn crossing(self) -> u32 {
+        self.0 / Self::SLOTS / 2
+    }
+
+    pub(super) fn point(self, map: &Map) -> Option<Vec2> {
+        let slots = &map.crossings().get(self.crossing() as usize)?.slots[self.kerb() % 2];
+        slots.get((self.0 % Self::SLOTS) as usize).copied()
+    }
+}
+
+impl Kerbs {
+    pub(super) fn new(map: &Map) -> Self {
+        Self(vec![0; 2 * map.crossings().len()])
+    }
+
+    /// Takes a good free slot near `position`, if one is left.
+    pub(super) fn claim(&mut self, map: &Map, crossing: u32, position: Vec2) -> Option<Berth> {
+        let at = &map.crossings()[crossing as usize];
+        let end = at.end_at(position);
+        let kerb = 2 * crossing + end as u32;
+        let taken = self.0[kerb as usize];
+        let free = at.slots[end].iter().enumerate().filter(|(slot, _)| taken >> slot & 1 == 0);
+        let costs = free.map(|(slot, point)| (slot, 0.2 * slot as f32 + point.distance(position)));
+        let (slot, _) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let berth = Berth(kerb * Berth::SLOTS + slot as u32);
+        self.mark(berth, true);
+        Some(berth)
+    }
+
+    pub(super) fn mark(&mut self, berth: Berth, taken: bool) {
+        let (mask, bit) = (&mut self.0[berth.kerb()], 1 << (berth.0 % Berth::SLOTS));
+        *mask = if taken { *mask | bit } else { *mask & !bit };
+    }
+}

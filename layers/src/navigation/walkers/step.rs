@@ -1,0 +1,264 @@
+//! One agent's look at its order, its route and the signals.
+
+use super::{Alarm, NONE, Phase, Request, Walker};
+use crate::map::Map;
+use crate::navigation::router::{Aim, Astray, Router, Trip};
+use crate::navigation::signals::{self, Berth};
+use crate::navigation::{NavigateBatch, Travellers};
+use crate::{Arrival, MoveStatus, MoveTarget, Outbox, Tick};
+use glam::Vec2;
+
+/// People hurry, or are pushed along, at up to this multiple of their free speed.
+const HURRY: f32 = 1.3;
+/// Seconds after arriving that an agent keeps closing in, or walks on for want of a new order.
+const SETTLING: f32 = 0.5;
+/// Seconds between looks at a closed signal: a person's reaction time.
+const GLANCE: f32 = 0.4;
+/// Aims that one coarse step may pass.
+const MOST_LEGS: usize = 32;
+
+pub(super) struct Step<'a, R> {
+    map: &'a Map,
+    router: &'a R,
+    requests: &'a Outbox<(Request, u32)>,
+    tick: &'a Tick,
+    travellers: Travellers<'a>,
+    far_pace: f32,
+}
+
+pub(super) struct Agent<'a, T> {
+    pub(super) slot: usize,
+    pub(super) far: bool,
+    pub(super) alarm: &'a mut Alarm,
+    pub(super) walker: &'a mut Walker,
+    pub(super) trail: &'a mut T,
+    pub(super) level: &'a mut i8,
+    pub(super) target: &'a mut MoveTarget,
+    pub(super) status: &'a mut MoveStatus,
+}
+
+pub(super) fn trip(travellers: &Travellers<'_>, slot: usize, level: i8) -> Trip {
+    let destination = &travellers.destinations[slot];
+    Trip {
+        id: travellers.ids[slot],
+        position: travellers.positions[slot],
+        level,
+        radius: travellers.bodies[slot].radius,
+        avoided: travellers.avoided[slot],
+        goal: destination.point,
+        goal_level: destination.level,
+    }
+}
+
+impl<'a, R: Router> Step<'a, R> {
+    pub(super) fn new<'b: 'a>(
+        map: &'a Map,
+        router: &'a R,
+        requests: &'a Outbox<(Request, u32)>,
+        tick: &'a Tick,
+        batch: &NavigateBatch<'b>,
+    ) -> Self {
+        Self { map, router, requests, tick, travellers: batch.travellers, far_pace: batch.far_pace }
+    }
+
+    #[inline(never)]
+    pub(super) fn run(&self, agent: &mut Agent<'_, R::Trail>) {
+        let destination = &self.travellers.destinations[agent.slot];
+        if agent.far {
+            self.stand(agent);
+        }
+        if agent.alarm.order != destination.order || agent.alarm.phase == Phase::Fresh {
+            return self.take_order(agent);
+        }
+        match agent.alarm.phase {
+            Phase::Walking if agent.far => self.stride(agent),
+            Phase::Walking => self.follow(agent),
+            Phase::Settling => self.rest(agent, Phase::Resting),
+            phase => self.rest(agent, phase),
+        }
+    }
+
+    fn take_order(&self, agent: &mut Agent<'_, R::Trail>) {
+        let destination = &self.travellers.destinations[agent.slot];
+        agent.alarm.order = destination.order;
+        agent.walker.set_off = self.tick.index;
+        if destination.arrival.is_none() {
+            *agent.status = MoveStatus::Idle;
+            self.rest(agent, Phase::Resting);
+        } else if self.has_arrived(agent, self.travellers.positions[agent.slot]) {
+            self.arrive(agent);
+        } else {
+            self.queue(agent, Astray::Blocked);
+        }
+    }
+
+    fn stand(&self, agent: &mut Agent<'_, R::Trail>) {
+        let point = self.travellers.positions[agent.slot];
+        *agent.target = MoveTarget { point, speed: 0.0, arrival: Arrival::Stand };
+    }
+
+    fn rest(&self, agent: &mut Agent<'_, R::Trail>, phase: Phase) {
+        (agent.alarm.phase, agent.alarm.wake) = (phase, NONE);
+        self.stand(agent);
+        self.leave_berth(agent);
+    }
+
+    fn queue(&self, agent: &mut Agent<'_, R::Trail>, why: Astray) {
+        (agent.alarm.phase, agent.alarm.wake) = (Phase::Queued, NONE);
+        if why == Astray::Blocked {
+            *agent.status = MoveStatus::Routing;
+            agent.target.speed = 0.0;
+        }
+        self.leave_berth(agent);
+        self.requests.push((Request::Route, agent.slot as u32));
+    }
+
+    fn leave_berth(&self, agent: &Agent<'_, R::Trail>) {
+        if agent.walker.berth != NONE {
+            self.requests.push((Request::LeaveBerth, agent.slot as u32));
+        }
+    }
+
+    /// In range, on the level, and not merely on the other side of a wall.
+    fn has_arrived(&self, agent: &Agent<'_, R::Trail>, position: Vec2) -> bool {
+        let goal = &self.travellers.destinations[agent.slot];
+        position.distance_squared(goal.point) <= goal.range * goal.range
+            && *agent.level == goal.level
+            && self.map.in_sight(position, goal.point, goal.level)
+    }
+
+    fn arrive(&self, agent: &mut Agent<'_, R::Trail>) {
+        *agent.status = MoveStatus::Arrived;
+        self.requests.push((Request::Arrived, agent.slot as u32));
+        agent.alarm.phase = Phase::Settling;
+        agent.alarm.wake = self.tick.index + self.tick.steps(SETTLING);
+        self.leave_berth(agent);
+        if !agent.far {
+            let destination = &self.travellers.destinations[agent.slot];
+            let arrival = destination.arrival.unwrap_or_default();
+            let speed = self.travellers.bodies[agent.slot].speed;
+            let position = self.travellers.positions[agent.slot];
+            let point = match arrival {
+                Arrival::Stand => destination.point,
+                Arrival::MoveOn => {
+                    let heading = (destination.point - position).normalize_or_zero();
+                    position + heading * (speed * SETTLING * HURRY)
+                }
+            };
+            *agent.target = MoveTarget { point, speed, arrival };
+        }
+    }
+
+    fn aim(&self, agent: &mut Agent<'_, R::Trail>, trip: &mut Trip) -> Option<Aim> {
+        match self.router.aim(agent.trail, trip) {
+            Ok(aim) => {
+                (*agent.level, trip.level) = (aim.level, aim.level);
+                Some(aim)
+            }
+            Err(why) => {
+                self.queue(agent, why);
+                None
+            }
+        }
+    }
+
+    /// An awake agent: a point to steer at, and when to look again.
+    fn follow(&self, agent: &mut Agent<'_, R::Trail>) {
+        let mut trip = trip(&self.travellers, agent.slot, *agent.level);
+        if self.has_arrived(agent, trip.position) {
+            return self.arrive(agent);
+        }
+        let Some(aim) = self.aim(agent, &mut trip) else { return };
+        let speed = self.travellers.bodies[agent.slot].speed;
+        let ahead =
+            signals::look(self.map, self.tick.time(), &trip, aim.point, signals::NOTICE, speed);
+        agent.alarm.guarded = ahead.nearest.is_some();
+        agent.walker.crossing = ahead.nearest.unwrap_or(NONE);
+        if let Some((crossing, _)) = ahead.closed {
+            let seat = self.wait(agent, &trip, crossing);
+            let moving = seat.distance_squared(trip.position) > 0.04;
+            let speed = if moving { speed } else { 0.0 };
+            *agent.target = MoveTarget { point: seat, speed, arrival: Arrival::Stand };
+            let placed = agent.walker.berth != NONE || *agent.status == MoveStatus::AtSignal;
+            agent.alarm.wake = self.tick.index + if placed { self.tick.steps(GLANCE) } else { 1 };
+            *agent.status = MoveStatus::AtSignal;
+            return;
+        }
+        self.leave_berth(agent);
+        *agent.status = MoveStatus::UnderWay;
+
+        let destination = &self.travellers.destinations[agent.slot];
+        let last = aim.point == trip.goal;
+        let arrival = destination.arrival.filter(|_| last).unwrap_or(Arrival::MoveOn);
+        *agent.target = MoveTarget { point: aim.point, speed, arrival };
+
+        let to_goal = trip.position.distance(trip.goal) - destination.range;
+        let mut metres = trip.position.distance(aim.point) - if last { 0.0 } else { aim.within };
+        if to_goal > 0.0 || last {
+            metres = metres.min(to_goal);
+        }
+        if !self.map.crossings().is_empty() {
+            metres = metres.min(signals::NOTICE * if agent.alarm.guarded { 0.3 } else { 0.8 });
+        }
+        // The top bits of the id spread the wakings of a crowd that set off together.
+        let lasts = aim.lasts * (1.0 - (trip.id.0.wrapping_mul(0x9e37_79b9) >> 28) as f32 / 48.0);
+        let seconds = (metres / (speed * HURRY)).min(lasts);
+        agent.alarm.wake = self.tick.index + ((seconds / self.tick.dt) as u32).max(1);
+    }
+
+    /// Where to wait for `crossing`: in a slot, or on the spot until it has one.
+    fn wait(&self, agent: &Agent<'_, R::Trail>, trip: &Trip, crossing: u32) -> Vec2 {
+        let berth = Berth(agent.walker.berth);
+        if berth.0 == NONE || berth.crossing() != crossing {
+            self.requests.push((Request::Berth { crossing }, agent.slot as u32));
+            return trip.position;
+        }
+        // Going round by the stop line's apron brings any slot into sight.
+        let at = &self.map.crossings()[crossing as usize];
+        let apron =
+            [at.from - at.forward * 1.8, at.to + at.forward * 1.8][at.end_at(trip.position)];
+        let visible = |point: &Vec2| self.map.in_sight(trip.position, *point, trip.level);
+        berth.point(self.map).into_iter().chain([apron]).find(visible).unwrap_or(trip.position)
+    }
+
+    /// A far agent: the point that it has reached since it last moved.
+    fn stride(&self, agent: &mut Agent<'_, R::Trail>) {
+        let mut trip = trip(&self.travellers, agent.slot, *agent.level);
+        let speed = self.travellers.bodies[agent.slot].speed * self.far_pace;
+        let seconds = (self.tick.index + 1 - agent.walker.moved_to) as f32 * self.tick.dt;
+        let mut metres = speed * seconds;
+        agent.alarm.guarded = false;
+        let was_waiting =
+            std::mem::replace(agent.status, MoveStatus::UnderWay) == MoveStatus::AtSignal;
+        for _ in 0..MOST_LEGS {
+            let Some(aim) = self.aim(agent, &mut trip) else { break };
+            let leg = trip.position.distance(aim.point);
+            let reach = metres.min(leg) + 1.0;
+            let ahead = signals::look(self.map, self.tick.time(), &trip, aim.point, reach, speed);
+            if let Some((crossing, to_line)) = ahead.closed {
+                *agent.status = MoveStatus::AtSignal;
+                trip.position = match was_waiting {
+                    true => trip.position.move_towards(self.wait(agent, &trip, crossing), metres),
+                    false => {
+                        trip.position.move_towards(aim.point, (to_line - 1.0).clamp(0.0, metres))
+                    }
+                };
+                break;
+            }
+            trip.position = trip.position.move_towards(aim.point, metres);
+            metres -= leg;
+            if self.has_arrived(agent, trip.position) {
+                self.arrive(agent);
+                break;
+            } else if metres <= 0.0 {
+                break;
+            }
+        }
+        if *agent.status == MoveStatus::UnderWay {
+            self.leave_berth(agent);
+        }
+        let moved = trip.position.distance(self.travellers.positions[agent.slot]);
+        let speed = moved / seconds.max(self.tick.dt);
+        *agent.target = MoveTarget { point: trip.position, speed, arrival: Arrival::MoveOn };
+    }
+}
