@@ -1,7 +1,15 @@
 //! Local movement: steering at a move target, avoiding neighbours and walls, and integration.
 
+mod force;
+mod ghosts;
+mod grid;
+mod orca;
+mod walls;
+
+pub use force::ForceParameters;
+
 use crate::map::Map;
-use crate::{AgentId, Archive, Arrival, Body, Motion, MoveTarget, Problem, Simd, Tick};
+use crate::{AgentId, Archive, Arrival, Body, Motion, MoveTarget, Problem, Random, Simd, Tick};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -49,22 +57,25 @@ pub trait Avoidance: Send + Sync {
 pub type AvoidanceFactory = fn(&Arc<Map>, Simd) -> Box<dyn Avoidance>;
 
 /// The built-in avoidances as name, summary and factory. The first is the default.
-pub const AVOIDANCES: &[(&str, &str, AvoidanceFactory)] =
-    &[("none", "agents pass through each other", |_, _| Box::new(Ghosts))];
+pub const AVOIDANCES: &[(&str, &str, AvoidanceFactory)] = &[
+    (
+        "force",
+        "prediction, separation and a time gap, fitted to measured pedestrians",
+        |map, simd| ForceParameters::default().avoidance(map, simd),
+    ),
+    ("orca", "reciprocal velocity obstacles, by dodgy_2d", |map, _| Box::new(orca::Orca::new(map))),
+    ("none", "agents pass through each other, but not through walls", |map, _| {
+        Box::new(ghosts::Ghosts::new(map))
+    }),
+];
 
-struct Ghosts;
-
-impl Avoidance for Ghosts {
-    fn reset(&mut self, _slot: usize) {}
-
-    fn avoid(&mut self, tick: &Tick, batch: AvoidBatch<'_>) -> u64 {
-        tick.each(batch.awake, batch.motions, |chunk, motions| {
-            for (slot, local) in chunk.indices() {
-                motions[local] = Motion { velocity: batch.steering[slot], shift: Vec2::ZERO };
-            }
-        });
-        0
-    }
+/// The way that `own` leaves `other` when both are on one point: opposite for the two, and the same
+/// on every run.
+#[cold]
+fn parting_direction(own: AgentId, other: AgentId) -> Vec2 {
+    let pair = [own.min(other).0, own.max(other).0];
+    let direction = Random::keyed(0, "parting", &pair).in_disc().normalize_or(Vec2::X);
+    if own < other { direction } else { -direction }
 }
 
 /// Seconds over which an agent that will stand closes the last of the distance.

@@ -1,0 +1,117 @@
+//! The model's terms between one agent and eight neighbours.
+//!
+//! Only exactly rounded operations are used, on vectors of a fixed width, so every instruction set
+//! gives the same bits. Everything is inlined into the caller, which enables that set.
+
+use super::ForceParameters;
+use super::look::Looker;
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
+
+/// Metres: where the lanes that hold nobody are put, so that every term vanishes for them.
+const NOWHERE: f32 = -1e6;
+
+/// Eight neighbours in the looker's frame: `x` is along its heading and `y` to its left.
+pub(super) struct Pairs<S: Simd> {
+    x: f32x8<S>,
+    y: f32x8<S>,
+    vx: f32x8<S>,
+    vy: f32x8<S>,
+    /// The two radii together.
+    span: f32x8<S>,
+    gap: f32x8<S>,
+    per_distance: f32x8<S>,
+    /// From 0 to 1: how squarely it comes the other way.
+    oncoming: f32x8<S>,
+    standing: mask32x8<S>,
+}
+
+impl<S: Simd> Pairs<S> {
+    /// From relative positions, velocities and signed radii. Lanes outside `used` count for nothing.
+    #[inline(always)]
+    pub(super) fn new(simd: S, looker: &Looker, columns: [f32x8<S>; 5], used: mask32x8<S>) -> Self {
+        let ([x, y, vx, vy, radii], heading) = (columns, looker.heading);
+        let radii = used.select(radii, f32x8::splat(simd, 0.0));
+        let ahead = used.select(x * heading.x + y * heading.y, f32x8::splat(simd, NOWHERE));
+        let left = y * heading.x - x * heading.y;
+        let distance = (ahead * ahead + left * left + 1e-10).sqrt();
+        let (span, along) = (radii.abs() + looker.radius, vx * heading.x + vy * heading.y);
+        Self {
+            x: ahead,
+            y: left,
+            vx: along,
+            vy: vy * heading.x - vx * heading.y,
+            span,
+            gap: distance - span,
+            per_distance: f32x8::splat(simd, 1.0) / distance,
+            oncoming: (along * -2.0).max(0.0).min(1.0),
+            standing: radii.simd_lt(0.0),
+        }
+    }
+
+    /// The gap after `seconds` of closing as they do now.
+    #[inline(always)]
+    pub(super) fn least_gap(&self, looker: &Looker, seconds: f32) -> f32x8<S> {
+        let parting =
+            self.x * (self.vx - looker.velocity.x) + self.y * (self.vy - looker.velocity.y);
+        self.gap + (parting * self.per_distance).min(0.0) * seconds
+    }
+
+    /// Prediction, separation and side preference.
+    #[inline(always)]
+    pub(super) fn push(
+        &self,
+        simd: S,
+        model: &ForceParameters,
+        looker: &Looker,
+    ) -> (f32x8<S>, f32x8<S>) {
+        let (closing_x, closing_y) = (self.vx - looker.velocity.x, self.vy - looker.velocity.y);
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let approach = -(self.x * closing_x + self.y * closing_y);
+        let time = approach / (closing_x * closing_x + closing_y * closing_y + 1e-4);
+        let time = time.max(0.0).min(model.horizon);
+        // Someone who stands squarely in the way is passed on the right, like someone oncoming.
+        let bias = self.standing.select(one * 0.25, self.oncoming) * model.passing_bias;
+        let (miss_x, miss_y) = (self.x + closing_x * time, self.y + closing_y * time + bias);
+        let miss = (miss_x * miss_x + miss_y * miss_y + 1e-6).sqrt();
+        let urgency = approach.simd_gt(0.0).select(one - time * (1.0 / model.horizon), zero);
+        let shortfall = (self.span + model.passing_gap - miss).max(0.0);
+        // They will do little of the avoiding, so the walker does their part.
+        let share = self.standing.select(one * (2.0 - model.give_way), one);
+        let prediction = shortfall * urgency * share * model.prediction / miss;
+
+        let squeeze = (-self.gap.max(0.0) + model.separation_gap).max(0.0);
+        let separation = squeeze * self.per_distance * model.separation;
+
+        let ahead = self.x.simd_gt(0.0);
+        let in_the_way = ahead & self.y.abs().simd_lt(self.span + model.side_gap);
+        let side = in_the_way.select(self.oncoming * model.side_preference, zero);
+
+        let push_x = miss_x * prediction * model.prediction_braking + self.x * separation;
+        let push_y = miss_y * prediction + self.y * separation;
+        if looker.standing {
+            // Those who stand make way for walkers only, or a waiting crowd would never settle.
+            let weight = self.standing.select(zero, one * -model.give_way);
+            return ((miss_x * prediction + self.x * separation) * weight, push_y * weight);
+        }
+        let weight = ahead.select(-one, one * -model.behind);
+        (push_x * weight, push_y * weight - side)
+    }
+
+    /// The speed that keeps the time gap, eased for those who are off the path or about to be.
+    #[inline(always)]
+    pub(super) fn speed_limit(&self, simd: S, model: &ForceParameters) -> f32x8<S> {
+        let following = (self.gap - model.standstill_gap) * (1.0 / model.time_gap);
+        let aside = (self.y.abs() / self.span - model.path_width).max(0.0) * model.path_relief;
+        let passing = (self.vx * model.following_relief).max(self.vx * -model.oncoming_relief)
+            + self.vy.abs() * model.crossing_relief;
+        self.x.simd_gt(0.0).select(following + aside + passing, f32x8::splat(simd, f32::MAX))
+    }
+
+    /// Nearness, weighted towards straight ahead.
+    #[inline(always)]
+    pub(super) fn crowding(&self, model: &ForceParameters) -> f32x8<S> {
+        let nearness = (self.gap * (-1.0 / model.crowding_range) + 1.0).max(0.0);
+        let ahead = (self.x * self.per_distance + 0.5).max(0.0).min(1.0);
+        nearness * ahead * (self.oncoming * (model.crowding_oncoming - 1.0) + 1.0)
+    }
+}
