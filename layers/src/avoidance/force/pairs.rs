@@ -9,6 +9,8 @@ use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 
 /// Metres: where the lanes that hold nobody are put, so that every term vanishes for them.
 const NOWHERE: f32 = -1e6;
+/// Metres per second of difference in pace at which the wish to overtake is at its full strength.
+const FULL_GAIN: f32 = 0.1;
 
 /// Eight neighbours in the looker's frame: `x` is along its heading and `y` to its left.
 pub(super) struct Pairs<S: Simd> {
@@ -94,7 +96,22 @@ impl<S: Simd> Pairs<S> {
             return ((miss_x * prediction + self.x * separation) * weight, push_y * weight);
         }
         let weight = ahead.select(-one, one * -model.behind);
-        (push_x * weight, push_y * weight - side)
+        let (urged, aside) = self.overtaking(simd, model, closing_x);
+        (push_x * weight + urged, push_y * weight - side + aside)
+    }
+
+    /// When someone wants to go faster than the person in front, both edge apart and the one in
+    /// front hurries. Without it a long corridor sinks to the pace of its slowest walkers.
+    #[inline(always)]
+    fn overtaking(&self, simd: S, model: &ForceParameters, closing_x: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+        let (zero, ahead) = (f32x8::splat(simd, 0.0), self.x.simd_gt(0.0));
+        let gaining = ahead.select(-closing_x, closing_x).max(0.0).min(FULL_GAIN) * (1.0 / FULL_GAIN);
+        let nearness = (self.gap * (-1.0 / model.overtaking_range) + 1.0).max(0.0).min(1.0);
+        let in_line = ((self.span - self.y.abs()) * 5.0 + 0.5).max(0.0).min(1.0);
+        let walking_along = (self.vx * 2.0 - 1.0).max(0.0).min(1.0);
+        let pressure = gaining * nearness * in_line * walking_along;
+        let side = (self.y * -20.0).max(-1.0).min(1.0);
+        (ahead.select(zero, pressure * model.urging), pressure * side * model.overtaking)
     }
 
     /// The speed that keeps the time gap, eased for those who are off the path or about to be.

@@ -53,6 +53,12 @@ pub struct ForceParameters {
     pub side_preference: f32,
     /// Metres of sideways gap within which they are in the way.
     pub side_gap: f32,
+    /// Metres per second sideways, for both of two in line when the one behind is the faster.
+    pub overtaking: f32,
+    /// Metres per second forwards, for the one in front.
+    pub urging: f32,
+    /// Metres of gap within which both act.
+    pub overtaking_range: f32,
     /// Metres of gap within which people push apart.
     pub separation_gap: f32,
     /// Metres per second for each metre short of that.
@@ -95,6 +101,9 @@ impl Default for ForceParameters {
             passing_bias: 0.052,
             side_preference: 0.072,
             side_gap: 0.087,
+            overtaking: 0.2,
+            urging: 0.2,
+            overtaking_range: 1.3,
             separation_gap: 0.171,
             separation: 2.769,
             behind: 0.756,
