@@ -148,21 +148,23 @@ impl Walls {
     }
 
     /// The walls round a body, as far as it can walk between two looks.
-    #[inline]
+    #[inline(always)]
     pub(super) fn clearance(&self, centre: Vec2, level: i8, radius: f32) -> Clearance {
-        let range = MARGIN.max(radius + 0.4);
-        let (mut nearest, mut others, mut away) = (range * range, range * range, Vec2::ZERO);
-        self.near(centre, level, range, |_, wall| {
-            let offset = wall.away(centre - wall.from);
-            let squared = offset.length_squared();
-            if squared < nearest {
-                (others, nearest, away) = (nearest, squared, offset);
-            } else if squared < others {
-                others = squared;
-            }
+        let range = MARGIN.max(radius + 0.5);
+        // Squared distance above the index: integers find the two least without a branch.
+        let none = u64::from((range * range).to_bits()) << 32;
+        let (mut first, mut second) = (none, none);
+        self.near(centre, level, range, |index, wall| {
+            let squared = wall.away(centre - wall.from).length_squared();
+            let key = u64::from(squared.to_bits()) << 32 | u64::from(index);
+            (first, second) = (first.min(key), second.min(first.max(key)));
         });
-        let nearest = nearest.sqrt();
-        Clearance { centre, normal: away / nearest.max(1e-6), nearest, others: others.sqrt() }
+        if first == none {
+            return Clearance { centre, normal: Vec2::ZERO, nearest: range, others: range };
+        }
+        let [nearest, others] = [first, second].map(|key| f32::from_bits((key >> 32) as u32).sqrt());
+        let wall = &self.segments[first as u32 as usize];
+        Clearance { centre, normal: wall.away(centre - wall.from) / (nearest + 1e-9), nearest, others }
     }
 
     /// `motion`, changed as little as keeps a body off the walls. Its centre never crosses one.
