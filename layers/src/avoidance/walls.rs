@@ -162,9 +162,15 @@ impl Walls {
         if first == none {
             return Clearance { centre, normal: Vec2::ZERO, nearest: range, others: range };
         }
-        let [nearest, others] = [first, second].map(|key| f32::from_bits((key >> 32) as u32).sqrt());
+        let [nearest, others] =
+            [first, second].map(|key| f32::from_bits((key >> 32) as u32).sqrt());
         let wall = &self.segments[first as u32 as usize];
-        Clearance { centre, normal: wall.away(centre - wall.from) / (nearest + 1e-9), nearest, others }
+        Clearance {
+            centre,
+            normal: wall.away(centre - wall.from) / (nearest + 1e-9),
+            nearest,
+            others,
+        }
     }
 
     /// `motion`, changed as little as keeps a body off the walls. Its centre never crosses one.

@@ -51,7 +51,8 @@ fn a_reloaded_crowd_goes_on_as_if_never_saved() {
     let mut resumed = mixed("force", Simd::Auto, 200);
     resumed.avoidance.load(&archive).unwrap();
     (resumed.tick, resumed.awake) = (straight.tick, straight.awake.clone());
-    (resumed.positions, resumed.velocities) = (straight.positions.clone(), straight.velocities.clone());
+    (resumed.positions, resumed.velocities) =
+        (straight.positions.clone(), straight.velocities.clone());
     assert_eq!(straight.run(20), resumed.run(20));
     assert!(straight.bits() == resumed.bits());
 }

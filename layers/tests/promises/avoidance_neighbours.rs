@@ -28,7 +28,10 @@ fn two_who_meet_exactly_head_on_pass_anywhere_on_a_large_map() {
         for centre in [[0.0, 0.0], [-9990.0, 9990.0], [123.4, -5678.9]] {
             let mut crowd = head_on(choice, &map, centre.into());
             assert!(meeting(&mut crowd).0 < 0.01, "{choice} at {centre:?}");
-            assert!(crowd.distance_left(0).max(crowd.distance_left(1)) < 0.1, "{choice} at {centre:?}");
+            assert!(
+                crowd.distance_left(0).max(crowd.distance_left(1)) < 0.1,
+                "{choice} at {centre:?}"
+            );
         }
     }
 }

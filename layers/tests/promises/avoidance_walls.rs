@@ -7,7 +7,8 @@ use throng_layers::{Arrival, Random, Simd, Vec2};
 /// A star with needle-sharp corners, both ways, round a pillar as thin as a sheet of glass.
 fn spiky(random: &mut Random, centre: Vec2) -> Vec<Vec<Vec2>> {
     let corner = |index: u32| {
-        let reach = if index % 2 == 0 { random.between(5.0, 9.0) } else { random.between(1.5, 3.0) };
+        let reach =
+            if index % 2 == 0 { random.between(5.0, 9.0) } else { random.between(1.5, 3.0) };
         centre + Vec2::from_angle(index as f32 * std::f32::consts::TAU / 24.0) * reach
     };
     let pane = [[-1.0, 0.0], [1.0, 0.0], [1.0, 0.03], [-1.0, 0.03]];
@@ -50,7 +51,16 @@ fn a_crowd_driven_at_the_walls_stays_inside() {
 
 #[test]
 fn a_walker_slides_along_a_wall_and_through_a_gap_barely_wider_than_itself() {
-    let outline = [[0.0, 0.0], [12.0, 0.0], [12.0, 3.0], [6.0, 3.0], [6.0, 0.55], [5.0, 0.55], [3.0, 3.0], [0.0, 3.0]];
+    let outline = [
+        [0.0, 0.0],
+        [12.0, 0.0],
+        [12.0, 3.0],
+        [6.0, 3.0],
+        [6.0, 0.55],
+        [5.0, 0.55],
+        [3.0, 3.0],
+        [0.0, 3.0],
+    ];
     let map = map_of(vec![floor(vec![outline.map(Vec2::from).to_vec()], 0)]);
     for (choice, ..) in AVOIDANCES {
         let mut crowd = Crowd::new(choice, &map, Simd::Auto);

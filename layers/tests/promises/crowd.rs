@@ -106,7 +106,8 @@ impl Crowd {
     pub(crate) fn deepest_overlap(&self) -> f32 {
         let pairs = (0..self.positions.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         let overlap = |(a, b): (usize, usize)| {
-            self.bodies[a].radius + self.bodies[b].radius - self.positions[a].distance(self.positions[b])
+            self.bodies[a].radius + self.bodies[b].radius
+                - self.positions[a].distance(self.positions[b])
         };
         pairs.map(overlap).fold(f32::MIN, f32::max)
     }

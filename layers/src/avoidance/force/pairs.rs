@@ -103,9 +103,15 @@ impl<S: Simd> Pairs<S> {
     /// When someone wants to go faster than the person in front, both edge apart and the one in
     /// front hurries. Without it a long corridor sinks to the pace of its slowest walkers.
     #[inline(always)]
-    fn overtaking(&self, simd: S, model: &ForceParameters, closing_x: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    fn overtaking(
+        &self,
+        simd: S,
+        model: &ForceParameters,
+        closing_x: f32x8<S>,
+    ) -> (f32x8<S>, f32x8<S>) {
         let (zero, ahead) = (f32x8::splat(simd, 0.0), self.x.simd_gt(0.0));
-        let gaining = ahead.select(-closing_x, closing_x).max(0.0).min(FULL_GAIN) * (1.0 / FULL_GAIN);
+        let gaining =
+            ahead.select(-closing_x, closing_x).max(0.0).min(FULL_GAIN) * (1.0 / FULL_GAIN);
         let nearness = (self.gap * (-1.0 / model.overtaking_range) + 1.0).max(0.0).min(1.0);
         let in_line = ((self.span - self.y.abs()) * 5.0 + 0.5).max(0.0).min(1.0);
         let walking_along = (self.vx * 2.0 - 1.0).max(0.0).min(1.0);
