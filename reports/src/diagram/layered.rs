@@ -1,0 +1,115 @@
+//! Any graph, in layers, placed by layout-rs. It sees only sizes, and never a user's text.
+
+use super::geometry::{Layout, Route, Text};
+use super::{Diagram, DiagramError};
+use layout::core::base::Orientation;
+use layout::core::format::{ClipHandle, RenderBackend};
+use layout::core::geometry::{Point, Position};
+use layout::core::style::StyleAttr;
+use layout::std_shapes::shapes::{Arrow, Element, LineEndKind, ShapeKind};
+use layout::topo::layout::VisualGraph;
+
+const MOST_NODES: usize = 400;
+const MOST_EDGES: usize = 600;
+/// Past this many edges, untangling crossings takes seconds.
+const MOST_UNTANGLED: usize = 150;
+/// layout-rs takes text to be a grid of squares of the font's size.
+const CELL: usize = 2;
+
+pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Result<Layout, DiagramError> {
+    let (nodes, edges) = (diagram.nodes.len(), diagram.edges.len());
+    if nodes > MOST_NODES || edges > MOST_EDGES {
+        return Err(DiagramError(format!(
+            "{nodes} boxes and {edges} arrows are over the limit of {MOST_NODES} and {MOST_EDGES} \
+             for a picture; give the DOT file to Graphviz"
+        )));
+    }
+    // States read best downwards, with room for labels between them; chains of needs, across.
+    let machine = diagram.edges.iter().any(|edge| edge.transition);
+    let (orientation, spacing) = match machine {
+        true => (Orientation::TopToBottom, Point::new(44.0, 44.0)),
+        false => (Orientation::LeftToRight, Point::new(64.0, 18.0)),
+    };
+    let mut graph = VisualGraph::new(orientation);
+    graph.dag.set_validate(false);
+    let handles = texts.iter().map(|text| {
+        let size = Point::new(text.size[0], text.size[1]);
+        let mut element = Element::create(ShapeKind::new_box(""), StyleAttr::simple(), orientation.flip(), size);
+        element.pos = Position::new(Point::zero(), size, Point::zero(), spacing);
+        graph.add_node(element)
+    });
+    let handles: Vec<_> = handles.collect();
+    // An edge that would close a ring is turned round, so those that set the ranks go in first.
+    let mut order: Vec<usize> = (0..edges).collect();
+    order.sort_by_key(|&index| diagram.edges[index].transition);
+    for index in order {
+        let mut arrow = Arrow::simple_with_properties(&stand_in(index, &labels[index]), index.to_string());
+        (arrow.look.font_size, arrow.end) = (CELL, LineEndKind::Arrow);
+        graph.add_edge(arrow, handles[diagram.edges[index].from], handles[diagram.edges[index].to]);
+    }
+    let mut routes = Routes(vec![Route::default(); edges]);
+    graph.do_it(false, edges > MOST_UNTANGLED, false, &mut routes);
+    let centres = handles.iter().map(|&handle| pair(graph.pos(handle).center())).collect();
+    Ok(Layout { centres, routes: routes.0 })
+}
+
+/// Text as large as the label, which starts with the edge's index.
+fn stand_in(index: usize, label: &Text) -> String {
+    let [columns, rows] = label.size.map(|length| length as usize / CELL);
+    if label.lines.is_empty() { String::new() } else { format!("{index:<columns$}{}", "\n ".repeat(rows - 1)) }
+}
+
+fn pair(point: Point) -> [f64; 2] {
+    [point.x, point.y]
+}
+
+/// A canvas that only notes where edges and their labels go.
+struct Routes(Vec<Route>);
+
+impl Routes {
+    fn named(&mut self, index: &str) -> Option<&mut Route> {
+        self.0.get_mut(index.trim().parse::<usize>().ok()?)
+    }
+}
+
+impl RenderBackend for Routes {
+    fn draw_text(&mut self, centre: Point, text: &str, _: &StyleAttr) {
+        if let Some(route) = self.named(text) {
+            route.label = pair(centre);
+        }
+    }
+
+    /// `path` is the start and its control point, then each further control point and point.
+    fn draw_arrow(
+        &mut self,
+        path: &[(Point, Point)],
+        _: bool,
+        (reversed, _): (bool, bool),
+        _: &StyleAttr,
+        index: Option<String>,
+        _: &str,
+    ) {
+        let (Some(route), [(start, control), rest @ ..]) = (self.named(&index.unwrap_or_default()), path) else {
+            return;
+        };
+        let mut leaving = *control;
+        route.points = vec![pair(*start)];
+        for &(arriving, point) in rest {
+            route.points.extend([leaving, arriving, point].map(pair));
+            leaving = point.scale(2.0).sub(arriving);
+        }
+        if reversed {
+            route.points.reverse();
+        }
+    }
+
+    fn draw_rect(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>, _: Option<ClipHandle>) {}
+
+    fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
+
+    fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
+
+    fn create_clip(&mut self, _: Point, _: Point, _: usize) -> ClipHandle {
+        0
+    }
+}
