@@ -1,1 +1,49 @@
-//! A layered crowd simulation on specs, to embed in a game.
+//! A layered crowd simulation on specs.
+//!
+//! Describe a [`Scenario`], pick a choice for each layer in a [`Config`], and tick a
+//! [`Simulation`]. One seed gives one result, at any thread count and on any processor.
+//!
+//! ```
+//! use throng_sim::{Config, Errand, Floor, Group, Map, MapPlan, Scenario, Simulation, Start, Vec2};
+//!
+//! let room = [[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]].map(Vec2::from).to_vec();
+//! let floors = vec![Floor { rings: vec![room], ..Floor::default() }];
+//! let mut scenario = Scenario::new("room", Map::new(MapPlan { floors, ..MapPlan::default() })?);
+//! let start = Start::Positions(vec![Vec2::new(1.0, 1.0)]);
+//! scenario.groups.push(Group::new(start, Errand::walk_to(Vec2::new(9.0, 9.0))));
+//!
+//! let mut simulation = Simulation::new(&scenario, &Config::default())?;
+//! while simulation.time() < 15.0 {
+//!     simulation.advance(1.0 / 60.0);
+//! }
+//! assert!(simulation.agents().all(|agent| agent.position.distance(Vec2::splat(9.0)) < 0.5));
+//! # Ok::<(), throng_sim::Problem>(())
+//! ```
+
+mod components;
+mod config;
+mod decide;
+mod director;
+mod event;
+mod placement;
+mod population;
+mod registry;
+mod scenario;
+mod schedule;
+mod simulation;
+mod snapshot;
+mod systems;
+
+pub use config::Config;
+pub use event::Event;
+pub use population::Newcomer;
+pub use registry::{Choice, Choices, Registry};
+pub use scenario::{
+    Budgets, Errand, Group, Happening, MOST_AGENTS, Scenario, Speed, Start, TimedEvent, Viewer,
+};
+pub use schedule::LAYERS;
+pub use simulation::{AgentView, Simulation};
+pub use snapshot::Snapshot;
+pub use throng_layers::lod::LodSettings;
+pub use throng_layers::map::{Floor, Map, MapPlan, Place, Signal, Street};
+pub use throng_layers::{AgentId, MoveStatus, Problem, Simd, Tier, Vec2, Work};

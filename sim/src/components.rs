@@ -1,0 +1,97 @@
+//! An agent's components. Each is stored densely by entity index, the *slot*, so that a layer
+//! takes it as one slice.
+
+use bytemuck::TransparentWrapper;
+use specs::storage::MaskedStorage;
+use specs::{Component, DefaultVecStorage, Storage, World, WorldExt};
+use std::ops::{Deref, DerefMut};
+use throng_layers::Vec2;
+
+/// A component that wraps a value which the layers understand.
+pub(crate) trait Column:
+    Component<Storage = DefaultVecStorage<Self>>
+    + Default
+    + TransparentWrapper<Self::Value>
+    + Send
+    + Sync
+{
+    type Value;
+}
+
+/// A storage as a slice of its values. Empty slots hold defaults.
+pub(crate) trait Slice<C: Column> {
+    fn slice(&self) -> &[C::Value];
+}
+
+pub(crate) trait SliceMut<C: Column> {
+    fn slice_mut(&mut self) -> &mut [C::Value];
+}
+
+impl<C: Column, D: Deref<Target = MaskedStorage<C>>> Slice<C> for Storage<'_, C, D> {
+    fn slice(&self) -> &[C::Value] {
+        C::peel_slice(self.as_slice())
+    }
+}
+
+impl<C: Column, D: DerefMut<Target = MaskedStorage<C>>> SliceMut<C> for Storage<'_, C, D> {
+    fn slice_mut(&mut self) -> &mut [C::Value] {
+        C::peel_slice_mut(self.as_mut_slice())
+    }
+}
+
+macro_rules! components {
+    ($($(#[$doc:meta])* $name:ident($value:ty),)*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Default, TransparentWrapper)]
+            #[repr(transparent)]
+            pub(crate) struct $name(pub(crate) $value);
+
+            impl Component for $name {
+                type Storage = DefaultVecStorage<Self>;
+            }
+
+            impl Column for $name {
+                type Value = $value;
+            }
+        )*
+
+        pub(crate) fn register(world: &mut World) {
+            $(world.register::<$name>();)*
+        }
+
+        /// Makes an entity with a default of every component.
+        pub(crate) fn create(world: &mut World) -> specs::Entity {
+            use specs::Builder;
+            world.create_entity()$(.with($name::default()))*.build()
+        }
+    };
+}
+
+components! {
+    Id(throng_layers::AgentId),
+    Position(Vec2),
+    Velocity(Vec2),
+    Level(i8),
+    Body(throng_layers::Body),
+    /// A mask of the lane tags that it keeps off.
+    Avoided(u32),
+    /// One more than the index of the scenario's group that it came with; 0 for none.
+    Membership(u16),
+    Destination(throng_layers::Destination),
+    Status(throng_layers::MoveStatus),
+    Target(throng_layers::MoveTarget),
+    /// The velocity that it would take with nobody in the way.
+    Steering(Vec2),
+    Motion(throng_layers::Motion),
+}
+
+/// Sets one agent's component, from outside a system.
+pub(crate) fn set<C: Column>(world: &World, slot: usize, value: C::Value) {
+    world.write_storage::<C>().slice_mut()[slot] = value;
+}
+
+/// Reads one agent's component, from outside a system.
+pub(crate) fn get<C: Column<Value: Copy>>(world: &World, slot: usize) -> C::Value {
+    world.read_storage::<C>().slice()[slot]
+}

@@ -1,0 +1,26 @@
+//! What a game hears of.
+
+use throng_layers::AgentId;
+
+/// Something that happened to an agent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// It came in with a late group.
+    Entered {
+        /// Who.
+        agent: AgentId,
+    },
+    /// It reached its exit, and is gone.
+    Exited {
+        /// Who.
+        agent: AgentId,
+    },
+    /// It reached a destination.
+    TripEnded {
+        /// Who.
+        agent: AgentId,
+        /// Since the order.
+        seconds: f32,
+    },
+}

@@ -1,0 +1,263 @@
+//! A scenario: who is where on which map, and what happens when. Plain data, stored in snapshots.
+
+pub(crate) mod check;
+mod viewer;
+
+pub use viewer::Viewer;
+
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use throng_layers::goal::Policy as Behaviour;
+use throng_layers::lod::LodSettings;
+use throng_layers::map::Map;
+use throng_layers::{Origin, Vec2};
+
+/// The largest crowd.
+pub const MOST_AGENTS: usize = 5_000_000;
+
+/// Everything about a simulation but the choice of layers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// For people to read.
+    pub name: String,
+    /// How long a run lasts unless told otherwise, in simulated seconds.
+    pub seconds: f32,
+    /// Seconds in a step.
+    pub dt: f32,
+    /// Where it takes place.
+    pub map: Arc<Map>,
+    /// What professions do. Groups without a profession need none.
+    pub behaviour: Option<Behaviour>,
+    /// The people. Ids count from 0 in the order that they enter.
+    pub groups: Vec<Group>,
+    /// Whom LOD measures from. With none, one stands in the middle of the map.
+    pub viewers: Vec<Viewer>,
+    /// Things that happen at set times.
+    pub events: Vec<TimedEvent>,
+    /// Tiers and their periods.
+    pub lod: LodSettings,
+    /// Caps on the work of one tick.
+    pub budgets: Budgets,
+}
+
+impl Scenario {
+    /// An empty scenario of 60 seconds at 30 steps a second.
+    pub fn new(name: impl Into<String>, map: impl Into<Arc<Map>>) -> Self {
+        Self {
+            name: name.into(),
+            seconds: 60.0,
+            dt: 1.0 / 30.0,
+            map: map.into(),
+            behaviour: None,
+            groups: Vec::new(),
+            viewers: Vec::new(),
+            events: Vec::new(),
+            lod: LodSettings::default(),
+            budgets: Budgets::default(),
+        }
+    }
+
+    /// The people in all its groups, late ones included.
+    pub fn agents(&self) -> usize {
+        self.groups.iter().fold(0, |total, group| group.start.count().saturating_add(total))
+    }
+}
+
+/// People who start alike.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// Where it was written, for errors.
+    pub origin: Origin,
+    /// Where they appear.
+    pub start: Start,
+    /// The level of the start, and of the errand's target or exit.
+    pub level: i8,
+    /// When they appear, in seconds. Late groups come in as fast as [`Budgets::spawns`] allows.
+    pub enters_at: f32,
+    /// What they do.
+    pub errand: Errand,
+    /// Metres.
+    pub radius: f32,
+    /// Metres, while standing. `None` is the same as `radius`.
+    pub standing_radius: Option<f32>,
+    /// Free walking speed.
+    pub speed: Speed,
+    /// Lane tags to keep off.
+    pub avoid: Vec<String>,
+}
+
+impl Group {
+    /// People of the usual size and speed.
+    pub fn new(start: Start, errand: Errand) -> Self {
+        Self {
+            origin: Origin::default(),
+            start,
+            level: 0,
+            enters_at: 0.0,
+            errand,
+            radius: 0.2,
+            standing_radius: None,
+            speed: Speed::default(),
+            avoid: Vec::new(),
+        }
+    }
+}
+
+/// A normal distribution of speeds in metres per second, cut off at 2.5 deviations.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Speed {
+    /// The mean.
+    pub mean: f32,
+    /// The standard deviation.
+    pub sd: f32,
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self { mean: 1.4, sd: 0.17 }
+    }
+}
+
+/// Where a group appears.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Start {
+    /// One agent at each point. They may overlap, and then part.
+    Positions(Vec<Vec2>),
+    /// At random in a polygon, not touching.
+    Area {
+        /// Outlines and holes: a point is inside if an odd number of them enclose it.
+        rings: Vec<Vec<Vec2>>,
+        /// How many.
+        count: usize,
+    },
+    /// At random over the whole map, on any level, not touching.
+    Anywhere {
+        /// How many.
+        count: usize,
+    },
+}
+
+impl Start {
+    /// How many agents it places.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Positions(positions) => positions.len(),
+            Self::Area { count, .. } | Self::Anywhere { count } => *count,
+        }
+    }
+}
+
+/// What a group does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Errand {
+    /// Stands where it is.
+    Stand,
+    /// Walks to a point.
+    Walk {
+        /// One for each agent in turn, starting over if there are fewer.
+        targets: Vec<Vec2>,
+        /// Metres from its target at which an agent has arrived.
+        range: f32,
+        /// Whether it then leaves, or stands.
+        leave: bool,
+    },
+    /// Walks into a polygon, given as for [`Start::Area`], and leaves.
+    Exit(Vec<Vec<Vec2>>),
+    /// Walks from one random point to another within this many metres of where it started, for
+    /// ever: movement with no decisions.
+    Roam(f32),
+    /// Lives by the behaviour's profession of this name.
+    Profession(String),
+}
+
+impl Errand {
+    /// Everyone walks to one point and stands there.
+    pub fn walk_to(target: Vec2) -> Self {
+        Self::Walk { targets: vec![target], range: 0.3, leave: false }
+    }
+}
+
+/// Something that happens at a set time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TimedEvent {
+    /// Where it was written, for errors.
+    pub origin: Origin,
+    /// Seconds.
+    pub at: f32,
+    /// What happens.
+    pub what: Happening,
+}
+
+impl TimedEvent {
+    /// `what` happens `at` seconds.
+    pub fn new(at: f32, what: Happening) -> Self {
+        Self { origin: Origin::default(), at, what }
+    }
+}
+
+/// What a [`TimedEvent`] does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Happening {
+    /// Sets one of the world's keys.
+    SetKey {
+        /// Its name.
+        key: String,
+        /// Its new value.
+        value: i32,
+    },
+    /// Closes or opens lanes. Someone on a lane as it closes may walk off it.
+    SetLanes {
+        /// Only lanes with this tag.
+        tag: Option<String>,
+        /// Only lanes that pass within this many metres of this point.
+        near: Option<(Vec2, f32)>,
+        /// Whether they close.
+        closed: bool,
+    },
+    /// Puts a viewer somewhere, to stay.
+    MoveViewer {
+        /// An index into the viewers.
+        viewer: usize,
+        /// Metres.
+        to: Vec2,
+    },
+}
+
+/// Caps on the work of one tick, which trade a short delay for an even frame time. They count
+/// operations, so they give the same results on every machine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Budgets {
+    /// With this off, all work is done in the tick that asks for it.
+    pub enabled: bool,
+    /// Plan search nodes, per thousand agents.
+    pub plan_expansions: u32,
+    /// Route search nodes, per thousand agents.
+    pub route_expansions: u32,
+    /// Late agents let in, per thousand agents.
+    pub spawns: u32,
+}
+
+impl Default for Budgets {
+    fn default() -> Self {
+        Self { enabled: true, plan_expansions: 400, route_expansions: 600, spawns: 10 }
+    }
+}
+
+impl Budgets {
+    /// What `per_thousand` allows a crowd in one tick. A small crowd is allowed what 4,000 are.
+    pub(crate) fn allowance(&self, per_thousand: u32, agents: usize) -> u32 {
+        let scaled = u64::from(per_thousand) * agents.max(4000) as u64 / 1000;
+        u32::try_from(scaled).ok().filter(|_| self.enabled).unwrap_or(u32::MAX)
+    }
+}

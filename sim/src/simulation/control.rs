@@ -1,0 +1,104 @@
+//! What a game does to a simulation between ticks.
+
+use super::Simulation;
+use crate::components::{Destination, Level, Position, SliceMut, Status, set};
+use crate::population::{self, Census, Newcomer};
+use crate::scenario::check;
+use crate::systems::Tiers;
+use crate::{Happening, MOST_AGENTS, Viewer, decide, director, placement};
+use specs::WorldExt;
+use throng_layers::{AgentId, Arrival, MoveStatus, Problem, Vec2};
+
+/// Metres from a destination set by the game that count as there.
+const RANGE: f32 = 0.3;
+
+impl Simulation {
+    /// Brings an agent in. It may overlap others; they then part.
+    pub fn spawn(&mut self, newcomer: &Newcomer) -> Result<AgentId, Problem> {
+        if self.len() >= MOST_AGENTS {
+            return Err(Problem::new(format!("the crowd is at its limit of {MOST_AGENTS} agents")));
+        }
+        check::body(&newcomer.body())?;
+        let spot = placement::walkable(self.map(), "position", newcomer.position, newcomer.level)?;
+        let profession =
+            newcomer.profession.as_ref().map(|name| decide::profession(&self.world, name));
+        Ok(population::spawn(&mut self.world, spot, newcomer.body(), 0, profession.transpose()?).0)
+    }
+
+    /// Takes an agent out, and releases whatever it had claimed.
+    pub fn despawn(&mut self, agent: AgentId) -> Result<(), Problem> {
+        let slot = self.slot(agent)?;
+        population::despawn(&mut self.world, slot);
+        Ok(())
+    }
+
+    /// Teleports an agent. It keeps its velocity, and finds a new way to its destination.
+    pub fn set_position(
+        &mut self,
+        agent: AgentId,
+        position: Vec2,
+        level: i8,
+    ) -> Result<(), Problem> {
+        let slot = self.slot(agent)?;
+        placement::walkable(self.map(), "position", position, level)?;
+        set::<Position>(&self.world, slot, position);
+        set::<Level>(&self.world, slot, level);
+        population::forget_movement(&self.world, slot);
+        Ok(())
+    }
+
+    /// Sends an agent to stand at `point`. One with a profession takes it for the end of its
+    /// current walk, and goes back to its own affairs with its next action.
+    pub fn set_destination(
+        &mut self,
+        agent: AgentId,
+        point: Vec2,
+        level: i8,
+    ) -> Result<(), Problem> {
+        let slot = self.slot(agent)?;
+        placement::walkable(self.map(), "destination", point, level)?;
+        self.world.write_storage::<Destination>().slice_mut()[slot].go(
+            point,
+            level,
+            RANGE,
+            Arrival::Stand,
+        );
+        set::<Status>(&self.world, slot, MoveStatus::Routing);
+        Ok(())
+    }
+
+    /// Sets one of an agent's keys, or with `None` one of the world's.
+    pub fn set_key(
+        &mut self,
+        agent: Option<AgentId>,
+        key: &str,
+        value: i32,
+    ) -> Result<(), Problem> {
+        decide::set_key(&self.world, agent.map(|agent| self.slot(agent)).transpose()?, key, value)
+    }
+
+    /// Replaces the viewers. A game calls this each frame with where its cameras are.
+    pub fn set_viewers(&mut self, viewers: &[Viewer]) -> Result<(), Problem> {
+        if viewers.is_empty() {
+            return Err(Problem::new("LOD needs at least one viewer"));
+        }
+        viewers.iter().try_for_each(Viewer::check)?;
+        viewers.clone_into(&mut self.world.fetch_mut::<Tiers>().viewers);
+        Ok(())
+    }
+
+    /// Closes or opens the lanes that pass within `radius` metres of `point`.
+    pub fn set_lanes_closed(
+        &mut self,
+        point: Vec2,
+        radius: f32,
+        closed: bool,
+    ) -> Result<(), Problem> {
+        let closure = Happening::SetLanes { tag: None, near: Some((point, radius)), closed };
+        director::happen(&self.world, self.map(), &closure)
+    }
+
+    pub(crate) fn slot(&self, agent: AgentId) -> Result<usize, Problem> {
+        self.world.fetch::<Census>().slot(agent)
+    }
+}

@@ -1,0 +1,205 @@
+//! Reading a simulation. Nothing here changes it.
+
+use super::Simulation;
+use crate::components::{
+    Body, Destination, Id, Level, Membership, Position, Slice, Status, Target, Velocity,
+};
+use crate::schedule::{LAYERS, Stopwatch};
+use crate::systems::{Navigating, Tiers, Turn, travellers};
+use crate::{Config, Scenario, decide};
+use specs::{ReadExpect, ReadStorage};
+use std::time::Duration;
+use throng_layers::map::Map;
+use throng_layers::{AgentId, MoveStatus, Problem, Tick, Tier, Vec2, Work};
+
+/// One agent's body and movement, as of the last tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentView {
+    /// Its name for life.
+    pub id: AgentId,
+    /// The index of the scenario's group that it came with.
+    pub group: Option<usize>,
+    /// Metres.
+    pub position: Vec2,
+    /// Metres per second.
+    pub velocity: Vec2,
+    /// The level that it is on.
+    pub level: i8,
+    /// Metres: its standing radius while it stands.
+    pub radius: f32,
+    /// Its free walking speed, in metres per second.
+    pub speed: f32,
+    /// Its level of detail.
+    pub tier: Tier,
+    /// Whether its tier moves on every tick, with avoidance.
+    pub awake: bool,
+    /// How its walk is going.
+    pub status: MoveStatus,
+    /// Where it is bound.
+    pub destination: Option<Vec2>,
+    /// Changes with each new destination.
+    pub order: u16,
+}
+
+type Seen<'a> = (
+    ReadExpect<'a, Tiers>,
+    (ReadStorage<'a, Id>, ReadStorage<'a, Membership>, ReadStorage<'a, Body>),
+    (ReadStorage<'a, Position>, ReadStorage<'a, Velocity>, ReadStorage<'a, Level>),
+    (ReadStorage<'a, Destination>, ReadStorage<'a, Status>, ReadStorage<'a, Target>),
+);
+
+#[inline]
+fn view(seen: &Seen<'_>, slot: usize) -> AgentView {
+    let (tiers, (ids, groups, bodies), (positions, velocities, levels), (orders, status, targets)) =
+        seen;
+    let (body, destination, tier) =
+        (bodies.slice()[slot], orders.slice()[slot], tiers.roster.tier(slot));
+    AgentView {
+        id: ids.slice()[slot],
+        group: usize::from(groups.slice()[slot]).checked_sub(1),
+        position: positions.slice()[slot],
+        velocity: velocities.slice()[slot],
+        level: levels.slice()[slot],
+        radius: if targets.slice()[slot].speed == 0.0 { body.standing_radius } else { body.radius },
+        speed: body.speed,
+        tier,
+        awake: tiers.is_awake(tier),
+        status: status.slice()[slot],
+        destination: destination.arrival.map(|_| destination.point),
+        order: destination.order,
+    }
+}
+
+impl Simulation {
+    /// What is being simulated.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The layer choices.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The scenario's map.
+    pub fn map(&self) -> &Map {
+        &self.scenario.map
+    }
+
+    /// Steps taken.
+    pub fn ticks(&self) -> u32 {
+        self.world.fetch::<Tick>().index
+    }
+
+    /// Simulated seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.world.fetch::<Tick>().time()
+    }
+
+    /// Agents present.
+    pub fn len(&self) -> usize {
+        self.world.fetch::<Tiers>().agents()
+    }
+
+    /// Whether no agent is present.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether everyone has left and nobody is still to come.
+    pub fn finished(&self) -> bool {
+        self.is_empty() && !self.director.expects_more()
+    }
+
+    /// Every agent present: in order of id, until a newcomer takes the place of one who left.
+    pub fn agents(&self) -> impl Iterator<Item = AgentView> {
+        let seen: Seen<'_> = self.world.system_data();
+        (0..seen.0.roster.slots())
+            .filter_map(move |slot| seen.0.roster.is_live(slot).then(|| view(&seen, slot)))
+    }
+
+    /// One agent, if it is present.
+    pub fn agent(&self, agent: AgentId) -> Result<AgentView, Problem> {
+        Ok(view(&self.world.system_data(), self.slot(agent)?))
+    }
+
+    /// The points on the rest of an agent's way, ending at its destination.
+    pub fn route(&self, agent: AgentId) -> Result<Vec<Vec2>, Problem> {
+        let (mut points, crowd) = (Vec::new(), self.world.system_data());
+        let navigating = self.world.fetch::<Navigating>();
+        navigating
+            .navigator
+            .trace(self.slot(agent)?, &travellers(&crowd), &mut |point| points.push(point));
+        Ok(points)
+    }
+
+    /// Where the viewers were on the last tick.
+    pub fn viewers(&self) -> Vec<Vec2> {
+        self.world.fetch::<Tiers>().viewpoints.iter().map(|viewpoint| viewpoint.position).collect()
+    }
+
+    /// A flag for each of the map's lanes, set if it is closed.
+    pub fn closed_lanes(&self) -> Vec<bool> {
+        self.world.fetch::<Navigating>().closed.clone()
+    }
+
+    /// Agents in each tier, in the order of [`Tier::ALL`].
+    pub fn tiers(&self) -> [usize; 4] {
+        self.world.fetch::<Tiers>().roster.counts()
+    }
+
+    /// The wall time that each of [`LAYERS`] took in the last tick. They add up to the whole tick.
+    pub fn layer_times(&self) -> [Duration; LAYERS.len()] {
+        self.world.fetch::<Stopwatch>().layers
+    }
+
+    /// The agents that each of [`LAYERS`] ran for in the last tick. Those of `avoid` are awake.
+    pub fn layer_agents(&self) -> [usize; LAYERS.len()] {
+        let tiers = self.world.fetch::<Tiers>();
+        let [sense, select, plan, act, near, awake, far] = [
+            Turn::Sense,
+            Turn::Select,
+            Turn::Plan,
+            Turn::Act,
+            Turn::Navigate,
+            Turn::Awake,
+            Turn::Far,
+        ]
+        .map(|turn| tiers.due(turn).len());
+        [tiers.reviewed(), sense, select, plan, act, near + far, awake, awake, awake + far]
+    }
+
+    /// Operations done since the start.
+    pub fn work(&self) -> Work {
+        *self.world.fetch::<Work>()
+    }
+
+    /// A digest of the time and of every agent's position, velocity, destination, keys and goals.
+    /// It leaves out how a choice reached them, so two selectors with one policy give one hash.
+    pub fn state_hash(&self) -> u64 {
+        // FNV-1a over words, with a rotation so that high bits reach low ones.
+        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+        let mut word =
+            |word: u64| hash = (hash ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(29);
+        // Adding zero makes -0.0 into 0.0, which processors' `min` and `max` do not agree on.
+        let bits =
+            |v: Vec2| u64::from((v.x + 0.0).to_bits()) << 32 | u64::from((v.y + 0.0).to_bits());
+        word(u64::from(self.ticks()));
+        let seen: Seen<'_> = self.world.system_data();
+        let roster = &seen.0.roster;
+        let mut slots: Vec<u32> =
+            (0..roster.slots() as u32).filter(|&s| roster.is_live(s as usize)).collect();
+        slots.sort_by_key(|&slot| seen.1.0.slice()[slot as usize]);
+        for agent in slots.iter().map(|&slot| view(&seen, slot as usize)) {
+            let small = [agent.level as u8, agent.tier as u8, agent.status as u8, 0];
+            word(u64::from(agent.id.0) << 32 | u64::from(u32::from_le_bytes(small)));
+            [agent.position, agent.velocity, agent.destination.unwrap_or_default()]
+                .map(bits)
+                .into_iter()
+                .for_each(&mut word);
+        }
+        decide::hash(&self.world, &slots, &mut word);
+        hash
+    }
+}
