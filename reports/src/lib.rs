@@ -3,5 +3,6 @@
 //! This crate knows nothing of the simulation and draws only what a results file holds, so a phone
 //! can measure and a laptop can draw.
 
+pub mod diagram;
 pub mod results;
 pub mod statistics;

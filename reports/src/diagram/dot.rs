@@ -39,8 +39,15 @@ impl fmt::Display for Dot<'_> {
             writeln!(f, "\", style=\"{style}\", fillcolor=\"{fill}\", color=\"{stroke}\"];")?;
         }
         for edge in edges {
-            let holds = if machine && !edge.transition { ", style=dotted, arrowhead=none" } else { "" };
-            writeln!(f, "  n{} -> n{} [label=\"{}\"{holds}];", edge.from, edge.to, Escaped(&edge.label))?;
+            let holds =
+                if machine && !edge.transition { ", style=dotted, arrowhead=none" } else { "" };
+            writeln!(
+                f,
+                "  n{} -> n{} [label=\"{}\"{holds}];",
+                edge.from,
+                edge.to,
+                Escaped(&edge.label)
+            )?;
         }
         writeln!(f, "}}")
     }

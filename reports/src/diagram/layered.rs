@@ -16,7 +16,11 @@ const MOST_UNTANGLED: usize = 150;
 /// layout-rs takes text to be a grid of squares of the font's size.
 const CELL: usize = 2;
 
-pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Result<Layout, DiagramError> {
+pub(super) fn lay_out(
+    diagram: &Diagram,
+    texts: &[Text],
+    labels: &[Text],
+) -> Result<Layout, DiagramError> {
     let (nodes, edges) = (diagram.nodes.len(), diagram.edges.len());
     if nodes > MOST_NODES || edges > MOST_EDGES {
         return Err(DiagramError(format!(
@@ -34,7 +38,8 @@ pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Res
     graph.dag.set_validate(false);
     let handles = texts.iter().map(|text| {
         let size = Point::new(text.size[0], text.size[1]);
-        let mut element = Element::create(ShapeKind::new_box(""), StyleAttr::simple(), orientation.flip(), size);
+        let mut element =
+            Element::create(ShapeKind::new_box(""), StyleAttr::simple(), orientation.flip(), size);
         element.pos = Position::new(Point::zero(), size, Point::zero(), spacing);
         graph.add_node(element)
     });
@@ -43,7 +48,8 @@ pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Res
     let mut order: Vec<usize> = (0..edges).collect();
     order.sort_by_key(|&index| diagram.edges[index].transition);
     for index in order {
-        let mut arrow = Arrow::simple_with_properties(&stand_in(index, &labels[index]), index.to_string());
+        let mut arrow =
+            Arrow::simple_with_properties(&stand_in(index, &labels[index]), index.to_string());
         (arrow.look.font_size, arrow.end) = (CELL, LineEndKind::Arrow);
         graph.add_edge(arrow, handles[diagram.edges[index].from], handles[diagram.edges[index].to]);
     }
@@ -56,7 +62,11 @@ pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Res
 /// Text as large as the label, which starts with the edge's index.
 fn stand_in(index: usize, label: &Text) -> String {
     let [columns, rows] = label.size.map(|length| length as usize / CELL);
-    if label.lines.is_empty() { String::new() } else { format!("{index:<columns$}{}", "\n ".repeat(rows - 1)) }
+    if label.lines.is_empty() {
+        String::new()
+    } else {
+        format!("{index:<columns$}{}", "\n ".repeat(rows - 1))
+    }
 }
 
 fn pair(point: Point) -> [f64; 2] {
@@ -89,7 +99,9 @@ impl RenderBackend for Routes {
         index: Option<String>,
         _: &str,
     ) {
-        let (Some(route), [(start, control), rest @ ..]) = (self.named(&index.unwrap_or_default()), path) else {
+        let (Some(route), [(start, control), rest @ ..]) =
+            (self.named(&index.unwrap_or_default()), path)
+        else {
             return;
         };
         let mut leaving = *control;
@@ -103,7 +115,15 @@ impl RenderBackend for Routes {
         }
     }
 
-    fn draw_rect(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>, _: Option<ClipHandle>) {}
+    fn draw_rect(
+        &mut self,
+        _: Point,
+        _: Point,
+        _: &StyleAttr,
+        _: Option<String>,
+        _: Option<ClipHandle>,
+    ) {
+    }
 
     fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
 

@@ -58,7 +58,9 @@ impl Picture<'_> {
         let labels = routes.clone().map(|route| &route.label).zip(self.labels);
         let boxes = self.layout.centres.iter().zip(self.texts);
         let corners = boxes.chain(labels.filter(|(_, text)| !text.lines.is_empty())).flat_map(
-            |([x, y], text)| [-0.5, 0.5].map(|side| [x + side * text.size[0], y + side * text.size[1]]),
+            |([x, y], text)| {
+                [-0.5, 0.5].map(|side| [x + side * text.size[0], y + side * text.size[1]])
+            },
         );
         let points = corners.chain(routes.flat_map(|route| route.points.iter().copied()));
         let grow = |[low, high]: [Point; 2], [[x, y], _]: [Point; 2]| {
@@ -84,7 +86,12 @@ impl Picture<'_> {
         let [dx, dy] = [0, 1].map(|axis| (tip[axis] - before[axis]) / length);
         write!(f, r#""/><polygon fill="{colour}" points=""#)?;
         for (back, side) in [(0.0, 0.0), (7.0, 3.2), (7.0, -3.2)] {
-            write!(f, "{:.1},{:.1} ", tip[0] - back * dx - side * dy, tip[1] - back * dy + side * dx)?;
+            write!(
+                f,
+                "{:.1},{:.1} ",
+                tip[0] - back * dx - side * dy,
+                tip[1] - back * dy + side * dx
+            )?;
         }
         writeln!(f, r#""/></g>"#)
     }
@@ -106,7 +113,12 @@ impl Picture<'_> {
         let Look { class, fill, stroke, corner } = role.look();
         let dashes = if role == Role::Foreign { r#" stroke-dasharray="5 3""# } else { "" };
         write!(f, r#"<g class="node {class}" data-node="{index}">"#)?;
-        rectangle(f, centre, text, &format!(r#"rx="{corner}" fill="{fill}" stroke="{stroke}"{dashes}"#))?;
+        rectangle(
+            f,
+            centre,
+            text,
+            &format!(r#"rx="{corner}" fill="{fill}" stroke="{stroke}"{dashes}"#),
+        )?;
         lines(f, centre, text)?;
         let (x, y) = (centre[0] + text.size[0] / 2.0, centre[1] - text.size[1] / 2.0 - 3.0);
         writeln!(f, r#"<text class="score" x="{x:.1}" y="{y:.1}" text-anchor="end"></text></g>"#)

@@ -27,7 +27,8 @@ pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Opt
 
     // Each subtree has a band of its own, with its root in the middle.
     let mut bands = vec![0.0; count];
-    let stacked = |bands: &[f64], node: usize| children[node].iter().map(|&c| bands[c]).sum::<f64>();
+    let stacked =
+        |bands: &[f64], node: usize| children[node].iter().map(|&c| bands[c]).sum::<f64>();
     for node in (0..count).rev() {
         bands[node] = stacked(&bands, node).max(texts[node].size[1] + ROW_GAP);
     }
@@ -45,7 +46,8 @@ pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Opt
         let ([x0, y0], [x1, y1]) = (centres[edge.from], centres[edge.to]);
         let (x0, x1) = (x0 + texts[edge.from].size[0] / 2.0, x1 - texts[edge.to].size[0] / 2.0);
         let (bend, level) = (x0 + COLUMN_GAP * 0.4, x0 + COLUMN_GAP * 0.8);
-        let points = vec![[x0, y0], [bend, y0], [bend, y1], [level, y1], [level, y1], [level, y1], [x1, y1]];
+        let points =
+            vec![[x0, y0], [bend, y0], [bend, y1], [level, y1], [level, y1], [level, y1], [x1, y1]];
         Route { points, label: [x1 - COLUMN_GAP * 0.25 - label.size[0] / 2.0, y1] }
     });
     Some(Layout { routes: routes.collect(), centres })
