@@ -6,7 +6,7 @@ mod grid;
 mod orca;
 mod walls;
 
-pub use force::ForceParameters;
+pub use force::{ForceParameters, simd_in_use};
 
 use crate::map::Map;
 use crate::{AgentId, Archive, Arrival, Body, Motion, MoveTarget, Problem, Random, Simd, Tick};

@@ -156,6 +156,20 @@ impl Simulation {
 
     /// The agents that each of [`LAYERS`] ran for in the last tick. Those of `avoid` are awake.
     pub fn layer_agents(&self) -> [usize; LAYERS.len()] {
+        self.count_due(|_, slots| slots.len())
+    }
+
+    /// [`Self::layer_agents`] for each tier. It reads the tier of everyone who was due.
+    pub fn layer_agents_by_tier(&self) -> [[usize; 4]; LAYERS.len()] {
+        let by_tier = Tier::ALL.map(|tier| {
+            self.count_due(|tiers, slots| {
+                slots.iter().filter(|&&slot| tiers.roster.tier(slot as usize) == tier).count()
+            })
+        });
+        std::array::from_fn(|layer| by_tier.map(|counts| counts[layer]))
+    }
+
+    fn count_due(&self, count: impl Fn(&Tiers, &[u32]) -> usize) -> [usize; LAYERS.len()] {
         let tiers = self.world.fetch::<Tiers>();
         let [sense, select, plan, act, near, awake, far] = [
             Turn::Sense,
@@ -166,8 +180,9 @@ impl Simulation {
             Turn::Awake,
             Turn::Far,
         ]
-        .map(|turn| tiers.due(turn).len());
-        [tiers.reviewed(), sense, select, plan, act, near + far, awake, awake, awake + far]
+        .map(|turn| count(&tiers, tiers.due(turn)));
+        let reviewed = count(&tiers, tiers.reviewed());
+        [reviewed, sense, select, plan, act, near + far, awake, awake, awake + far]
     }
 
     /// Operations done since the start.

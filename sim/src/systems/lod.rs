@@ -102,9 +102,9 @@ impl Tiers {
         &self.lists[self.list_of[turn as usize]].slots
     }
 
-    /// How many had their tier reviewed on this tick.
-    pub(crate) fn reviewed(&self) -> usize {
-        self.reviews.len()
+    /// The slots whose tier was reviewed on this tick.
+    pub(crate) fn reviewed(&self) -> &[u32] {
+        &self.reviews
     }
 
     pub(crate) fn agents(&self) -> usize {

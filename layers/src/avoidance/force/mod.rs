@@ -61,6 +61,24 @@ impl ForceParameters {
     }
 }
 
+/// The name of the instructions that `simd` selects on this processor, and their width in bits.
+pub fn simd_in_use(simd: Simd) -> (&'static str, u32) {
+    match instruction_set(simd) {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx512(_) => ("avx512", 512),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx2(_) => ("avx2", 256),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse4_2(_) => ("sse4.2", 128),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse2(_) => ("sse2", 128),
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => ("neon", 128),
+        Level::Fallback(_) => ("scalar", 0),
+        _ => ("simd128", 128),
+    }
+}
+
 fn instruction_set(simd: Simd) -> Level {
     match simd {
         Simd::Auto => Level::new(),
