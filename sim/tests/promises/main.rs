@@ -1,0 +1,8 @@
+//! What the simulation promises, one module for each promise.
+
+mod embedding;
+mod floor_plans;
+mod level_of_detail;
+mod scenes;
+mod snapshots;
+mod streets;
