@@ -11,7 +11,7 @@ pub(crate) fn read(path: &Path, most_mb: u64) -> Result<Vec<u8>, Problem> {
         ErrorKind::NotFound => refuse("no such file".to_owned()),
         _ => refuse(format!("cannot read the file: {error}")),
     };
-    let too_large = || refuse(format!("the file is larger than the limit of {most_mb} MB"));
+    let too_large = || refuse(too_large(most_mb).message);
     let most = most_mb << 20;
 
     let metadata = path.metadata().map_err(unreadable)?;
@@ -30,6 +30,10 @@ pub(crate) fn read(path: &Path, most_mb: u64) -> Result<Vec<u8>, Problem> {
         length if length > most => Err(too_large()),
         _ => Ok(bytes),
     }
+}
+
+pub(super) fn too_large(most_mb: u64) -> Problem {
+    Problem::new(format!("the file is larger than the limit of {most_mb} MB"))
 }
 
 /// UTF-8, or UTF-16 in either byte order. An error comes with its line, or 0.

@@ -33,11 +33,16 @@ enum Home {
 impl TextFile {
     /// Reads UTF-8 or UTF-16 of up to 8 MB from disk.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Problem> {
-        Self::read_up_to(path.as_ref(), MOST_MB)
+        let path = path.as_ref();
+        Self::from_disk(path, bytes::read(path, MOST_MB)?)
     }
 
-    pub(crate) fn read_up_to(path: &Path, most_mb: u64) -> Result<Self, Problem> {
-        let file = Self::decode(path.to_string_lossy(), bytes::read(path, most_mb)?)?;
+    /// Decodes bytes that have been read from `path`.
+    pub(crate) fn from_disk(path: &Path, bytes: Vec<u8>) -> Result<Self, Problem> {
+        if bytes.len() as u64 > MOST_MB << 20 {
+            return Err(bytes::too_large(MOST_MB).at(&Origin::new(path.to_string_lossy(), 0)));
+        }
+        let file = Self::decode(path.to_string_lossy(), bytes)?;
         Ok(Self { home: Home::Disk(path.parent().unwrap_or(path).to_owned()), ..file })
     }
 
@@ -99,8 +104,11 @@ impl TextFile {
         &self.text
     }
 
-    /// The line that holds a byte offset.
+    /// The line that holds a byte offset; no line, for an offset past the end.
     pub fn origin(&self, offset: usize) -> Origin {
+        if offset > self.text.len() {
+            return self.whole();
+        }
         let starts = self
             .line_starts
             .get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at + 1).collect());

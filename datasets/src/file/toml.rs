@@ -1,6 +1,6 @@
 //! TOML into a type, with errors that give the line and suggest the word that was meant.
 
-use super::TextFile;
+use super::{TextFile, overrides};
 use serde::de::DeserializeOwned;
 use throng_layers::Problem;
 use toml::Spanned;
@@ -15,18 +15,41 @@ impl TextFile {
     ///
     /// Keys and enum values may be in any letter case. NaN and infinity are always refused.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        self.toml_with(&[])
+    }
+
+    /// As [`TextFile::toml`], with the value at each dotted key replaced.
+    pub(crate) fn toml_with<T: DeserializeOwned>(
+        &self,
+        overrides: &[(String, String)],
+    ) -> Result<T, Problem> {
+        // An override lies at an offset past the text, by which an error in it is known.
+        let offset = |index: usize| self.text().len() + 1 + index;
+        let blame = |index: usize, problem: Problem| {
+            let (key, value) = &overrides[index];
+            Problem::new(format!("in `{key}={value}`: {}", problem.message)).at(&self.whole())
+        };
         let mut text = self.text().to_owned();
         let mut reparsed = 0;
         loop {
-            let table = DeTable::parse(&text).map_err(|error| self.explain(&error))?;
+            let mut table = DeTable::parse(&text).map_err(|error| self.explain(&error))?;
             self.refuse_non_finite(table.get_ref())?;
+            for (index, (key, value)) in overrides.iter().enumerate() {
+                overrides::apply(table.get_mut(), key, value, offset(index))
+                    .and_then(|()| self.refuse_non_finite(table.get_ref()))
+                    .map_err(|problem| blame(index, problem))?;
+            }
             let error = match T::deserialize(Deserializer::from(table)) {
                 Ok(value) => return Ok(value),
                 Err(error) => error,
             };
             reparsed += text.len();
             if reparsed > MOST_REPARSED || correct_case(&mut text, &error).is_none() {
-                return Err(self.explain(&error));
+                let problem = self.explain(&error);
+                let index = error.span().and_then(|span| span.start.checked_sub(offset(0)));
+                return Err(index
+                    .into_iter()
+                    .fold(problem, |problem, index| blame(index, problem)));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec2};
 use throng_layers::Problem;
+use throng_layers::map::MapPlan;
 
 /// Metres across a map. At half this from the origin, `f32` still resolves a millimetre.
 pub(crate) const MOST_EXTENT: f64 = 32_000.0;
@@ -33,6 +34,10 @@ impl Frame {
             return Err(Problem::new(cause));
         }
         Ok(if farthest <= NEAR { Self::default() } else { Self(((low + high) / 2.0).round()) })
+    }
+
+    pub(crate) fn of(plan: &MapPlan) -> Self {
+        Self(plan.origin.into())
     }
 
     pub(crate) fn local(self, point: DVec2) -> Vec2 {

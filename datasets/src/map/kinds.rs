@@ -8,6 +8,6 @@ pub(super) const WORK: &str = "work";
 pub(super) const ALL: [&str; 5] = [SHOP, CAFE, BENCH, HOME, WORK];
 
 /// Metres between neighbouring slots: two standing people and room to step out.
-pub(super) const SLOT_PITCH: f32 = 0.75;
+pub(crate) const SLOT_PITCH: f32 = 0.75;
 /// Metres from a slot to the wall behind it.
-pub(super) const SLOT_INSET: f32 = 0.3;
+pub(crate) const SLOT_INSET: f32 = 0.3;

@@ -8,12 +8,14 @@ mod osm;
 mod outline;
 mod tags;
 
+pub(crate) mod drawn;
 pub(crate) mod town;
 pub(crate) mod wkt;
 
-pub(crate) use frame::Frame;
-pub(crate) use furnish::supply_missing_kinds;
-pub(crate) use outline::Outline;
+pub(crate) use frame::{Frame, MOST_EXTENT};
+pub(crate) use furnish::{TakenSlots, supply_missing_kinds};
+pub(crate) use kinds::{SLOT_INSET, SLOT_PITCH};
+pub(crate) use outline::{Outline, floor_area};
 
 use crate::TextFile;
 use throng_layers::map::{Floor, MapPlan};
@@ -31,9 +33,17 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// What a file's name says that it holds. Overpass's downloads are called `map` and
-    /// `interpreter`.
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::OsmPbf => "An OpenStreetMap extract, in PBF",
+            Self::OsmXml => "An OpenStreetMap extract, in XML",
+            Self::Wkt => "A floor plan, in WKT",
+            Self::Grid => "A Moving AI grid",
+        }
+    }
+
+    /// What a file's name says that it holds.
+    fn named(name: &str) -> Option<Self> {
         match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "pbf" => Some(Self::OsmPbf),
             "osm" => Some(Self::OsmXml),

@@ -8,6 +8,7 @@ use glam::{DVec2, Vec2};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
 use throng_layers::Problem;
+use throng_layers::map::Floor;
 
 /// Pairs of sides whose boxes overlap. A real plan has a few for each side.
 const MOST_PAIRS: usize = 30_000_000;
@@ -125,4 +126,14 @@ pub(super) fn coord(point: DVec2) -> Coord {
 
 pub(super) fn line_string(points: &[DVec2]) -> LineString {
     points.iter().copied().map(coord).collect()
+}
+
+/// Positive for an anticlockwise ring.
+pub(super) fn signed_area(ring: &[Vec2]) -> f32 {
+    ring.windows(2).map(|side| (side[0] - ring[0]).perp_dot(side[1] - ring[0]) / 2.0).sum()
+}
+
+pub(crate) fn floor_area(floor: &Floor) -> f32 {
+    let mut areas = floor.rings.iter().map(|ring| signed_area(ring).abs());
+    areas.next().unwrap_or(0.0) - areas.sum::<f32>()
 }

@@ -3,10 +3,11 @@
 mod sites;
 
 use super::kinds;
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use sites::Site;
+use std::collections::HashMap;
 use throng_layers::Random;
 use throng_layers::map::{MapPlan, Place};
 
@@ -62,6 +63,9 @@ pub(super) fn place_landmarks(plan: &mut MapPlan, landmarks: &[Landmark]) {
 
 /// Makes up places of each kind that the `town` behaviour needs and the map lacks.
 pub(crate) fn supply_missing_kinds(plan: &mut MapPlan, seed: u64) {
+    if is_well_supplied(plan) {
+        return;
+    }
     let mut sites = Sites::new(plan);
     let wanted = (sites.all.len() / SITES_PER_PLACE).max(1);
     let mut unused: Vec<usize> = (0..sites.all.len()).collect();
@@ -83,10 +87,17 @@ pub(crate) fn supply_missing_kinds(plan: &mut MapPlan, seed: u64) {
     }
 }
 
+/// Whether every kind is so common that no survey of sites could find it scarce.
+fn is_well_supplied(plan: &MapPlan) -> bool {
+    let most_wanted = sites::most(plan) / SITES_PER_PLACE as f32;
+    let count = |kind| plan.places.iter().filter(|place| place.kind == kind).count() as f32;
+    kinds::ALL.into_iter().all(|kind| count(kind) >= (SCARCE * most_wanted).max(1.0))
+}
+
 /// The sites of a map, and the slots already in use.
 struct Sites {
     all: Vec<Site>,
-    taken: RTree<GeomWithData<[f32; 2], i8>>,
+    taken: TakenSlots,
 }
 
 impl Sites {
@@ -95,23 +106,49 @@ impl Sites {
         if all.len() < kinds::ALL.len() {
             all = sites::find(plan, LEAST_ROOM);
         }
-        let taken = plan.places.iter().flat_map(|place| {
-            place.slots.iter().map(|slot| GeomWithData::new(slot.to_array(), place.level))
-        });
-        Self { all, taken: RTree::bulk_load(taken.collect()) }
+        Self { all, taken: TakenSlots::of(&plan.places) }
     }
 
     /// A place on those of a site's slots that are clear of other places.
     fn take(&mut self, site: usize, kind: &str) -> Option<Place> {
         let level = self.all[site].level;
         let mut slots = std::mem::take(&mut self.all[site].slots);
-        slots.retain(|slot| {
-            let mut near = self.taken.locate_within_distance(slot.to_array(), APART * APART);
-            near.all(|taken| taken.data != level)
-        });
-        for slot in &slots {
-            self.taken.insert(GeomWithData::new(slot.to_array(), level));
+        slots.retain(|&slot| self.taken.is_free(slot, level));
+        let place = (!slots.is_empty()).then(|| Place { kind: kind.to_owned(), level, slots })?;
+        self.taken.add(&place);
+        Some(place)
+    }
+}
+
+/// The slots of the places made so far, by level and grid square. Only looked up, never iterated.
+#[derive(Default)]
+pub(crate) struct TakenSlots(HashMap<(i8, IVec2), Vec<Vec2>>);
+
+impl TakenSlots {
+    /// Metres across a square.
+    const SQUARE: f32 = 4.0;
+
+    pub(crate) fn of<'a>(places: impl IntoIterator<Item = &'a Place>) -> Self {
+        let mut taken = Self::default();
+        places.into_iter().for_each(|place| taken.add(place));
+        taken
+    }
+
+    pub(crate) fn add(&mut self, place: &Place) {
+        for &slot in &place.slots {
+            self.0.entry((place.level, Self::square(slot))).or_default().push(slot);
         }
-        (!slots.is_empty()).then(|| Place { kind: kind.to_owned(), level, slots })
+    }
+
+    pub(crate) fn is_free(&self, slot: Vec2, level: i8) -> bool {
+        let (low, high) = (Self::square(slot - APART), Self::square(slot + APART));
+        let squares =
+            (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+        let mut near = squares.filter_map(|square| self.0.get(&(level, square))).flatten();
+        near.all(|taken| taken.distance(slot) >= APART)
+    }
+
+    fn square(point: Vec2) -> IVec2 {
+        (point / Self::SQUARE).floor().as_ivec2()
     }
 }

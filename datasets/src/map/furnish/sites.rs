@@ -1,6 +1,7 @@
 //! Finding where people can stand without being in anyone's way.
 
 use crate::map::kinds::{SLOT_INSET, SLOT_PITCH};
+use crate::map::outline::signed_area;
 use crate::map::tags;
 use glam::Vec2;
 use rstar::primitives::{GeomWithData, Line};
@@ -59,6 +60,13 @@ pub(super) fn find(plan: &MapPlan, room: f32) -> Vec<Site> {
     sites
 }
 
+/// An upper bound on the number of sites, which is quick to find.
+pub(super) fn most(plan: &MapPlan) -> f32 {
+    let streets = plan.streets.iter().map(|street| street.ends.map(|n| plan.nodes[n as usize]));
+    let lines = streets.chain(floor_sides(plan).map(|(_, side)| side));
+    lines.map(|[from, to]| (from.distance(to) / SPACING).max(1.0)).sum()
+}
+
 /// Rows of points a slot apart, spread evenly along a line.
 fn rows(from: Vec2, to: Vec2) -> impl Iterator<Item = impl Iterator<Item = Vec2>> {
     let (along, length) = (to - from).normalize_and_length();
@@ -74,11 +82,10 @@ fn rows(from: Vec2, to: Vec2) -> impl Iterator<Item = impl Iterator<Item = Vec2>
 fn floor_sides(plan: &MapPlan) -> impl Iterator<Item = (i8, [Vec2; 2])> {
     plan.floors.iter().flat_map(|floor| {
         floor.rings.iter().enumerate().flat_map(|(index, ring)| {
-            let sides = || ring.iter().zip(ring.iter().cycle().skip(1));
-            let area: f32 = sides().map(|(&a, &b)| (a - ring[0]).perp_dot(b - ring[0])).sum();
-            let forward = (area > 0.0) == (index == 0);
+            let sides = ring.iter().zip(ring.iter().cycle().skip(1));
+            let forward = (signed_area(ring) > 0.0) == (index == 0);
             let level = floor.level;
-            sides().map(move |(&a, &b)| (level, if forward { [a, b] } else { [b, a] }))
+            sides.map(move |(&a, &b)| (level, if forward { [a, b] } else { [b, a] }))
         })
     })
 }

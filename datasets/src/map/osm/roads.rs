@@ -170,7 +170,7 @@ impl Builder<'_> {
         if !(junction || dead_end || mapped || sides.iter().any(|side| side.has_path)) {
             return;
         }
-        let wanted = mapped || dead_end || (junction && !self.has_crossing_soon(node, arm));
+        let wanted = if junction { !self.has_crossing_soon(node, arm) } else { mapped || dead_end };
         let spare = !wanted || !sides.iter().all(|side| side.paved || side.has_path);
         if !mapped && arm.sides.iter().all(|side| side.paving == Paving::Forbidden) {
             return;

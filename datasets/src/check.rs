@@ -1,0 +1,110 @@
+//! Saying what an input file holds, having read it as a run would.
+
+use crate::load::Input;
+use crate::{LoadOptions, TextFile, map, scenario, tree_xml};
+use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
+use std::path::Path;
+use throng_layers::map::Map;
+use throng_layers::{Origin, Problem};
+use throng_sim::{Config, Errand, Group, Scenario, Simulation};
+
+/// Top-level keys that a scenario has and a behaviour does not.
+const SCENARIO_KEYS: [&str; 5] = ["map", "group", "lane", "seconds", "behaviour"];
+const MOST_GROUPS_LISTED: usize = 12;
+
+/// Describes a scenario, a behaviour, a behaviour tree or a map, or says what is wrong with it.
+pub fn check(path: &Path) -> Result<String, Problem> {
+    let name = path.to_string_lossy();
+    match Input::open(path)? {
+        Input::Toml(file) if is_scenario(&file)? => check_scenario(&file),
+        Input::Toml(file) => crate::pending::describe(&file),
+        Input::Other(bytes) if is_tree(&name, &bytes) => {
+            tree_xml::describe_tree(&TextFile::from_disk(path, bytes)?)
+        }
+        Input::Other(bytes) => {
+            let (plan, format, _) = map::read(&name, bytes)?;
+            let map = Map::new(plan).map_err(|problem| problem.at(&Origin::new(name, 0)))?;
+            Ok([vec![format!("{}.", format.name())], describe_map(&map)].concat().join("\n"))
+        }
+    }
+}
+
+fn is_scenario(file: &TextFile) -> Result<bool, Problem> {
+    let keys: BTreeMap<String, IgnoredAny> = file.toml()?;
+    Ok(keys.keys().any(|key| SCENARIO_KEYS.contains(&key.to_lowercase().as_str())))
+}
+
+fn is_tree(name: &str, bytes: &[u8]) -> bool {
+    let name = name.to_lowercase();
+    (name.ends_with(".xml") || name.ends_with(".btproj")) && map::Format::sniffed(bytes).is_none()
+}
+
+fn check_scenario(file: &TextFile) -> Result<String, Problem> {
+    let scenario = scenario::read_scenario(file, &LoadOptions::default())?;
+    // Only placing the crowd shows that it fits, and that its professions and keys exist.
+    Simulation::new(&scenario, &Config::default()).map_err(|problem| problem.at(&file.whole()))?;
+    let Scenario { name, seconds, groups, viewers, events, .. } = &scenario;
+    let mut lines = vec![format!(
+        "A scenario, `{name}`: {} for {seconds} s, with {} and {}.",
+        counted(scenario.agents(), "agent"),
+        counted(viewers.len(), "viewer"),
+        counted(events.len(), "timed event"),
+    )];
+    lines.extend(groups.iter().take(MOST_GROUPS_LISTED).map(describe_group));
+    if let Some(more @ 1..) = groups.len().checked_sub(MOST_GROUPS_LISTED) {
+        lines.push(format!("  and {}", counted(more, "more group")));
+    }
+    lines.extend(describe_map(&scenario.map));
+    Ok(lines.join("\n"))
+}
+
+fn describe_group(group: &Group) -> String {
+    let errand = match &group.errand {
+        Errand::Exit(_) => "walking to an exit".to_owned(),
+        Errand::Walk { .. } => "walking to a target".to_owned(),
+        Errand::Roam(metres) => format!("roaming within {metres} m"),
+        Errand::Profession(name) => format!("living as `{name}`"),
+        _ => "standing".to_owned(),
+    };
+    let late = (group.enters_at > 0.0).then(|| format!(", from {} s", group.enters_at));
+    format!("  group: {} {errand}{}", group.start.count(), late.unwrap_or_default())
+}
+
+fn describe_map(map: &Map) -> Vec<String> {
+    let (plan, [low, high]) = (map.plan(), map.bounds());
+    let corner = |at: glam::Vec2| {
+        format!(
+            "({:.1}, {:.1})",
+            plan.origin[0] + f64::from(at.x),
+            plan.origin[1] + f64::from(at.y)
+        )
+    };
+    let metres: f32 = map.lanes()[..plan.streets.len()].iter().map(|lane| lane.length).sum();
+    let mut lines = vec![
+        format!(
+            "  ground: {:.0} m², from {} to {}",
+            map.walkable_area(),
+            corner(low),
+            corner(high)
+        ),
+        format!(
+            "  ways: {} ({:.2} km), {}, {}",
+            counted(plan.streets.len(), "street"),
+            metres.abs() / 1000.0,
+            counted(plan.floors.len(), "floor"),
+            counted(map.crossings().len(), "signalled crossing"),
+        ),
+    ];
+    let mut kinds: BTreeMap<&str, usize> = BTreeMap::new();
+    map.places().iter().for_each(|place| *kinds.entry(&place.kind).or_default() += 1);
+    let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+    lines.extend((!kinds.is_empty()).then(|| format!("  places: {}", kinds.join(", "))));
+    lines.extend(plan.notes.iter().map(|note| format!("  note: {note}")));
+    lines.extend(plan.credit.iter().map(|credit| format!("  credit: {credit}")));
+    lines
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

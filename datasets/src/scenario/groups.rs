@@ -1,0 +1,136 @@
+//! The `[[group]]` tables.
+
+use super::Reader;
+use super::tables::{GroupTable, MOST_COUNT};
+use super::values::Point;
+use crate::map::Frame;
+use throng_layers::{Problem, Vec2};
+use throng_sim::{Errand, Group, Scenario, Speed, Start};
+use toml::Spanned;
+
+/// Metres from its target at which an agent has arrived, unless the group says.
+const USUAL_RANGE: f32 = 0.3;
+
+impl Reader<'_> {
+    /// The size of each group, scaled to the crowd that was asked for.
+    pub(super) fn counts(&self, groups: &[Spanned<GroupTable>]) -> Result<Vec<usize>, Problem> {
+        let refuse = |cause: String| Err(Problem::new(cause).at(&self.file.whole()));
+        let sizes =
+            groups.iter().map(|group| size(group.get_ref()).map_err(|c| self.refuse(group, c)));
+        let sizes: Vec<Size> = sizes.collect::<Result<_, _>>()?;
+        let sum =
+            |scales| sizes.iter().filter(|s| s.scales == scales).map(|s| s.count).sum::<usize>();
+        let (fixed, written) = (sum(false), sum(true));
+        match self.options.agents.map_or(fixed + written, |agents| agents as usize) {
+            _ if groups.is_empty() => refuse("there is nobody in it: add a [[group]]".to_owned()),
+            0 => refuse("`agents` must be at least 1, not 0".to_owned()),
+            agents if agents > MOST_COUNT as usize => {
+                refuse(format!("{agents} agents are more than the limit of {MOST_COUNT}"))
+            }
+            agents if agents < fixed || (agents > fixed && written == 0) => refuse(format!(
+                "cannot make a crowd of {agents}: {fixed} agents have given `positions`, \
+                 and only groups with a `count` can be scaled"
+            )),
+            agents => Ok(apportion(&sizes, agents - fixed, written)),
+        }
+    }
+
+    pub(super) fn group(
+        &self,
+        table: &Spanned<GroupTable>,
+        count: usize,
+        scenario: &Scenario,
+    ) -> Result<Group, Problem> {
+        let (keys, origin, plan) = (table.get_ref(), self.origin(table), scenario.map.plan());
+        let frame = Frame::of(plan);
+        let start = match (&keys.positions, &keys.start) {
+            (Some(positions), _) => Start::Positions(local(positions, frame)),
+            (None, Some(area)) => Start::Area { rings: self.rings(area, frame)?, count },
+            (None, None) => Start::Anywhere { count },
+        };
+        if keys.profession.is_some() && scenario.behaviour.is_none() {
+            let cause = "a `profession` needs a behaviour: add `behaviour = \"town\"` at the top";
+            return Err(self.refuse(table, cause));
+        }
+        if let Some(tag) = keys.avoid.iter().find(|tag| !plan.tags.contains(tag.get_ref())) {
+            let known = plan.tags.iter().map(String::as_str);
+            return Err(Problem::unknown("lane tag", tag.get_ref(), known).at(&self.origin(tag)));
+        }
+        let mut group = Group::new(start, self.errand(keys, frame).map_err(|p| p.at(&origin))?);
+        group.origin = origin;
+        group.level = keys.level;
+        group.enters_at = keys.enters_at.0 as f32;
+        group.radius = keys.radius.map_or(group.radius, f32::from);
+        group.standing_radius = keys.standing_radius.map(f32::from);
+        if let Some(speed) = keys.speed {
+            group.speed = Speed { mean: speed.mean.into(), sd: speed.sd.0 as f32 };
+        }
+        group.avoid = keys.avoid.iter().map(|tag| tag.get_ref().clone()).collect();
+        Ok(group)
+    }
+
+    fn errand(&self, keys: &GroupTable, frame: Frame) -> Result<Errand, Problem> {
+        let walk = |targets: &[Point]| Errand::Walk {
+            targets: local(targets, frame),
+            range: keys.range.map_or(USUAL_RANGE, f32::from),
+            leave: keys.leave.unwrap_or(false),
+        };
+        let exit = keys.exit.as_ref().map(|exit| self.rings(exit, frame)).transpose()?;
+        let errands = [
+            exit.map(Errand::Exit),
+            keys.target.map(|target| walk(&[target])),
+            keys.targets.as_deref().map(walk),
+            keys.roam.map(|metres| Errand::Roam(metres.into())),
+            keys.profession.clone().map(Errand::Profession),
+        ];
+        let mut errands = errands.into_iter().flatten();
+        let errand = errands.next().unwrap_or(Errand::Stand);
+        if errands.next().is_some() {
+            let cause = "a group takes one of `exit`, `target`, `targets`, `roam` and `profession`";
+            return Err(Problem::new(cause));
+        }
+        if (keys.range.is_some() || keys.leave.is_some()) && !matches!(errand, Errand::Walk { .. })
+        {
+            return Err(Problem::new("`range` and `leave` need a `target` or `targets`"));
+        }
+        Ok(errand)
+    }
+}
+
+struct Size {
+    count: usize,
+    scales: bool,
+}
+
+fn size(keys: &GroupTable) -> Result<Size, &'static str> {
+    match (keys.count.map(|count| count.0 as usize), &keys.positions) {
+        (Some(count), None) => Ok(Size { count, scales: true }),
+        (None, None) => Err("a group needs a `count`, or `positions`"),
+        (_, Some(_)) if keys.start.is_some() => {
+            Err("a group takes `start` or `positions`, not both")
+        }
+        (_, Some(positions)) if positions.is_empty() => Err("`positions` is empty"),
+        (Some(count), Some(positions)) if count != positions.len() => {
+            Err("`count` differs from the number of `positions`; leave it out")
+        }
+        (_, Some(positions)) => Ok(Size { count: positions.len(), scales: false }),
+    }
+}
+
+/// Shares `agents` between the groups that scale, by the largest remainder, so that the sum is exact.
+fn apportion(sizes: &[Size], agents: usize, written: usize) -> Vec<usize> {
+    let quota = |size: &Size| match size.scales {
+        true => (size.count * agents / written, size.count * agents % written),
+        false => (size.count, 0),
+    };
+    let (mut counts, remainders): (Vec<usize>, Vec<usize>) = sizes.iter().map(quota).unzip();
+    let mut order: Vec<usize> = (0..sizes.len()).collect();
+    order.sort_by_key(|&group| std::cmp::Reverse(remainders[group]));
+    let left_over = remainders.iter().sum::<usize>() / written.max(1);
+    order.into_iter().take(left_over).for_each(|group| counts[group] += 1);
+    counts
+}
+
+fn local(points: &[Point], frame: Frame) -> Vec<Vec2> {
+    points.iter().map(|point| frame.local(point.0)).collect()
+}

@@ -1,0 +1,104 @@
+//! The `[[viewer]]` and `[[event]]` tables.
+
+use super::Reader;
+use super::tables::{EventTable, LanesTable, ScenarioTable, ViewerTable};
+use super::values::Point;
+use crate::map::Frame;
+use throng_layers::{Problem, Vec2};
+use throng_sim::{Happening, Scenario, TimedEvent, Viewer};
+
+/// Metres a second along a viewer's path, unless it says.
+const WALKING: f32 = 1.4;
+/// Metres from the point `near` in which lanes close, unless the event says.
+const USUAL_RADIUS: f32 = 1.0;
+const MOST_VIEWERS: usize = 64;
+const MOST_EVENTS: usize = 10_000;
+
+impl Reader<'_> {
+    pub(super) fn timeline(&self, table: &ScenarioTable, to: &mut Scenario) -> Result<(), Problem> {
+        if let Some(viewer) = table.viewer.get(MOST_VIEWERS) {
+            return Err(
+                self.refuse(viewer, format!("more than the limit of {MOST_VIEWERS} viewers"))
+            );
+        }
+        if let Some(event) = table.event.get(MOST_EVENTS) {
+            return Err(self.refuse(event, format!("more than the limit of {MOST_EVENTS} events")));
+        }
+        let ground = Ground { frame: Frame::of(to.map.plan()), bounds: to.map.bounds() };
+        for table in &table.viewer {
+            let viewer = viewer(table.get_ref(), &ground);
+            to.viewers.push(viewer.map_err(|cause| self.refuse(table, cause))?);
+        }
+        for table in &table.event {
+            let all = happenings(table.get_ref(), &ground).map_err(|c| self.refuse(table, c))?;
+            to.events.extend(all.into_iter().map(|what| {
+                let mut event = TimedEvent::new(table.get_ref().at.0 as f32, what);
+                event.origin = self.origin(table);
+                event
+            }));
+        }
+        Ok(())
+    }
+}
+
+struct Ground {
+    frame: Frame,
+    bounds: [Vec2; 2],
+}
+
+impl Ground {
+    /// A relative point is in shares of the map's width and height, and so suits a map that grows.
+    fn point(&self, point: Point, relative: bool) -> Vec2 {
+        let [low, high] = self.bounds;
+        if relative { low + (high - low) * point.0.as_vec2() } else { self.frame.local(point.0) }
+    }
+}
+
+fn viewer(keys: &ViewerTable, ground: &Ground) -> Result<Viewer, &'static str> {
+    let mut viewer = match (keys.position, &keys.path, keys.speed, keys.facing_degrees) {
+        (Some(position), None, None, _) => Viewer::at(ground.point(position, keys.relative)),
+        (None, Some(path), speed, None) if !path.is_empty() => {
+            let path = path.iter().map(|&point| ground.point(point, keys.relative));
+            Viewer::along(path.collect(), speed.map_or(WALKING, f32::from))
+        }
+        _ => {
+            return Err(
+                "a viewer has a `position` (and `facing_degrees`), or a `path` (and `speed`)",
+            );
+        }
+    };
+    viewer.facing = (keys.facing_degrees.unwrap_or(0.0) % 360.0).to_radians();
+    viewer.field_of_view = keys.field_of_view_degrees.map(|angle| f32::from(angle).to_radians());
+    Ok(viewer)
+}
+
+fn happenings(keys: &EventTable, ground: &Ground) -> Result<Vec<Happening>, String> {
+    let mut all = Vec::new();
+    for (key, value) in &keys.set {
+        let number = value.as_bool().map(i64::from).or(value.as_integer());
+        let Some(value) = number.and_then(|number| i32::try_from(number).ok()) else {
+            return Err(format!("`{key}` must be set to a whole number, true or false"));
+        };
+        all.push(Happening::SetKey { key: key.clone(), value });
+    }
+    for (lanes, closed) in [(&keys.close, true), (&keys.open, false)] {
+        all.extend(lanes.as_ref().map(|lanes| set_lanes(lanes, closed, ground)).transpose()?);
+    }
+    all.extend(keys.move_viewer.as_ref().map(|keys| Happening::MoveViewer {
+        viewer: keys.viewer as usize,
+        to: ground.point(keys.to, keys.relative),
+    }));
+    if all.is_empty() {
+        return Err("an event needs `set`, `close`, `open` or `move_viewer`".to_owned());
+    }
+    Ok(all)
+}
+
+fn set_lanes(keys: &LanesTable, closed: bool, ground: &Ground) -> Result<Happening, String> {
+    if keys.near.is_none() && (keys.tag.is_none() || keys.radius.is_some()) {
+        return Err("name the lanes by `tag`, by `near` and `radius`, or by both".to_owned());
+    }
+    let radius = keys.radius.map_or(USUAL_RADIUS, f32::from);
+    let near = keys.near.map(|point| (ground.point(point, false), radius));
+    Ok(Happening::SetLanes { tag: keys.tag.clone(), near, closed })
+}
