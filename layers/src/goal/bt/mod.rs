@@ -208,7 +208,7 @@ impl Logic for Compiled {
             self.gather(0, state, &mut decision);
             // When its work has just ended, the agent gets its next goal now: the next decision
             // may be seconds away.
-            let ended = was_running && status != Status::Running
+            let ended = was_running && matches!(status, Status::Success | Status::Failure)
                 || news != GoalStatus::Running && decision.goals == Goals::NONE;
             if !(ended || yielded && status == Status::Running) {
                 break;

@@ -54,10 +54,13 @@ impl<'a, L: Leaves> Run<'a, L> {
             return Skipped;
         }
         let status = self.body(index, node, resumed);
-        if status == Running {
-            node.running.set(self.state, 1);
-        } else if !node.children.is_empty() || resumed {
-            self.stop(node);
+        match (status, node.kind) {
+            (Skipped, Kind::RunOnce { .. }) if node.memory.get(self.state) != 0 => {}
+            // In BehaviorTree.CPP a node whose children were skipped counts as running until its
+            // parent resets it, so its pre-conditions are not checked again meanwhile.
+            (Running | Skipped, _) => node.running.set(self.state, 1),
+            _ if resumed || !node.children.is_empty() => self.stop(node),
+            _ => {}
         }
         status
     }
@@ -136,6 +139,7 @@ impl<'a, L: Leaves> Run<'a, L> {
                 return status;
             }
         }
+        self.stop(node);
         node.memory.set(self.state, 0);
         if ticked == ANY_TICKED { go_on } else { Skipped }
     }
@@ -148,7 +152,7 @@ impl<'a, L: Leaves> Run<'a, L> {
                     node.children[place + 1..].iter().for_each(|&later| self.halt(later));
                     return Running;
                 }
-                Skipped => {}
+                Skipped => self.halt(child),
                 status if status == go_on => outcome = go_on,
                 status => return status,
             }
@@ -222,6 +226,9 @@ impl<'a, L: Leaves> Run<'a, L> {
             }
         }
         // A skipped child leaves the count as it was.
+        if outcome == Skipped {
+            self.halt(child);
+        }
         node.memory.set(self.state, if matches!(outcome, Running | Skipped) { done } else { 0 });
         outcome
     }
