@@ -30,6 +30,14 @@ impl Verdict {
     pub(crate) fn passed_if(passed: bool) -> Self {
         if passed { Self::Done } else { Self::Missed }
     }
+
+    /// This verdict once it has been printed. A closed pipe must not turn a miss into a pass.
+    pub(crate) fn after(self, printed: io::Result<()>) -> Ending {
+        match printed {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(self),
+        }
+    }
 }
 
 impl From<Problem> for Failure {

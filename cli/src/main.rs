@@ -1,12 +1,18 @@
 //! The `throng` command: arguments, progress and messages. The work is done in the other crates.
 
+mod arguments;
 mod commands;
 mod failure;
+mod summary;
 mod terminal;
+mod words;
 
 use clap::Parser;
 use std::io::Write;
 use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: throng_benches::CountingAllocator = throng_benches::CountingAllocator;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,6 +34,6 @@ struct Throng {
 fn main() -> ExitCode {
     let command = Throng::parse().command;
     let mut out = std::io::stdout();
-    let ending = command.run(&mut out).and_then(|verdict| Ok(out.flush().map(|()| verdict)?));
+    let ending = command.run(&mut out).and_then(|verdict| verdict.after(out.flush()));
     failure::exit_code(ending)
 }

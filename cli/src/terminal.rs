@@ -1,7 +1,7 @@
 //! Everything written to standard error: errors, warnings, notes and progress.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, IsTerminal, Read, Write, stderr};
@@ -15,6 +15,10 @@ const DEEPEST_QUOTE: u64 = 16 << 20;
 /// Writes one line. A closed standard error must not stop the work.
 pub(crate) fn say(line: impl Display) {
     let _ = writeln!(stderr(), "{line}");
+}
+
+pub(crate) fn note(message: impl Display) {
+    say(format_args!("note: {message}"));
 }
 
 pub(crate) fn warn(message: impl Display) {
@@ -40,6 +44,34 @@ pub(crate) fn error(problem: &Problem) {
 pub(crate) fn progress(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {eta:>4} left  {wide_msg}");
     ProgressBar::new(steps).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// For work of unknown length. It has no thread of its own, which would run during timed ticks.
+pub(crate) fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{elapsed:>4}  {wide_msg}");
+    ProgressBar::new_spinner()
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+}
+
+/// A bar that shows a share from 0 to 1, and is wiped when dropped.
+pub(crate) struct Share(ProgressBar);
+
+impl Share {
+    const STEPS: u64 = 10_000;
+
+    pub(crate) fn new() -> Self {
+        Self(progress(Self::STEPS).with_finish(ProgressFinish::AndClear))
+    }
+
+    pub(crate) fn show(&self, share: f64, message: String) {
+        self.0.set_position((share * Self::STEPS as f64) as u64);
+        self.0.set_message(message);
+    }
+
+    /// Writes a line above the bar.
+    pub(crate) fn say(&self, line: String) {
+        self.0.suspend(|| say(line));
+    }
 }
 
 fn quote(origin: &Origin) -> Option<String> {

@@ -1,0 +1,70 @@
+//! Saying what an input file holds, whichever kind it is.
+
+use crate::folder::problem;
+use crate::{DeviceProfile, Harness, Sweep};
+use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
+use std::path::Path;
+use throng_datasets::TextFile;
+use throng_layers::Problem;
+use crate::pending::Merge;
+use throng_reports::results::{FILE_NAME, Results};
+
+/// Top-level keys that only a sweep file has.
+const SWEEP_KEYS: [&str; 11] = [
+    "scenario",
+    "agents",
+    "grid",
+    "seeds",
+    "selector",
+    "planner",
+    "navigation",
+    "avoidance",
+    "threads",
+    "simd",
+    "warm_up",
+];
+
+impl Harness {
+    /// Describes a sweep, a device file or results; `None` if `path` is none of those.
+    pub fn describe(&self, path: &Path) -> Option<Result<String, Problem>> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension == "jsonl" || path.join(FILE_NAME).is_file() {
+            return Some(Results::read(path).map_err(problem).map(|read| describe_results(&read)));
+        }
+        let file = TextFile::read(Some(path).filter(|_| extension == "toml")?).ok()?;
+        let keys: BTreeMap<String, IgnoredAny> = file.toml().ok()?;
+        let has = |wanted: &str| keys.keys().any(|key| key.eq_ignore_ascii_case(wanted));
+        if ["map", "goal", "policy"].into_iter().any(has) {
+            return None;
+        }
+        if has("device") {
+            return Some(DeviceProfile::read(&file).map(|devices| describe_devices(&devices)));
+        }
+        SWEEP_KEYS.into_iter().any(has).then(|| self.describe_sweep(&file))
+    }
+
+    fn describe_sweep(&self, file: &TextFile) -> Result<String, Problem> {
+        let sweep = Sweep::read(file)?;
+        let count = self.plan(&sweep)?.combinations().len();
+        Ok(format!("A sweep, `{}`: {count} combinations on {} seeds.", sweep.name, sweep.seeds))
+    }
+}
+
+fn describe_devices(devices: &[DeviceProfile]) -> String {
+    let lines = devices.iter().map(|device| format!("\n  {}: score {}", device.name, device.score));
+    format!("Device profiles:{}", lines.collect::<String>())
+}
+
+fn describe_results(results: &Results) -> String {
+    let measured = results.trials.iter().filter_map(|trial| trial.measurement()).count();
+    let mut lines = vec![format!(
+        "Results: {measured} trials measured, {} failed or timed out, {} calibrations.",
+        results.trials.len() - measured,
+        results.calibrations.len()
+    )];
+    lines.extend(results.sweeps.iter().map(|sweep| format!("From `{}`.", sweep.command)));
+    lines.extend(results.gaps());
+    lines.extend(results.notes.iter().cloned());
+    lines.join("\n")
+}

@@ -1,0 +1,10 @@
+//! Phones: their profiles, and the calibration that carries a time from one machine to another.
+
+mod calibration;
+mod profile;
+pub(crate) mod workload;
+
+pub use calibration::Calibrated;
+pub(crate) use calibration::calibrate;
+pub(crate) use profile::BUILT_IN_DEVICES;
+pub use profile::DeviceProfile;

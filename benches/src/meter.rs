@@ -1,0 +1,193 @@
+//! What ticks cost: time, work, waiting and memory.
+
+use crate::clock::Clock;
+use crate::host::memory::{self, Heap};
+use crate::inputs::Inputs;
+use crate::outcome::Observer;
+use std::collections::BTreeMap;
+use std::path::Path;
+use throng_layers::{Problem, Work};
+use throng_reports::results::{Lod, Mark, Measurement, Memory, TickSample, Timeline, Wait};
+use throng_reports::statistics::quantile;
+use throng_sim::{Config, Event, Happening, Registry, Scenario, Simulation, Snapshot};
+
+/// `avoid` runs for exactly the agents that are awake.
+const AVOID: usize = 7;
+/// Ticks for which room is made at once, so that the list seldom moves while it is timed.
+const MOST_RESERVED: u32 = 1 << 16;
+
+/// A simulation, and the heap that it holds. The harness's own memory is never counted.
+pub(crate) struct Metered {
+    pub(crate) simulation: Simulation,
+    heap: Heap,
+    peak_bytes: i64,
+}
+
+impl Metered {
+    pub(crate) fn start(
+        inputs: &Inputs,
+        config: &Config,
+        registry: &Registry,
+    ) -> Result<Self, Problem> {
+        Self::built(inputs.bytes, || Simulation::with_registry(&inputs.scenario, config, registry))
+    }
+
+    pub(crate) fn resume(
+        path: &Path,
+        config: &Config,
+        registry: &Registry,
+    ) -> Result<Self, Problem> {
+        Self::built(0, || {
+            let mut snapshot = Snapshot::read(path)?;
+            snapshot.run_on(config.threads, config.simd);
+            snapshot.resume(registry)
+        })
+    }
+
+    fn built(
+        held: i64,
+        build: impl FnOnce() -> Result<Simulation, Problem>,
+    ) -> Result<Self, Problem> {
+        let (simulation, mut heap) = Heap::change(build);
+        heap.bytes += held;
+        Ok(Self { simulation: simulation?, heap, peak_bytes: heap.bytes })
+    }
+
+    pub(crate) fn tick<T>(&mut self, tick: impl FnOnce(&mut Simulation) -> T) -> T {
+        let (value, change) = Heap::change(|| tick(&mut self.simulation));
+        self.heap.bytes += change.bytes;
+        self.heap.allocations = change.allocations;
+        self.peak_bytes = self.peak_bytes.max(self.heap.bytes);
+        value
+    }
+}
+
+/// Each budgeted queue: its name, agent-ticks spent in it, and requests served.
+fn queues(work: &Work) -> [(&'static str, u64, u64); 3] {
+    [
+        ("plan", work.plan_wait_ticks, work.plans),
+        ("route", work.route_wait_ticks, work.route_searches),
+        ("spawn", work.spawn_wait_ticks, work.spawns),
+    ]
+}
+
+/// The counts of a timed window. Between ticks it reads a few totals, and never the crowd.
+pub(crate) struct Meter {
+    start_s: f64,
+    ticks: Vec<TickSample>,
+    first_work: Work,
+    last_work: Work,
+    /// Ticks for which each queue has not been empty, and the longest such stretch.
+    backlogs: [[u32; 2]; 3],
+    most_agents: u64,
+    awake_ticks: u64,
+    allocations: i64,
+    exited: u64,
+    trips_s: Vec<f64>,
+}
+
+impl Meter {
+    pub(crate) fn begin(simulation: &Simulation, ticks: u32) -> Self {
+        Self {
+            start_s: simulation.time(),
+            ticks: Vec::with_capacity(ticks.min(MOST_RESERVED) as usize),
+            first_work: simulation.work(),
+            last_work: simulation.work(),
+            backlogs: [[0; 2]; 3],
+            most_agents: simulation.len() as u64,
+            awake_ticks: 0,
+            allocations: 0,
+            exited: 0,
+            trips_s: Vec::new(),
+        }
+    }
+
+    pub(crate) fn tick(&mut self, clock: &dyn Clock, run: &mut Metered) {
+        self.ticks.push(run.tick(|simulation| clock.tick(simulation)));
+        let simulation = &run.simulation;
+        self.allocations += run.heap.allocations;
+        self.most_agents = self.most_agents.max(simulation.len() as u64);
+        self.awake_ticks += simulation.layer_agents()[AVOID] as u64;
+        let before = std::mem::replace(&mut self.last_work, simulation.work());
+        let this_tick = queues(&self.last_work.since(&before));
+        for ([stretch, longest], (_, waited, _)) in self.backlogs.iter_mut().zip(this_tick) {
+            *stretch = if waited > 0 { *stretch + 1 } else { 0 };
+            *longest = (*longest).max(*stretch);
+        }
+        for event in simulation.events() {
+            match *event {
+                Event::Exited { .. } => self.exited += 1,
+                Event::TripEnded { seconds, .. } => self.trips_s.push(seconds.into()),
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn finish(mut self, run: &Metered, seen: &Observer, timeline: bool) -> Measurement {
+        let simulation = &run.simulation;
+        let (scenario, work) = (simulation.scenario(), self.last_work.since(&self.first_work));
+        let dt = exact(scenario.dt);
+        let mut figures = Measurement::from_ticks(&self.ticks, dt);
+        figures.agents = self.most_agents;
+        figures.state_hash = format!("{:016x}", simulation.state_hash());
+        figures.tiers = simulation.tiers().map(|count| count as u64).into();
+        figures.warm_up_s = (self.start_s * 1e3).round() / 1e3;
+        figures.work = work.named().into_iter().map(|(name, n)| (name.to_owned(), n)).collect();
+        figures.waits = self.waits(&work, dt);
+        figures.memory = memory::is_counted().then(|| Memory {
+            peak_bytes: run.peak_bytes.max(0) as u64,
+            allocations_per_tick: Some(self.allocations as f64 / figures.ticks.max(1) as f64),
+        });
+        let awake_share = (self.awake_ticks as f64 / figures.agent_ticks.max(1) as f64).min(1.0);
+        figures.lod = Some(Lod { awake_share, periods: seen.periods() });
+        figures.timeline = timeline.then(|| {
+            let marks = marks(scenario, self.start_s..=self.start_s + figures.seconds);
+            Timeline::from_ticks(&self.ticks, self.start_s, dt, marks)
+        });
+
+        seen.report(simulation, &mut figures);
+        figures.outcome.exited = self.exited;
+        figures.outcome.goals_completed = work.goals_completed;
+        self.trips_s.sort_by(f64::total_cmp);
+        if let Some(town) = figures.town.as_mut().filter(|_| !self.trips_s.is_empty()) {
+            town.trips = self.trips_s.len() as u64;
+            town.trip_mean_s = Some(self.trips_s.iter().sum::<f64>() / town.trips as f64);
+            town.trip_p95_s = Some(quantile(&self.trips_s, 0.95));
+        }
+        figures
+    }
+
+    fn waits(&self, work: &Work, dt: f64) -> BTreeMap<String, Wait> {
+        let used =
+            queues(work).into_iter().zip(self.backlogs).filter(|(queue, _)| queue.1 + queue.2 > 0);
+        used.map(|((name, waited, served), [_, longest])| {
+            let mean_s = dt * waited as f64 / served.max(1) as f64;
+            (name.to_owned(), Wait { mean_s, max_s: Some(dt * f64::from(longest)) })
+        })
+        .collect()
+    }
+}
+
+/// A step as it was meant: 1/30, and not the nearest `f32`.
+pub(crate) fn exact(dt: f32) -> f64 {
+    1e4 / (1e4 / f64::from(dt)).round()
+}
+
+/// The first few things that the scenario makes happen within `window`.
+fn marks(scenario: &Scenario, window: std::ops::RangeInclusive<f64>) -> Vec<Mark> {
+    const MOST: usize = 8;
+    let late = scenario.groups.iter().filter(|group| group.enters_at > 0.0);
+    let events = scenario.events.iter().map(|event| match &event.what {
+        Happening::SetKey { key, value } => (event.at, format!("{key} = {value}")),
+        Happening::SetLanes { closed: true, .. } => (event.at, "lanes close".to_owned()),
+        Happening::SetLanes { .. } => (event.at, "lanes open".to_owned()),
+        Happening::MoveViewer { .. } => (event.at, "viewer teleports".to_owned()),
+        _ => (event.at, "event".to_owned()),
+    });
+    late.map(|group| (group.enters_at, format!("{} enter", group.start.count())))
+        .chain(events)
+        .map(|(at, name)| Mark { time_s: at.into(), name })
+        .filter(|mark| window.contains(&mark.time_s))
+        .take(MOST)
+        .collect()
+}

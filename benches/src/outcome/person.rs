@@ -1,0 +1,62 @@
+//! What the checks see of one agent.
+
+use glam::Vec2;
+use throng_layers::{MoveStatus, Tier};
+use throng_sim::Simulation;
+
+/// Slower than this, in metres per second, is shuffling on the spot.
+const WALKING_SPEED: f32 = 0.3;
+
+/// A copy of one agent's visible state.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Person {
+    pub(crate) id: u32,
+    /// Metres.
+    pub(crate) position: Vec2,
+    /// Metres per second.
+    pub(crate) velocity: Vec2,
+    /// Metres.
+    pub(crate) radius: f32,
+    pub(crate) level: i8,
+    pub(crate) tier: Tier,
+    pub(crate) status: MoveStatus,
+    /// Waiting for its turn at a place.
+    pub(crate) queued: bool,
+    /// Changes with each new destination.
+    pub(crate) order: u16,
+}
+
+impl Person {
+    pub(crate) fn everyone(simulation: &Simulation) -> impl Iterator<Item = Self> {
+        let groups = &simulation.scenario().groups;
+        simulation.agents().map(|agent| Self {
+            id: agent.id.0,
+            position: agent.position,
+            velocity: agent.velocity,
+            // The body, and not the wider berth that others may give someone who stands.
+            radius: agent.group.map_or(agent.radius, |group| groups[group].radius),
+            level: agent.level,
+            tier: agent.tier,
+            status: agent.status,
+            queued: false,
+            order: agent.order,
+        })
+    }
+
+    pub(crate) fn is_walking(&self) -> bool {
+        self.velocity.length_squared() > WALKING_SPEED * WALKING_SPEED
+    }
+
+    #[cfg(test)]
+    pub(crate) fn at(id: u32, x: f32, y: f32) -> Self {
+        Self { id, position: Vec2::new(x, y), radius: 0.2, ..Self::default() }
+    }
+}
+
+/// The entry for `id` in a table indexed by agent id, which grows to hold it.
+pub(crate) fn entry<T: Default + Clone>(table: &mut Vec<T>, id: u32) -> &mut T {
+    if table.len() <= id as usize {
+        table.resize(id as usize + 1, T::default());
+    }
+    &mut table[id as usize]
+}

@@ -1,0 +1,171 @@
+//! Who wanted to move and did not.
+
+use super::person::{Person, entry};
+use glam::Vec2;
+use throng_layers::MoveStatus;
+
+/// Metres along the route that count as getting somewhere.
+const GAIN: f32 = 1.0;
+/// Seconds without that gain, signals and queues apart, after which an agent is stuck.
+pub(crate) const STUCK_AFTER: f64 = 60.0;
+/// Seconds without it, signals and queues included, that make a long wait.
+const LONG_WAIT: f64 = 120.0;
+/// Seconds between looks at one agent's route.
+const TURN: f64 = 2.9;
+
+/// A stretch of time in which an agent has not yet gained a metre.
+#[derive(Clone, Copy, Debug)]
+struct Stall {
+    since: f64,
+    from: Vec2,
+    gained: f32,
+    rerouted: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Track {
+    /// When the next three were seen.
+    time: f64,
+    position: Vec2,
+    route_left: f32,
+    order: u16,
+    blocked: Option<Stall>,
+    waiting: Option<Stall>,
+    was_stuck: bool,
+    waited_long: bool,
+    had_no_route: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    tracks: Vec<Track>,
+    /// Metres gained and seconds spent by those who wanted to move.
+    walked: [f64; 2],
+}
+
+impl Progress {
+    /// Looks at everyone's status, and at the route of each whose turn it is: `route_left` gives
+    /// the metres still to walk, and costs more than a tick of simulating the agent.
+    pub(crate) fn sample(
+        &mut self,
+        people: &[Person],
+        time: f64,
+        route_left: impl Fn(&Person) -> f32,
+    ) {
+        for person in people {
+            let track = entry(&mut self.tracks, person.id);
+            let moving = matches!(person.status, MoveStatus::Routing | MoveStatus::UnderWay);
+            let held = person.queued || person.status == MoveStatus::AtSignal;
+            track.had_no_route |= person.status == MoveStatus::NoRoute;
+            track.blocked = track.blocked.filter(|_| moving && !held);
+            track.waiting = track.waiting.filter(|_| moving || held);
+            let new = track.waiting.is_none() || (track.blocked.is_none() && !held);
+            let elapsed = time - track.time;
+            if !(moving || held) || !(new || elapsed >= TURN) {
+                continue;
+            }
+
+            let route_left = route_left(person);
+            let gain = track.gain(person, route_left);
+            // Over a long gap only the slowest are still on the same route.
+            if let Some(gain) = gain.filter(|_| track.blocked.is_some() && elapsed <= 2.0 * TURN) {
+                self.walked = [self.walked[0] + f64::from(gain), self.walked[1] + elapsed];
+            }
+            let extended = |stall| extend(stall, person.position, gain, time);
+            track.blocked = (!held).then(|| extended(track.blocked));
+            track.waiting = Some(extended(track.waiting));
+            track.was_stuck |= track.blocked.is_some_and(|stall| time - stall.since >= STUCK_AFTER);
+            track.waited_long |= track.waiting.is_some_and(|stall| time - stall.since > LONG_WAIT);
+            (track.time, track.position, track.route_left, track.order) =
+                (time, person.position, route_left, person.order);
+        }
+    }
+
+    /// The ids of the agents that were ever stuck.
+    pub(crate) fn stuck(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.tracks).filter(|(_, track)| track.was_stuck).map(|(id, _)| id)
+    }
+
+    /// Metres per second along the route, among those who wanted to move.
+    pub(crate) fn speed(&self) -> Option<f64> {
+        let [metres, seconds] = self.walked;
+        (seconds > 0.0).then(|| (metres / seconds).max(0.0))
+    }
+
+    pub(crate) fn long_waits(&self) -> u64 {
+        self.tracks.iter().filter(|track| track.waited_long).count() as u64
+    }
+
+    pub(crate) fn without_route(&self) -> u64 {
+        self.tracks.iter().filter(|track| track.had_no_route).count() as u64
+    }
+}
+
+impl Track {
+    /// Metres gained since the last look; `None` if the route changed, which is not walking.
+    fn gain(&self, person: &Person, route_left: f32) -> Option<f32> {
+        let gain = self.route_left - route_left;
+        let possible = 2.0 * self.position.distance(person.position) + GAIN / 2.0;
+        (self.order == person.order && gain.abs() <= possible).then_some(gain)
+    }
+}
+
+/// Continues a stall, or begins another if the agent got somewhere. Across a change of route only
+/// the distance covered can tell, so that giving orders again and again cannot hide a jam.
+fn extend(stall: Option<Stall>, position: Vec2, gain: Option<f32>, time: f64) -> Stall {
+    stall
+        .map(|stall| Stall {
+            gained: stall.gained + gain.unwrap_or(0.0),
+            rerouted: stall.rerouted || gain.is_none(),
+            ..stall
+        })
+        .filter(|stall| stall.gained < GAIN)
+        .filter(|stall| !stall.rerouted || stall.from.distance(position) < GAIN)
+        .unwrap_or(Stall { since: time, from: position, gained: 0.0, rerouted: false })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Stuck agents and long waits after `seconds` of one agent as `at` describes it.
+    fn watch(seconds: u16, at: impl Fn(u16) -> Person) -> (usize, u64) {
+        let mut progress = Progress::default();
+        for second in 0..=seconds {
+            progress.sample(&[at(second)], f64::from(second), |person| 500.0 - person.position.x);
+        }
+        (progress.stuck().count(), progress.long_waits())
+    }
+
+    fn walker(x: f32) -> Person {
+        Person { status: MoveStatus::UnderWay, ..Person::at(3, x, 0.0) }
+    }
+
+    #[test]
+    fn under_a_metre_in_a_minute_is_stuck_and_more_is_not() {
+        assert_eq!(watch(59, |_| walker(0.0)), (0, 0));
+        assert_eq!(watch(61, |second| walker(f32::from(second) * 0.015)), (1, 0));
+        assert_eq!(watch(300, |second| walker(f32::from(second) * 0.02)), (0, 0));
+    }
+
+    #[test]
+    fn dithering_and_being_carried_sideways_are_stuck() {
+        assert_eq!(watch(61, |second| walker(f32::from(second % 2) * 0.8)), (1, 0));
+        let sideways = |second| Person { position: Vec2::Y * f32::from(second), ..walker(0.0) };
+        assert_eq!(watch(61, sideways), (1, 0));
+    }
+
+    #[test]
+    fn new_orders_neither_hide_a_jam_nor_make_one() {
+        assert_eq!(watch(61, |order| Person { order, ..walker(0.0) }), (1, 0));
+        let chasing = |order| Person { order, ..walker(f32::from(order)) };
+        assert_eq!(watch(200, chasing), (0, 0));
+    }
+
+    #[test]
+    fn signals_and_queues_are_long_waits_but_not_jams() {
+        assert_eq!(watch(125, |_| Person { status: MoveStatus::AtSignal, ..walker(0.0) }), (0, 1));
+        assert_eq!(watch(125, |_| Person { queued: true, ..walker(0.0) }), (0, 1));
+        assert_eq!(watch(300, |_| Person::at(0, 0.0, 0.0)), (0, 0));
+    }
+}

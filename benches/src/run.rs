@@ -1,0 +1,157 @@
+//! One simulation from time zero or from a snapshot, with every tick timed.
+
+use crate::host::{self, Load};
+use crate::inputs::{Fingerprint, Inputs, Source};
+use crate::meter::{Meter, Metered};
+use crate::outcome::{self, Observer};
+use crate::trajectory::Trajectory;
+use crate::trial::{Window, provenance_of};
+use crate::{Harness, choices};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use throng_layers::Problem;
+use throng_reports::results::{Combination, Measurement, Provenance};
+use throng_sim::{Config, Simulation};
+
+/// What to simulate.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunSetup {
+    /// A built-in's name, a scenario file or a map file.
+    pub scenario: String,
+    /// The crowd; by default the scenario's own.
+    pub agents: Option<u64>,
+    /// Scenario parameters to override.
+    pub parameters: BTreeMap<String, String>,
+    /// The layers, threads and seed.
+    pub config: Config,
+}
+
+/// How long to run, and what to keep.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// Simulated seconds from now; by default the scenario's length.
+    pub seconds: Option<f64>,
+    /// Ticks between looks at the crowd; by default enough that they cost less than the ticks.
+    pub check_every: Option<u32>,
+    /// Where to write every position on every tick.
+    pub trajectory: Option<PathBuf>,
+}
+
+/// A simulation that is ready to be measured.
+pub struct Run {
+    metered: Metered,
+    combination: Combination,
+    inputs_hash: u64,
+}
+
+/// What a run cost and achieved. `throng run --json` prints it as it is.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RunSummary {
+    /// The figures.
+    #[serde(flatten)]
+    pub measurement: Measurement,
+    /// The first few agents that got stuck, to give to `explain`.
+    pub stuck_agents: Vec<u32>,
+    /// The first few that were seen outside the walkable area.
+    pub outside_agents: Vec<u32>,
+    /// What ran.
+    pub combination: Combination,
+    /// Its seed.
+    pub seed: u64,
+    /// Where it ran.
+    pub provenance: Provenance,
+    /// Reasons to doubt the times.
+    pub warnings: Vec<String>,
+}
+
+impl Run {
+    /// The simulation as it stands.
+    pub fn simulation(&self) -> &Simulation {
+        &self.metered.simulation
+    }
+
+    /// Runs one tick, unmeasured.
+    pub fn tick(&mut self) {
+        self.metered.tick(Simulation::tick);
+    }
+
+    /// The ticks in `seconds`, or in the scenario's length.
+    pub fn ticks_in(&self, seconds: Option<f64>) -> Result<u32, Problem> {
+        let seconds = seconds.unwrap_or(self.simulation().scenario().seconds.into());
+        let window = Window::new(None, Some(Window::checked_seconds(seconds)?));
+        Ok(window.ticks(self.simulation().scenario().dt)[1])
+    }
+}
+
+impl Harness {
+    /// Loads a scenario and places its crowd.
+    pub fn start(&self, setup: &RunSetup) -> Result<Run, Problem> {
+        let config = choices::checked(self.registry(), &setup.config)?;
+        let source = Source::named(&setup.scenario);
+        let inputs = Inputs::load(&source, &setup.parameters, setup.agents, config.seed)?;
+        let combination = Combination {
+            scenario: source.short_name(),
+            parameters: setup.parameters.clone(),
+            agents: inputs.crowd(),
+            ..choices::combination(&config)
+        };
+        let metered = Metered::start(&inputs, &config, self.registry())?;
+        Ok(Run { metered, combination, inputs_hash: inputs.hash })
+    }
+
+    /// Takes up a saved run. Of `config`, only the threads and SIMD are used: a snapshot holds the
+    /// rest.
+    pub fn resume(&self, snapshot: &Path, config: &Config) -> Result<Run, Problem> {
+        let metered = Metered::resume(snapshot, config, self.registry())?;
+        let simulation = &metered.simulation;
+        let combination = Combination {
+            scenario: simulation.scenario().name.clone(),
+            agents: simulation.len() as u64,
+            ..choices::combination(simulation.config())
+        };
+        Ok(Run { inputs_hash: simulation.state_hash(), metered, combination })
+    }
+
+    /// Runs on until the time is up or everyone has left. `watch` sees the first state, and the one
+    /// after each tick, outside the clock.
+    pub fn run(
+        &self,
+        run: &mut Run,
+        options: &RunOptions,
+        watch: &mut dyn FnMut(&Simulation),
+    ) -> Result<RunSummary, Problem> {
+        let ticks = run.ticks_in(options.seconds)?;
+        let metered = &mut run.metered;
+        let create = |path: &Path| Trajectory::create(path, &metered.simulation);
+        let trajectory = options.trajectory.as_deref().map(create).transpose()?;
+        let period = options.check_every.unwrap_or(outcome::run_period(&metered.simulation));
+        let mut observer = Observer::new(&metered.simulation, period);
+        let (mut meter, load) = (Meter::begin(&metered.simulation, ticks), Load::begin());
+        for done in 0..=ticks {
+            watch(&metered.simulation);
+            let recorded = trajectory.as_ref().is_none_or(|file| file.record(&metered.simulation));
+            if done == ticks || !recorded || metered.simulation.finished() {
+                break;
+            }
+            meter.tick(self.clock(), metered);
+            observer.watch(&metered.simulation);
+        }
+        let warnings = host::warnings(run.combination.threads, &load);
+        trajectory.map(Trajectory::finish).transpose()?;
+        observer.sample(&metered.simulation);
+        let hash = Fingerprint::default().add(&(run.inputs_hash, 0, ticks)).to_string();
+        Ok(RunSummary {
+            measurement: Measurement { warm_up_s: 0.0, ..meter.finish(metered, &observer, false) },
+            stuck_agents: observer.first_stuck(),
+            outside_agents: observer.first_outside(),
+            combination: run.combination.clone(),
+            seed: metered.simulation.config().seed,
+            provenance: provenance_of(&metered.simulation, hash),
+            warnings,
+        })
+    }
+}

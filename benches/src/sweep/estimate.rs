@@ -1,0 +1,75 @@
+//! How long a sweep will take, from a short run of each stack at a small size.
+
+use super::Plan;
+use super::measure::check_shard;
+use crate::inputs::InputsCache;
+use crate::meter::Metered;
+use crate::trial::Point;
+use crate::{Harness, choices};
+use std::collections::BTreeMap;
+use std::time::Instant;
+use throng_layers::Problem;
+use throng_reports::results::{Combination, Shard};
+
+const PILOT_AGENTS: u64 = 500;
+/// The first half is not counted: on the first ticks everyone plans and routes at once.
+const PILOT_TICKS: u32 = 40;
+/// The checks and the bookkeeping between ticks add about this share.
+const OVERHEAD: f64 = 0.1;
+
+/// A combination, and roughly what it will cost.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimated {
+    /// What will run.
+    pub combination: Combination,
+    /// Wall seconds for all of its repeats, or why it will fail.
+    pub seconds: Result<f64, Problem>,
+}
+
+#[derive(Clone, Copy)]
+struct Pilot {
+    start_s: f64,
+    agent_tick_s: f64,
+    ticks: f64,
+}
+
+impl Harness {
+    /// Estimates each combination of a shard. It errs high where LOD is on or a scene empties.
+    pub fn estimate(&self, plan: &Plan, shard: Option<Shard>) -> Result<Vec<Estimated>, Problem> {
+        check_shard(shard)?;
+        let (mut pilots, mut cache) = (BTreeMap::new(), InputsCache::default());
+        let estimate = |point: &Point| {
+            let mut small = point.clone();
+            small.combination.agents = point.combination.agents.min(PILOT_AGENTS);
+            let pilot = pilots
+                .entry(small.combination.clone())
+                .or_insert_with(|| self.pilot(&small, plan.seed(0), &mut cache));
+            let seconds = pilot.clone().map(|pilot: Pilot| {
+                let ticking_s = pilot.agent_tick_s * point.combination.agents as f64 * pilot.ticks;
+                let trial_s = (pilot.start_s + ticking_s) * (1.0 + OVERHEAD);
+                trial_s.min(plan.sweep.time_limit_s) * f64::from(plan.sweep.seeds)
+            });
+            Estimated { combination: point.combination.clone(), seconds }
+        };
+        Ok(plan.points_of(shard).into_iter().map(estimate).collect())
+    }
+
+    fn pilot(&self, point: &Point, seed: u64, cache: &mut InputsCache) -> Result<Pilot, Problem> {
+        let inputs = cache.get(point, seed)?;
+        let began = Instant::now();
+        let config = choices::config(&point.combination, seed)?;
+        let mut simulation = Metered::start(&inputs, &config, self.registry())?.simulation;
+        (0..PILOT_TICKS / 2).for_each(|_| simulation.tick());
+        let start_s = began.elapsed().as_secs_f64();
+        let ticks = (0..PILOT_TICKS / 2).map(|_| self.clock().tick(&mut simulation));
+        let mut costs: Vec<f64> =
+            ticks.map(|tick| tick.total_ns / tick.agents.max(1) as f64).collect();
+        costs.sort_by(f64::total_cmp);
+        let ticks = match inputs.timed_window(point.window).ticks(inputs.scenario.dt) {
+            [0, whole] => 2.0 * f64::from(whole),
+            [warm_up, timed] => f64::from(warm_up) + f64::from(timed),
+        };
+        Ok(Pilot { start_s, agent_tick_s: costs[costs.len() / 2] / 1e9, ticks })
+    }
+}

@@ -1,0 +1,231 @@
+//! Measuring a plan into a folder, from wherever an earlier attempt stopped.
+
+use super::Plan;
+use crate::device::calibrate;
+use crate::folder::{Folder, default_path, problem};
+use crate::inputs::InputsCache;
+use crate::trial::{Point, TrialOptions};
+use crate::{Harness, host};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use throng_layers::Problem;
+use crate::pending::Report;
+use throng_reports::results::{self, Combination, FILE_NAME, Record, Results, Shard, Trial};
+
+const MOST_SHARDS: u32 = 10_000;
+
+/// Where and how to measure a sweep.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SweepOptions {
+    /// The results folder. By default it is under `throng-results`: the one in which this sweep was
+    /// left unfinished, or else a new one.
+    pub out: Option<PathBuf>,
+    /// The part to measure, when the sweep is split.
+    pub shard: Option<Shard>,
+    /// The command that repeats the sweep, for the report.
+    pub command: String,
+    /// How long to keep the processor busy first, so that a phone is measured hot.
+    pub soak: Duration,
+}
+
+/// News of a sweep in progress.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum SweepEvent<'a> {
+    /// The folder is ours.
+    Began {
+        /// Where results go.
+        folder: &'a Path,
+        /// Trials that it holds already.
+        done: usize,
+        /// Trials that it will hold.
+        planned: usize,
+    },
+    /// The soak is this far along, from 0 to 1.
+    Soaking(f64),
+    /// A trial is starting.
+    Measuring {
+        /// What it runs.
+        combination: &'a Combination,
+        /// How much of this attempt's work is behind it, from 0 to 1.
+        share_done: f64,
+    },
+    /// A trial is on the disk.
+    Recorded(&'a Trial),
+}
+
+/// A finished sweep.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Swept {
+    /// Everything in the folder, earlier attempts included.
+    pub results: Results,
+    /// The report drawn from it.
+    pub report: Report,
+}
+
+impl Harness {
+    /// Measures the trials that the folder does not hold yet, and draws the report.
+    pub fn sweep(
+        &self,
+        plan: &Plan,
+        options: &SweepOptions,
+        tell: &mut dyn FnMut(SweepEvent<'_>),
+    ) -> Result<Swept, Problem> {
+        let header = plan.header(options)?;
+        let mut folder = match &options.out {
+            Some(path) => Folder::open(path)?,
+            None => default_folder(&header)?,
+        };
+        claim(&mut folder, &header)?;
+        let (done, planned) = (folder.results().trials.len(), header.planned_trials as usize);
+        tell(SweepEvent::Began { folder: folder.path(), done, planned });
+        let left = plan.trials_left(options.shard, folder.results());
+        if !left.is_empty() {
+            self.describe_host(plan, options.soak, &mut folder, tell)?;
+            self.measure_all(plan, &left, &mut folder, tell)?;
+        }
+        let report = crate::pending::write_report(folder.results(), folder.path());
+        Ok(Swept { results: folder.results().clone(), report: report.map_err(problem)? })
+    }
+
+    /// Records this machine's speed and the devices' slowdowns, unless an earlier attempt did.
+    fn describe_host(
+        &self,
+        plan: &Plan,
+        soak: Duration,
+        folder: &mut Folder,
+        tell: &mut dyn FnMut(SweepEvent<'_>),
+    ) -> Result<(), Problem> {
+        if plan.sweep.devices.is_empty() && soak.is_zero() {
+            return Ok(());
+        }
+        let timed = calibrate(self.clock(), soak, &mut |share| tell(SweepEvent::Soaking(share)));
+        let mut known = folder.results().calibrations.iter();
+        let host = match known.find(|known| known.machine == timed.machine) {
+            Some(known) => known.clone(),
+            None => folder.append(Record::Calibration(timed.clone())).map(|()| timed)?,
+        };
+        for device in plan.sweep.devices.iter().map(|profile| profile.projected_from(&host)) {
+            if !folder.results().devices.contains(&device) {
+                folder.append(Record::Device(device))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn measure_all(
+        &self,
+        plan: &Plan,
+        trials: &[(u32, &Point)],
+        folder: &mut Folder,
+        tell: &mut dyn FnMut(SweepEvent<'_>),
+    ) -> Result<(), Problem> {
+        let work: f64 = trials.iter().map(|(_, point)| point.weight()).sum();
+        let (mut cache, mut done) = (InputsCache::default(), 0.0);
+        for &(repeat, point) in trials {
+            let combination = &point.combination;
+            tell(SweepEvent::Measuring { combination, share_done: done / work });
+            let mut pictures = folder.results().pictures.iter();
+            let options = TrialOptions {
+                seed: plan.seed(repeat),
+                time_limit_s: plan.sweep.time_limit_s,
+                timeline: repeat == 0,
+                picture: plan.is_portrait(point)
+                    && !pictures.any(|picture| picture.scenario() == combination.scenario),
+            };
+            let (trial, picture) = self.trial(point, &options, &mut cache);
+            let trial = Trial { sweep: plan.id.clone(), repeat, ..trial };
+            if let Some(picture) = picture {
+                folder.append(Record::Picture(picture))?;
+            }
+            folder.append(Record::Trial(trial.clone()))?;
+            tell(SweepEvent::Recorded(&trial));
+            done += point.weight();
+        }
+        Ok(())
+    }
+}
+
+impl Plan {
+    fn header(&self, options: &SweepOptions) -> Result<results::Sweep, Problem> {
+        check_shard(options.shard)?;
+        Ok(results::Sweep {
+            id: self.id.clone(),
+            name: self.sweep.name.clone(),
+            description: self.sweep.description.clone(),
+            command: options.command.clone(),
+            shard: options.shard,
+            planned_trials: self.points_of(options.shard).len() as u64
+                * u64::from(self.sweep.seeds),
+            budgets_ms: self.sweep.budgets_ms.clone(),
+        })
+    }
+
+    fn trials_left(&self, shard: Option<Shard>, held: &Results) -> Vec<(u32, &Point)> {
+        let done: BTreeSet<(u32, &Combination)> =
+            held.trials.iter().map(|trial| (trial.repeat, &trial.combination)).collect();
+        (0..self.sweep.seeds)
+            .flat_map(|repeat| self.round(shard, repeat).into_iter().map(move |p| (repeat, p)))
+            .filter(|(repeat, point)| !done.contains(&(*repeat, &point.combination)))
+            .collect()
+    }
+
+    /// Whether a point is the one to picture its scenario: its first, at the size that shows best.
+    fn is_portrait(&self, point: &Point) -> bool {
+        const BEST_CROWD: u64 = 3000;
+        let scenario = &point.combination.scenario;
+        let same = self.combinations().filter(|other| other.scenario == *scenario);
+        same.min_by_key(|other| other.agents.abs_diff(BEST_CROWD)) == Some(&point.combination)
+    }
+}
+
+pub(super) fn check_shard(shard: Option<Shard>) -> Result<(), Problem> {
+    match shard {
+        Some(Shard { index, count }) if !(1..=count).contains(&index) || count > MOST_SHARDS => {
+            Err(Problem::new(format!(
+                "there is no shard {index}/{count}: in I/N, I runs from 1 to N, and N is at most \
+                 {MOST_SHARDS}"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn holds_only(results: &Results, ours: &results::Sweep) -> bool {
+    matches!(&results.sweeps[..], [held] if held.id == ours.id && held.shard == ours.shard)
+}
+
+/// Begins the sweep in an unused folder, or readies one that holds part of it.
+fn claim(folder: &mut Folder, header: &results::Sweep) -> Result<(), Problem> {
+    if folder.is_unused() {
+        let mut results = Results::default();
+        results.push(Record::Sweep(header.clone()));
+        return folder.rewrite(results);
+    }
+    let cause = match &folder.results().sweeps[..] {
+        _ if holds_only(folder.results(), header) => return folder.mend(),
+        [held] if held.id == header.id => "it holds another shard of this sweep".to_owned(),
+        [held] => format!(
+            "it holds the results of another sweep, or of this one with other inputs or another \
+             build than {} {} (they came from `{}`)",
+            host::VERSION,
+            host::PROFILE,
+            held.command
+        ),
+        _ => "it holds merged or calibration results".to_owned(),
+    };
+    Err(folder.refuse(format!("{cause}; give another --out folder")))
+}
+
+fn default_folder(header: &results::Sweep) -> Result<Folder, Problem> {
+    let part = header.shard.map(|shard| format!(" shard {} of {}", shard.index, shard.count));
+    let resumes = |path: &Path| {
+        Results::read(&path.join(FILE_NAME)).is_ok_and(|held| {
+            holds_only(&held, header) && (held.trials.len() as u64) < header.planned_trials
+        })
+    };
+    Folder::open(&default_path(&(header.name.clone() + &part.unwrap_or_default()), resumes))
+}

@@ -1,0 +1,88 @@
+//! Writing every position on every tick, in the text format that PedPy loads.
+
+use crate::host::memory;
+use crate::meter::exact;
+use crossbeam::channel::{Receiver, Sender, bounded};
+use glam::{DVec2, Vec2};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+use throng_layers::{Origin, Problem};
+use throng_sim::Simulation;
+
+/// Frames that may wait for the disk. Past that the simulation waits, between ticks.
+const BACKLOG: usize = 8;
+const OPENING: &str = "# framerate: ";
+
+struct Frame {
+    index: u32,
+    rows: Vec<(u32, Vec2)>,
+}
+
+pub(crate) struct Trajectory {
+    path: PathBuf,
+    frames: Sender<Frame>,
+    writer: JoinHandle<io::Result<()>>,
+}
+
+impl Trajectory {
+    pub(crate) fn create(path: &Path, simulation: &Simulation) -> Result<Self, Problem> {
+        if holds_something_else(path) {
+            return Err(at(path, "this is not a trajectory file, so it is left as it is".into()));
+        }
+        let file = File::create(path).map_err(|error| unwritten(path, &error))?;
+        let (frames, backlog) = bounded(BACKLOG);
+        let (dt, origin) = (simulation.scenario().dt, DVec2::from(simulation.map().plan().origin));
+        let writer = std::thread::spawn(move || {
+            memory::ignore_this_thread();
+            write(file, dt, origin, &backlog)
+        });
+        Ok(Self { path: path.to_owned(), frames, writer })
+    }
+
+    /// Returns false if the writer has stopped; [`Self::finish`] says why.
+    pub(crate) fn record(&self, simulation: &Simulation) -> bool {
+        let rows = simulation.agents().map(|agent| (agent.id.0, agent.position)).collect();
+        self.frames.send(Frame { index: simulation.ticks(), rows }).is_ok()
+    }
+
+    pub(crate) fn finish(self) -> Result<(), Problem> {
+        drop(self.frames);
+        let written = self.writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        written.map_err(|error| unwritten(&self.path, &error))
+    }
+}
+
+fn write(file: File, dt: f32, origin: DVec2, backlog: &Receiver<Frame>) -> io::Result<()> {
+    let mut file = BufWriter::with_capacity(1 << 16, file);
+
+    let rate = (1e4 / exact(dt)).round() / 1e4;
+    writeln!(file, "{OPENING}{rate} fps\n# id frame x/m y/m z/m")?;
+    for Frame { index, mut rows } in backlog {
+        rows.sort_unstable_by_key(|&(id, _)| id);
+        for (id, position) in rows {
+            let DVec2 { x, y } = origin + position.as_dvec2();
+            writeln!(file, "{id} {index} {x:.3} {y:.3} 0")?;
+        }
+    }
+    file.flush()
+}
+
+/// An earlier trajectory may be replaced. Anything else is likely a slip of the hand.
+fn holds_something_else(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && File::open(path)
+            .and_then(|file| file.take(OPENING.len() as u64).read_to_end(&mut start))
+            .is_ok()
+        && !OPENING.as_bytes().starts_with(&start)
+}
+
+fn unwritten(path: &Path, error: &io::Error) -> Problem {
+    at(path, format!("cannot be written: {error}"))
+}
+
+fn at(path: &Path, cause: String) -> Problem {
+    Problem::new(cause).at(&Origin::new(path.to_string_lossy(), 0))
+}

@@ -1,0 +1,11 @@
+//! One module for each promise that the harness makes.
+
+mod budget_answers;
+mod honest_statistics;
+mod planted;
+mod soak;
+mod sweep_files;
+mod sweeps_survive;
+
+#[global_allocator]
+static ALLOCATOR: throng_benches::CountingAllocator = throng_benches::CountingAllocator;

@@ -1,0 +1,7 @@
+//! One module for each promise that the command makes.
+
+mod bad_input;
+mod fixed_interface;
+mod living_crowds;
+mod long_sweeps;
+mod throng;
