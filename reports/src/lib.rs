@@ -6,3 +6,11 @@
 pub mod diagram;
 pub mod results;
 pub mod statistics;
+
+mod analysis;
+mod compare;
+mod numbers;
+mod report;
+
+pub use compare::{Comparison, compare};
+pub use report::{Report, write_report};

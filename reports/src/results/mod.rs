@@ -4,6 +4,7 @@ mod check;
 mod device;
 mod file;
 mod measurement;
+mod merge;
 mod picture;
 mod ticks;
 mod trial;

@@ -1,8 +1,14 @@
 //! Statistics over repeats. Ticks within a run are correlated, so a run counts as one observation.
 
+mod estimate;
+mod ranking;
 mod trend;
 
+pub use estimate::{Estimate, ratio, typical};
+pub(crate) use estimate::{FALSE_ALARMS, Mean};
+pub(crate) use ranking::{Standing, rank};
 pub use trend::drift;
+pub(crate) use trend::growth;
 
 /// The value at `share` (0 to 1) of the way through `sorted`, interpolated between neighbours;
 /// NaN if there are none.
@@ -17,4 +23,11 @@ pub(crate) fn median(values: &[f64]) -> f64 {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     quantile(&sorted, 0.5)
+}
+
+/// The arithmetic mean, if there is anything to average.
+pub(crate) fn average(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0.0), |(sum, count), v| (sum + v, count + 1.0));
+    (count > 0.0).then(|| sum / count)
 }

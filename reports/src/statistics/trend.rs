@@ -1,6 +1,6 @@
-//! Whether cost still drifts within a timed window.
+//! How cost changes along a timed window, and with the crowd.
 
-use super::median;
+use super::{Estimate, FALSE_ALARMS, Mean, average, median};
 
 const BLOCKS: usize = 8;
 /// Mann and Kendall's S for 8 values reaches 22 of 28, either way, by chance 0.6% of the time.
@@ -25,4 +25,14 @@ pub fn drift(costs: &[f64]) -> Option<f64> {
     let change = median(&slopes) * BLOCKS as f64 / median(&blocks);
     (trend.abs() >= CLEAR_TREND && change.is_finite() && change.abs() > SMALLEST_DRIFT)
         .then_some(change)
+}
+
+/// The exponent k in cost = a × size^k, by least squares through `(size, repeats of the cost)`.
+pub(crate) fn growth(costs: &[(f64, Vec<f64>)]) -> Option<Estimate> {
+    let centre = average(costs.iter().map(|(size, _)| size.ln()))?;
+    let spread: f64 = costs.iter().map(|(size, _)| (size.ln() - centre).powi(2)).sum();
+    let terms: Option<Vec<_>> = (costs.iter())
+        .map(|(size, repeats)| Some(((size.ln() - centre) / spread, Mean::of_logs(repeats)?)))
+        .collect();
+    (spread > 1e-9).then_some(Mean::weighted(terms?).estimate(FALSE_ALARMS))
 }

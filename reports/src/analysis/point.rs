@@ -1,0 +1,129 @@
+//! One combination on one setup, with all its repeats.
+
+use super::{Axis, metrics};
+use crate::numbers::{percent, tally};
+use crate::results::{Combination, LAYERS, Measurement, Status, Trial};
+use crate::statistics::{Estimate, average, typical};
+
+/// One figure of a run, if the run has it.
+pub(crate) type Metric = fn(&Measurement) -> Option<f64>;
+
+/// Past these a crowd no longer works, whatever it costs. `throng validate` holds the same overlap.
+const MOST_STUCK_SHARE: f64 = 0.005;
+const MOST_OVERLAP_SHARE: f64 = 0.001;
+
+pub(crate) struct Point<'a> {
+    /// Its index in [`Study::setups`](super::Study::setups).
+    pub(crate) setup: usize,
+    pub(crate) combination: &'a Combination,
+    /// In the order of their repeats.
+    pub(crate) trials: Vec<&'a Trial>,
+}
+
+impl<'a> Point<'a> {
+    pub(super) fn new(setup: usize, mut trials: Vec<&'a Trial>) -> Self {
+        trials.sort_by_key(|trial| (trial.repeat, trial.seed));
+        Self { setup, combination: &trials[0].combination, trials }
+    }
+
+    pub(super) fn order(&self) -> impl Ord + use<> {
+        let parameters = self.combination.parameters.keys().cloned().map(Axis::Parameter);
+        let axes = Axis::STACK.into_iter().chain(parameters);
+        let stack: Vec<_> = axes.map(|axis| (axis.order(self.combination), axis)).collect();
+        let Combination { scenario, role, agents, .. } = self.combination;
+        (self.setup, role.clone(), scenario.clone(), stack, *agents)
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = &'a Measurement> {
+        self.trials.iter().filter_map(|trial| trial.measurement())
+    }
+
+    /// Whether every repeat ran to the end. The survivors of a time limit are the fast ones, so
+    /// a point with any failure enters no ranking and no curve.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.runs().count() == self.trials.len()
+    }
+
+    /// Such as "failed" or "1 of 3 timed out".
+    pub(crate) fn trouble(&self) -> Option<String> {
+        let broken = self.trials.len() - self.runs().count();
+        let failed = self.trials.iter().any(|trial| matches!(trial.status, Status::Failed { .. }));
+        let ending = if failed { "failed" } else { "timed out" };
+        match broken {
+            0 => None,
+            _ if broken == self.trials.len() => Some(ending.to_owned()),
+            _ => Some(format!("{broken} of {} {ending}", self.trials.len())),
+        }
+    }
+
+    /// The crowd asked for, or the scenario's own if none was.
+    pub(crate) fn agents(&self) -> u64 {
+        match self.combination.agents {
+            0 => self.runs().map(|run| run.agents).max().unwrap_or(0),
+            asked => asked,
+        }
+    }
+
+    pub(crate) fn values(&self, metric: impl Fn(&Measurement) -> Option<f64>) -> Vec<f64> {
+        self.runs().filter_map(metric).filter(|value| value.is_finite()).collect()
+    }
+
+    /// For times.
+    pub(crate) fn typical(&self, metric: impl Fn(&Measurement) -> Option<f64>) -> Option<Estimate> {
+        let values = self.values(metric);
+        (!values.is_empty()).then(|| typical(&values))
+    }
+
+    /// For counts and shares.
+    pub(crate) fn mean(&self, metric: impl Fn(&Measurement) -> Option<f64>) -> Option<f64> {
+        average(self.values(metric))
+    }
+
+    /// Mean nanoseconds per agent-tick in each layer.
+    pub(crate) fn layers(&self) -> [f64; 9] {
+        std::array::from_fn(|layer| {
+            self.mean(|run| Some(run.layers.to_array()[layer])).unwrap_or(0.0)
+        })
+    }
+
+    /// The costliest layers first, each with its share of the layers' time.
+    pub(crate) fn limiting_layers(&self) -> Vec<(&'static str, f64)> {
+        let costs = self.layers();
+        let total: f64 = costs.iter().sum();
+        let mut shares: Vec<_> = LAYERS.into_iter().zip(costs.map(|cost| cost / total)).collect();
+        shares.retain(|&(_, share)| share > 0.0);
+        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+        shares
+    }
+
+    /// "12% awake", wherever LOD is on.
+    pub(crate) fn awake(&self) -> Option<String> {
+        let share = self.mean(metrics::awake).map(percent);
+        let words =
+            share.map_or("share awake unknown".to_owned(), |share| format!("{share} awake"));
+        (!Axis::Lod.is_default(self.combination) && self.runs().next().is_some()).then_some(words)
+    }
+
+    /// The ways in which this crowd does not work, a phrase each.
+    pub(crate) fn faults(&self) -> Vec<String> {
+        let over = |metric: Metric, limit: f64| self.mean(metric).filter(|&mean| mean > limit);
+        // Far agents skip avoidance by design, so with LOD on, the agents in view are judged.
+        let (overlap, whose): (Metric, _) = match self.mean(metrics::overlap_in_view) {
+            Some(_) if self.awake().is_some() => (metrics::overlap_in_view, "high-tier agents"),
+            _ => (metrics::overlap, "agents"),
+        };
+        let counts: [(Metric, &str); 3] = [
+            (metrics::outside, "outside the walkable area"),
+            (metrics::red_lights, "entries on red"),
+            (metrics::leaked_claims, "leaked claims"),
+        ];
+        let shares = [
+            over(overlap, MOST_OVERLAP_SHARE)
+                .map(|v| format!("{} of {whose} overlapping", percent(v))),
+            over(metrics::stuck_share, MOST_STUCK_SHARE).map(|v| format!("{} stuck", percent(v))),
+        ];
+        let counts =
+            counts.map(|(metric, what)| Some(format!("{} {what}", tally(over(metric, 0.0)?))));
+        shares.into_iter().chain(counts).flatten().collect()
+    }
+}

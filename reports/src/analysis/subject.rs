@@ -1,0 +1,118 @@
+//! One scenario on one setup, and the slices through it that vary one thing at a time.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Axis, Point};
+
+pub(crate) struct Subject<'a> {
+    pub(crate) name: String,
+    pub(crate) points: Vec<&'a Point<'a>>,
+    /// The axes that vary, other than the crowd.
+    pub(crate) axes: Vec<Axis>,
+    /// The reference stack by rising crowd: the one nearest the defaults among those swept furthest.
+    pub(crate) curve: Vec<&'a Point<'a>>,
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn new(name: String, points: Vec<&'a Point<'a>>) -> Self {
+        let axes: Vec<Axis> = varying(&points).into_iter().filter(|a| *a != Axis::Agents).collect();
+        let curve = groups(&points, &[Axis::Agents]).into_iter().min_by_key(|curve| {
+            let sizes = curve.iter().filter(|point| point.is_sound()).count();
+            let oddness = axes.iter().filter(|axis| !axis.is_default(curve[0].combination)).count();
+            (Reverse(sizes.min(2)), oddness, Reverse(sizes))
+        });
+        Self { name, axes, curve: curve.unwrap_or_default(), points }
+    }
+
+    /// Each stack by rising crowd.
+    pub(crate) fn curves(&self) -> Vec<Vec<&'a Point<'a>>> {
+        groups(&self.points, &[Axis::Agents])
+    }
+
+    /// The points that differ only in `free` and the crowd: the slice with most choices, and of
+    /// those the nearest to the reference stack. Empty if `free` is never varied alone.
+    pub(crate) fn slice(&self, free: &[Axis]) -> Vec<&'a Point<'a>> {
+        let with_crowd = [free, &[Axis::Agents]].concat();
+        let choices = |slice: &[&Point]| groups(slice, &[Axis::Agents]).len();
+        let slices = groups(&self.points, &with_crowd).into_iter().filter(|s| choices(s) > 1);
+        let nearest = slices.min_by_key(|slice| {
+            let all_failed = !slice.iter().any(|point| point.is_sound());
+            (all_failed, Reverse(choices(slice)), self.distance(slice[0], free))
+        });
+        nearest.unwrap_or_default()
+    }
+
+    /// The slice along `axis` at one crowd size: the largest of those at which most choices ran.
+    pub(crate) fn rivals(&self, axis: &Axis) -> Vec<&'a Point<'a>> {
+        let free = std::slice::from_ref(axis);
+        let sizes = groups(&self.slice(free), free).into_iter().filter(|rivals| rivals.len() > 1);
+        let fullest = sizes.max_by_key(|rivals| {
+            (
+                rivals.len(),
+                rivals.iter().filter(|point| point.is_sound()).count(),
+                rivals[0].agents(),
+            )
+        });
+        fullest.unwrap_or_default()
+    }
+
+    fn distance(&self, point: &Point, free: &[Axis]) -> usize {
+        let reference = self.curve[0].combination;
+        let differs = |axis: &&Axis| axis.value(point.combination) != axis.value(reference);
+        self.axes.iter().filter(|axis| !free.contains(axis)).filter(differs).count()
+    }
+
+    /// The scenario, and what `points` have in common that a reader would not assume: a choice that
+    /// is not the default, and whether LOD is on.
+    pub(crate) fn setting(&self, points: &[&Point]) -> String {
+        let (free, first) = (varying(points), points[0].combination);
+        let worth_saying = |axis: &Axis| match axis {
+            Axis::Lod => true,
+            Axis::Agents => first.agents > 0,
+            _ => !axis.is_default(first),
+        };
+        let held = every_axis(points).into_iter().filter(|a| !free.contains(a) && worth_saying(a));
+        let words = held.map(|axis| axis.label(first));
+        std::iter::once(self.name.clone()).chain(words).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn every_axis(points: &[&Point]) -> Vec<Axis> {
+    let names: BTreeSet<_> = points.iter().flat_map(|p| p.combination.parameters.keys()).collect();
+    let parameters = names.into_iter().cloned().map(Axis::Parameter);
+    Axis::STACK.into_iter().chain(parameters).chain([Axis::Agents]).collect()
+}
+
+/// The axes on which some of the points differ.
+pub(crate) fn varying(points: &[&Point]) -> Vec<Axis> {
+    let differs = |axis: &Axis| {
+        points
+            .windows(2)
+            .any(|pair| axis.value(pair[0].combination) != axis.value(pair[1].combination))
+    };
+    every_axis(points).into_iter().filter(differs).collect()
+}
+
+/// Splits points into groups whose members differ only in `free`, keeping their order.
+pub(crate) fn groups<'a>(points: &[&'a Point<'a>], free: &[Axis]) -> Vec<Vec<&'a Point<'a>>> {
+    let held: Vec<Axis> = varying(points).into_iter().filter(|axis| !free.contains(axis)).collect();
+    let mut groups = BTreeMap::<_, Vec<&Point>>::new();
+    for &point in points {
+        let values: Vec<_> = held.iter().map(|axis| axis.order(point.combination)).collect();
+        groups.entry((point.setup, &point.combination.scenario, values)).or_default().push(point);
+    }
+    groups.into_values().collect()
+}
+
+/// A point by its values on `axes`, or by its whole stack if there are none.
+pub(crate) fn label(point: &Point, axes: &[Axis]) -> String {
+    let axes = if axes.is_empty() { &Axis::STACK[..5] } else { axes };
+    let is_set =
+        |axis: &&Axis| !matches!(axis, Axis::Parameter(_)) || !axis.is_default(point.combination);
+    let mut said: Vec<&Axis> = axes.iter().filter(is_set).collect();
+    if said.is_empty() {
+        said.push(&axes[0]);
+    }
+    said.iter().map(|axis| axis.label(point.combination)).collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,160 @@
+//! The report: one self-contained page, its plots, a Markdown summary and a CSV table.
+
+mod cautions;
+mod csv;
+pub(crate) mod document;
+mod markdown;
+mod sections;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use askama::Template;
+
+use self::document::{Block, Finding, Plot, Section};
+use crate::analysis::Study;
+use crate::numbers::{counted, listed};
+use crate::results::{Results, ResultsError};
+
+/// The class of every plot's root element, by which an earlier report's plots are known.
+pub(crate) const PLOT_CLASS: &str = "throng-plot";
+
+/// What [`write_report`] wrote, and what it found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The page.
+    pub page: PathBuf,
+    /// The answers on its first screen, each as "Topic: sentences".
+    pub findings: Vec<String>,
+    /// Reasons for doubt, such as missing shards, failed runs or a busy machine.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Document {
+    title: String,
+    description: String,
+    /// How much was measured, and where.
+    scope: String,
+    warnings: Vec<String>,
+    lead_plot: Option<Plot>,
+    sections: Vec<Section>,
+}
+
+impl Document {
+    const STYLE: &str = include_str!("page/report.css");
+    const SCRIPT: &str = include_str!("page/tables.js");
+
+    fn new(study: &Study) -> Self {
+        let sweeps = &study.results.sweeps;
+        let names: BTreeSet<&str> = sweeps.iter().map(|sweep| sweep.name.as_str()).collect();
+        let machines: BTreeSet<String> =
+            study.setups.iter().map(|s| s.machine.to_string()).collect();
+        let mut scope = format!(
+            "{} of {}",
+            counted(study.results.trials.len(), "run"),
+            counted(study.points.len(), "combination")
+        );
+        if !machines.is_empty() {
+            scope += &format!(", measured on {}", listed(machines));
+        }
+        let (lead_plot, sections) = sections::all(study);
+        Self {
+            description: sweeps
+                .first()
+                .filter(|_| names.len() == 1)
+                .map(|s| s.description.clone())
+                .unwrap_or_default(),
+            title: if names.is_empty() {
+                "Throng".into()
+            } else {
+                format!("Throng: {}", listed(names))
+            },
+            scope: scope + ".",
+            warnings: cautions::all(study),
+            lead_plot,
+            sections,
+        }
+    }
+
+    fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.sections.iter().flat_map(|section| &section.findings)
+    }
+
+    fn plots(&self) -> impl Iterator<Item = &Plot> {
+        let blocks = self.sections.iter().flat_map(|section| &section.blocks);
+        self.lead_plot.iter().chain(blocks.flat_map(|block| match block {
+            Block::Plots(plots) => plots.as_slice(),
+            _ => &[],
+        }))
+    }
+}
+
+/// Writes `report.html`, `summary.md`, `results.csv` and `plots/*.svg` into `folder`, in place of
+/// an earlier report's. It never touches `results.jsonl`.
+pub fn write_report(results: &Results, folder: &Path) -> Result<Report, ResultsError> {
+    let results = Results::merge([results.clone()]);
+    let study = Study::new(&results);
+    let document = Document::new(&study);
+    let page = folder.join("report.html");
+    let html =
+        document.render().map_err(|error| ResultsError::in_file(&page, error.to_string()))?;
+    let trials: Vec<_> =
+        study.points.iter().flat_map(|point| point.trials.iter().copied()).collect();
+    let table = csv::render(&trials).map_err(|error| ResultsError::new(error.to_string()))?;
+    write_plots(&document, &folder.join("plots"))?;
+    write_whole(&folder.join("results.csv"), &table)?;
+    write_whole(&folder.join("summary.md"), markdown::render(&document).as_bytes())?;
+    write_whole(&page, html.as_bytes())?;
+    let line = |finding: &Finding| format!("{}: {}", finding.topic, finding.text);
+    let findings = document.findings().map(|f| line(f).replace(char::is_control, " ")).collect();
+    Ok(Report { page, findings, warnings: document.warnings })
+}
+
+fn write_plots(document: &Document, folder: &Path) -> Result<(), ResultsError> {
+    fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
+    let mut written = BTreeSet::new();
+    for plot in document.plots() {
+        let words = plot.name.split(|letter: char| !letter.is_ascii_alphanumeric());
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        let stem: String = words.join("-").to_ascii_lowercase().chars().take(60).collect();
+        let (mut path, mut copy) = (folder.join(format!("{stem}.svg")), 1);
+        while !written.insert(path.clone()) {
+            copy += 1;
+            path = folder.join(format!("{stem}-{copy}.svg"));
+        }
+        write_whole(&path, plot.svg.as_bytes())?;
+    }
+    // A plot left by an earlier report would pass for one of these. Anyone else's file stays.
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        let is_ours = || {
+            let opening = format!("<svg class=\"{PLOT_CLASS}\"");
+            entry.file_type().is_ok_and(|kind| kind.is_file())
+                && fs::read(&path).is_ok_and(|svg| svg.starts_with(opening.as_bytes()))
+        };
+        if !written.contains(&path) && path.extension().is_some_and(|e| e == "svg") && is_ours() {
+            fs::remove_file(&path).map_err(|error| unwritable(&path, &error))?;
+        }
+    }
+    Ok(())
+}
+
+/// Replaces a file in one step, so that a full disk leaves the old one.
+fn write_whole(path: &Path, contents: &[u8]) -> Result<(), ResultsError> {
+    let write = || {
+        let create = |draft: &Path| fs::File::create_new(draft);
+        let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)?;
+        draft.write_all(contents)?;
+        draft.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &std::io::Error) -> ResultsError {
+    ResultsError::in_file(path, format!("cannot be written: {error}"))
+}

@@ -1,0 +1,33 @@
+//! Every combination in one table.
+
+use super::columns::{faults_cell, name_cell};
+use crate::analysis::{Axis, Point, Study, label, metrics, varying};
+use crate::numbers::{bytes, counted, figure, tally};
+use crate::report::document::{Cell, Section, TableOf};
+use crate::results::Role;
+
+pub(super) fn section(study: &Study) -> Section {
+    let mut section = Section::new("table", "Every combination");
+    let points: Vec<&Point> = study.points.iter().collect();
+    let axes: Vec<Axis> =
+        varying(&points).into_iter().filter(|axis| *axis != Axis::Agents).collect();
+    let role = |point: &Point| match &point.combination.role {
+        Role::Grid => None,
+        Role::Control => Some("control".to_owned()),
+        Role::Step { name, .. } | Role::Published { name, .. } => Some(name.clone()),
+    };
+    let table = TableOf::new(counted(points.len(), "combination"), &points)
+        .column("Stack", |point| name_cell(point, label(point, &axes)))
+        .column("Scenario", |point| Cell::text(study.place(point)).noted(role(point)))
+        .column("Agents", |point| Cell::number(Some(point.agents() as f64), tally))
+        .timed("p50 tick|ms", metrics::p50)
+        .timed("p99 tick|ms", metrics::p99)
+        .averaged("Cost|ns/agent-tick", metrics::cost, figure)
+        .outcomes()
+        .averaged("Memory|peak", metrics::peak_bytes, bytes)
+        .column("Faults", |point| faults_cell(point));
+    section.table(table.done());
+    section
+        .note("Select a column's head to sort by it. results.csv has every figure of every run.");
+    section
+}
