@@ -1,1 +1,14 @@
-//! Goal-oriented action planning: sensors, planners, the action life cycle and smart objects.
+//! Goal-oriented action planning: the `sense`, `plan` and `act` layers.
+
+pub mod astar;
+
+mod behaviour;
+mod rule;
+mod statement;
+
+pub use behaviour::{
+    ActionSpec, Behaviour, Cadence, Custom, Fate, Finding, GoalSpec, KeySpec, KeyType, MoveMode,
+    NeedSpec, Planning, Profession, Reading, Scope, SensorSpec, TargetSpec,
+};
+pub use rule::{Comparison, Condition, Effect, Operand, Operation, Operator};
+pub use statement::{Change, Term, Test};
