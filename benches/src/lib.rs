@@ -22,6 +22,7 @@ mod stored;
 mod sweep;
 mod trajectory;
 mod trial;
+pub mod validate;
 
 pub use budget::BudgetQuestion;
 pub use choices::{parse_agents, parse_simd, parse_threads};

@@ -25,10 +25,11 @@ pub(crate) const FILES: &[(&str, &str)] = embed![
 
 /// The name and summary of each built-in scenario.
 pub fn built_ins() -> impl Iterator<Item = (&'static str, &'static str)> {
-    scenario_files().map(|(name, text)| {
+    let files = scenario_files().map(|(name, text)| {
         let summary = text.lines().find_map(|line| line.strip_prefix("summary = "));
         (name, summary.unwrap_or_default().trim_matches('"'))
-    })
+    });
+    files.chain(crate::scenes::SCENES.iter().copied())
 }
 
 fn scenario_files() -> impl Iterator<Item = (&'static str, &'static str)> {

@@ -8,6 +8,7 @@ mod load;
 mod map;
 mod pending;
 mod scenario;
+mod scenes;
 mod selector;
 mod tree_xml;
 

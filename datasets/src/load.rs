@@ -2,7 +2,7 @@
 
 use crate::file::{fold, read_bytes};
 use crate::map::{self, Format};
-use crate::{TextFile, built_in, scenario};
+use crate::{TextFile, built_in, scenario, scenes};
 use std::path::Path;
 use throng_layers::Problem;
 use throng_sim::Scenario;
@@ -41,9 +41,15 @@ pub fn load(source: &str, options: &LoadOptions) -> Result<Scenario, Problem> {
 /// As [`load`], with a hash of every file read and of the overrides. The hash is the same on any
 /// machine, in any folder, and for any seed or size of crowd.
 pub fn load_with_digest(source: &str, options: &LoadOptions) -> Result<(Scenario, u64), Problem> {
-    let (scenario, digest) = match find(source)? {
-        Input::Toml(file) => (scenario::read_scenario(&file, options)?, file.digest()),
-        Input::Other(bytes) => on_a_map(source, bytes, options)?,
+    let (scenario, digest) = match scenes::build(source, options).transpose()? {
+        Some(scene) => {
+            let digest = fold(0, scene.name.as_bytes());
+            (scene, digest)
+        }
+        None => match find(source)? {
+            Input::Toml(file) => (scenario::read_scenario(&file, options)?, file.digest()),
+            Input::Other(bytes) => on_a_map(source, bytes, options)?,
+        },
     };
     let overrides = options.overrides.iter().flat_map(|(key, value)| [key, value]);
     Ok((scenario, overrides.fold(digest, |hash, text| fold(hash, text.as_bytes()))))

@@ -14,3 +14,4 @@ mod report;
 
 pub use compare::{Comparison, compare};
 pub use report::{Report, write_report};
+pub mod validation;

@@ -11,6 +11,7 @@ mod list;
 mod report;
 mod run;
 mod sweep;
+mod validate;
 
 use crate::failure::Ending;
 use std::io::Write;
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     Compare(compare::Compare),
     Report(report::Report),
     Calibrate(calibrate::Calibrate),
+    Validate(validate::Validate),
     Explain(explain::Explain),
     Check(check::Check),
     List(list::List),
@@ -39,6 +41,7 @@ impl Command {
             Self::Compare(command) => command.run(out),
             Self::Report(command) => command.run(out),
             Self::Calibrate(command) => command.run(out),
+            Self::Validate(command) => command.run(out),
             Self::Explain(command) => command.run(out),
             Self::Check(command) => command.run(out),
             Self::List(command) => command.run(out),

@@ -40,10 +40,11 @@ impl Decision {
         let free_speed = larger(looker.speed, body.speed);
         let per_free_speed = 1.0 / free_speed;
         let crowding = sight.crowding * (1.0 / model.crowding_half);
-        let ease = 1.0 / (1.0 + (crowding * crowding) * (crowding * crowding));
-        let comfortable = free_speed * (model.crowding_floor + (1.0 - model.crowding_floor) * ease);
-        let speed =
-            smaller(larger(smaller(sight.speed_limit, comfortable), model.creep), looker.speed);
+        let (steep, slow) = (1.0 + (crowding * crowding) * (crowding * crowding), 1.0 + crowding);
+        let ease =
+            ((1.0 - model.crowding_tail) * slow + model.crowding_tail * steep) / (steep * slow);
+        let allowed = smaller(larger(sight.speed_limit, model.creep), free_speed * ease);
+        let speed = smaller(allowed, looker.speed);
 
         let held_up = 1.0 - larger(smaller(sight.speed_limit, free_speed), 0.0) * per_free_speed;
         let sidestep = whim * model.fidget * held_up;

@@ -45,7 +45,7 @@ impl<S: Simd> Pairs<S> {
             span,
             gap: distance - span,
             per_distance: f32x8::splat(simd, 1.0) / distance,
-            oncoming: (along * -2.0).max(0.0).min(1.0),
+            oncoming: share(along * -2.0),
             standing: radii.simd_lt(0.0),
         }
     }
@@ -78,8 +78,8 @@ impl<S: Simd> Pairs<S> {
         let urgency = approach.simd_gt(0.0).select(one - time * (1.0 / model.horizon), zero);
         let shortfall = (self.span + model.passing_gap - miss).max(0.0);
         // They will do little of the avoiding, so the walker does their part.
-        let share = self.standing.select(one * (2.0 - model.give_way), one);
-        let prediction = shortfall * urgency * share * model.prediction / miss;
+        let part = self.standing.select(one * (2.0 - model.give_way), one);
+        let prediction = shortfall * urgency * part * model.prediction / miss;
 
         let squeeze = (-self.gap.max(0.0) + model.separation_gap).max(0.0);
         let separation = squeeze * self.per_distance * model.separation;
@@ -96,28 +96,23 @@ impl<S: Simd> Pairs<S> {
             return ((miss_x * prediction + self.x * separation) * weight, push_y * weight);
         }
         let weight = ahead.select(-one, one * -model.behind);
-        let (urged, aside) = self.overtaking(simd, model, closing_x);
-        (push_x * weight + urged, push_y * weight - side + aside)
+        (push_x * weight, push_y * weight - side + self.overtaking(simd, model, closing_x))
     }
 
-    /// When someone wants to go faster than the person in front, both edge apart and the one in
-    /// front hurries. Without it a long corridor sinks to the pace of its slowest walkers.
+    /// When someone wants to go faster than the person in front, both edge apart. Without it a long
+    /// corridor sinks to the pace of its slowest walkers, and someone standing is shoved along.
     #[inline(always)]
-    fn overtaking(
-        &self,
-        simd: S,
-        model: &ForceParameters,
-        closing_x: f32x8<S>,
-    ) -> (f32x8<S>, f32x8<S>) {
-        let (zero, ahead) = (f32x8::splat(simd, 0.0), self.x.simd_gt(0.0));
-        let gaining =
-            ahead.select(-closing_x, closing_x).max(0.0).min(FULL_GAIN) * (1.0 / FULL_GAIN);
-        let nearness = (self.gap * (-1.0 / model.overtaking_range) + 1.0).max(0.0).min(1.0);
-        let in_line = ((self.span - self.y.abs()) * 5.0 + 0.5).max(0.0).min(1.0);
-        let walking_along = (self.vx * 2.0 - 1.0).max(0.0).min(1.0);
-        let pressure = gaining * nearness * in_line * walking_along;
+    fn overtaking(&self, simd: S, model: &ForceParameters, closing_x: f32x8<S>) -> f32x8<S> {
+        let gaining = self.x.simd_gt(0.0).select(-closing_x, closing_x) * (1.0 / FULL_GAIN);
+        let nearness = self.gap * (-1.0 / model.overtaking_range) + 1.0;
+        // Ramps, not thresholds, or people would twitch: over 0.2 m, 0.5 m/s and 0.1 m.
+        let in_line = (self.span - self.y.abs()) * 5.0 + 0.5;
+        let walking_along = self.vx * 2.0 - 1.0;
         let side = (self.y * -20.0).max(-1.0).min(1.0);
-        (ahead.select(zero, pressure * model.urging), pressure * side * model.overtaking)
+        let passing = share(gaining) * share(walking_along) * model.overtaking;
+        let in_front = self.standing & self.x.simd_gt(0.0);
+        let strength = in_front.select(f32x8::splat(simd, model.detour), passing);
+        strength * share(nearness) * share(in_line) * side
     }
 
     /// The speed that keeps the time gap, eased for those who are off the path or about to be.
@@ -125,8 +120,8 @@ impl<S: Simd> Pairs<S> {
     pub(super) fn speed_limit(&self, simd: S, model: &ForceParameters) -> f32x8<S> {
         let following = (self.gap - model.standstill_gap) * (1.0 / model.time_gap);
         let aside = (self.y.abs() / self.span - model.path_width).max(0.0) * model.path_relief;
-        let passing = (self.vx * model.following_relief).max(self.vx * -model.oncoming_relief)
-            + self.vy.abs() * model.crossing_relief;
+        let passing =
+            (-self.vx).max(0.0) * model.oncoming_relief + self.vy.abs() * model.crossing_relief;
         self.x.simd_gt(0.0).select(following + aside + passing, f32x8::splat(simd, f32::MAX))
     }
 
@@ -134,7 +129,13 @@ impl<S: Simd> Pairs<S> {
     #[inline(always)]
     pub(super) fn crowding(&self, model: &ForceParameters) -> f32x8<S> {
         let nearness = (self.gap * (-1.0 / model.crowding_range) + 1.0).max(0.0);
-        let ahead = (self.x * self.per_distance + 0.5).max(0.0).min(1.0);
+        let ahead = share(self.x * self.per_distance + 0.5);
         nearness * ahead * (self.oncoming * (model.crowding_oncoming - 1.0) + 1.0)
     }
+}
+
+/// Clamped to between 0 and 1.
+#[inline(always)]
+fn share<S: Simd>(values: f32x8<S>) -> f32x8<S> {
+    values.max(0.0).min(1.0)
 }

@@ -23,8 +23,6 @@ pub struct ForceParameters {
     pub creep: f32,
     /// The share of an oncoming person's speed added to the limit that they impose.
     pub oncoming_relief: f32,
-    /// The same for someone going the same way.
-    pub following_relief: f32,
     /// The same for the speed of someone crossing the line of travel.
     pub crossing_relief: f32,
     /// Sideways offset, in summed radii, from which someone ahead begins to be out of the way.
@@ -35,8 +33,8 @@ pub struct ForceParameters {
     pub crowding_range: f32,
     /// The crowding at which a walker goes at half pace.
     pub crowding_half: f32,
-    /// The share of the pace that no crowding takes away.
-    pub crowding_floor: f32,
+    /// The share of the pace that crowding takes away only slowly.
+    pub crowding_tail: f32,
     /// How much an oncoming person crowds, against 1 for any other.
     pub crowding_oncoming: f32,
     /// Seconds ahead that collisions are foreseen.
@@ -55,9 +53,9 @@ pub struct ForceParameters {
     pub side_gap: f32,
     /// Metres per second sideways, for both of two in line when the one behind is the faster.
     pub overtaking: f32,
-    /// Metres per second forwards, for the one in front.
-    pub urging: f32,
-    /// Metres of gap within which both act.
+    /// The same for a walker with someone standing in front.
+    pub detour: f32,
+    /// Metres of gap within which they do.
     pub overtaking_range: f32,
     /// Metres of gap within which people push apart.
     pub separation_gap: f32,
@@ -80,37 +78,36 @@ pub struct ForceParameters {
 impl Default for ForceParameters {
     fn default() -> Self {
         Self {
-            relaxation: 0.206,
-            intent: 0.653,
-            time_gap: 0.434,
-            standstill_gap: 0.177,
-            creep: 0.266,
-            oncoming_relief: 0.82,
-            following_relief: 0.0,
-            crossing_relief: 1.191,
-            path_width: 0.734,
-            path_relief: 5.481,
-            crowding_range: 1.591,
-            crowding_half: 4.72,
-            crowding_floor: 0.188,
-            crowding_oncoming: 0.345,
-            horizon: 2.182,
-            passing_gap: 0.274,
-            prediction: 2.053,
-            prediction_braking: 0.766,
-            passing_bias: 0.157,
-            side_preference: 0.085,
-            side_gap: 0.36,
-            overtaking: 0.248,
-            urging: 0.052,
-            overtaking_range: 1.198,
-            separation_gap: 0.099,
-            separation: 3.287,
-            behind: 0.955,
-            wall_gap: 0.135,
-            wall: 4.254,
-            strongest_push: 1.2,
-            fidget: 0.055,
+            relaxation: 0.189,
+            intent: 0.689,
+            time_gap: 0.306,
+            standstill_gap: 0.192,
+            creep: 0.314,
+            oncoming_relief: 1.103,
+            crossing_relief: 1.227,
+            path_width: 0.802,
+            path_relief: 7.421,
+            crowding_range: 1.605,
+            crowding_half: 5.53,
+            crowding_tail: 0.255,
+            crowding_oncoming: 0.074,
+            horizon: 2.426,
+            passing_gap: 0.294,
+            prediction: 1.085,
+            prediction_braking: 1.075,
+            passing_bias: 0.162,
+            side_preference: 0.094,
+            side_gap: 0.424,
+            overtaking: 0.195,
+            detour: 0.6,
+            overtaking_range: 1.666,
+            separation_gap: 0.123,
+            separation: 3.056,
+            behind: 1.0,
+            wall_gap: 0.149,
+            wall: 3.233,
+            strongest_push: 0.937,
+            fidget: 0.078,
             give_way: 0.4,
         }
     }
