@@ -12,12 +12,13 @@ use throng_reports::statistics::quantile;
 
 /// The workload's best time on the anchor, in milliseconds: one thread of a virtual machine that
 /// reports "AMD EPYC", family 25, model 1 (Milan), at 2.45 GHz; release build, Rust 1.95.
-/// To time it again, run `throng calibrate` there and copy the time that it prints.
-const ANCHOR_MS: f64 = 8.0;
+/// To time it again, run `throng calibrate --soak 1` there and copy the time that it prints.
+const ANCHOR_MS: f64 = 4.83;
 /// Geekbench 5's single-core score for an EPYC 7763 (Milan) virtual machine.
 const ANCHOR_SCORE: f64 = 1079.0;
-/// Runs of which the best is taken: enough for a phone's governor to raise the clock.
-const RUNS: usize = 60;
+/// Runs of which the best is taken: enough for a phone's governor to raise the clock, and for a
+/// virtual machine to have its core to itself at some point.
+const RUNS: usize = 200;
 /// Points on a soak's curve.
 const SOAK_POINTS: u32 = 30;
 
@@ -38,7 +39,7 @@ pub(crate) fn calibrate(
         }
         times.sort_by(f64::total_cmp);
         best = best.min(times[0]);
-        curve.push([elapsed_s, quantile(&times, 0.5)]);
+        curve.push([elapsed_s, quantile(&times, 0.5)].map(|value| (value * 1e3).round() / 1e3));
         progress(share);
     }
     Calibration { machine: host::machine(), workload_ms: best, score: score(best), soak: curve }

@@ -189,9 +189,11 @@ fn read_devices(names: &Value, file: &TextFile) -> Result<Vec<DeviceProfile>, Pr
 
 /// A path written in `file`. A bare word that names no file is left for its reader to correct.
 fn beside(file: &TextFile, name: &str) -> Result<String, Problem> {
-    let path = file.path_of(name)?;
-    let is_path = path.exists() || name.contains(['.', '/', '\\']);
-    Ok(if is_path { path.to_string_lossy().into_owned() } else { name.to_owned() })
+    let path = file.path_of(name);
+    if name.contains(['.', '/', '\\']) || path.as_ref().is_ok_and(|path| path.exists()) {
+        return Ok(path?.to_string_lossy().into_owned());
+    }
+    Ok(name.to_owned())
 }
 
 /// A list's items, or a lone value, each as it would be typed on the command line.
