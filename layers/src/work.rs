@@ -55,6 +55,8 @@ counters! {
     route_searches,
     /// Of those, the ones shared from an earlier search.
     route_cache_hits,
+    /// Of the searches, those that a navmesh or flow field could not answer and the lane graph did.
+    route_fallbacks,
     /// Search nodes charged to the routing budget.
     route_expansions,
     /// Agent-ticks spent queueing for a route.

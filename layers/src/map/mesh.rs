@@ -114,26 +114,7 @@ impl Mesh {
     }
 
     fn triangulate(&mut self, area: &Area) -> Result<(), Problem> {
-        let (points, constraints) = cut_edges(area);
-        let mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(
-            points,
-            constraints,
-            |_| {},
-        )
-        .map_err(|error| Problem::new(format!("a floor cannot be triangulated: {error}")))?;
-
-        // Flood inwards from outside: each wall crossed flips between void and floor.
-        let mut inside = vec![None; mesh.num_all_faces()];
-        let mut front: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), false)).collect();
-        while let Some((edge, from_inside)) = front.pop() {
-            let Some(face) = edge.face().as_inner() else { continue };
-            if inside[face.index()].is_none() {
-                let here = from_inside != edge.is_constraint_edge();
-                inside[face.index()] = Some(here);
-                front.extend(face.adjacent_edges().map(|edge| (edge.rev(), here)));
-            }
-        }
-
+        let (mesh, inside) = constrained(area, longest_edge(area))?;
         let point = |p: Point2<f64>| Vec2::new(p.x as f32, p.y as f32);
         let mut gate_of = vec![None; mesh.num_undirected_edges()];
         for face in mesh.inner_faces().filter(|face| inside[face.index()] == Some(true)) {
@@ -177,13 +158,48 @@ impl Mesh {
     }
 }
 
-/// An area's edges as points and index pairs. Without holes there is only one way to anywhere.
-fn cut_edges(area: &Area) -> (Vec<Point2<f64>>, Vec<[usize; 2]>) {
+/// An area's corners, and anticlockwise triangles that cover it with no other points.
+pub(crate) fn triangles(area: &Area) -> Result<(Vec<Vec2>, Vec<[u32; 3]>), Problem> {
+    let (mesh, inside) = constrained(area, f32::INFINITY)?;
+    let corners =
+        mesh.vertices().map(|at| Vec2::new(at.position().x as f32, at.position().y as f32));
+    let faces = mesh.inner_faces().filter(|face| inside[face.index()] == Some(true));
+    Ok((corners.collect(), faces.map(|face| face.vertices().map(|at| at.index() as u32)).collect()))
+}
+
+type Cdt = ConstrainedDelaunayTriangulation<Point2<f64>>;
+
+/// A triangulation with the area's edges in it, cut to `longest` metres, and which faces are inside.
+fn constrained(area: &Area, longest: f32) -> Result<(Cdt, Vec<Option<bool>>), Problem> {
+    let (points, constraints) = cut_edges(area, longest);
+    let mesh = Cdt::try_bulk_load_cdt(points, constraints, |_| {})
+        .map_err(|error| Problem::new(format!("a floor cannot be triangulated: {error}")))?;
+
+    // Flood inwards from outside: each wall crossed flips between void and floor.
+    let mut inside = vec![None; mesh.num_all_faces()];
+    let mut front: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), false)).collect();
+    while let Some((edge, from_inside)) = front.pop() {
+        let Some(face) = edge.face().as_inner() else { continue };
+        if inside[face.index()].is_none() {
+            let here = from_inside != edge.is_constraint_edge();
+            inside[face.index()] = Some(here);
+            front.extend(face.adjacent_edges().map(|edge| (edge.rev(), here)));
+        }
+    }
+    Ok((mesh, inside))
+}
+
+/// Without holes there is only one way to anywhere, and edges need no cutting.
+fn longest_edge(area: &Area) -> f32 {
     let length: f32 = edges(&area.rings[0]).map(|[a, b]| a.distance(b)).sum();
-    let longest = match area.rings.len() {
+    match area.rings.len() {
         1 => f32::INFINITY,
         rings => LONGEST_EDGE.max(length / (64 * rings) as f32),
-    };
+    }
+}
+
+/// An area's edges as points and index pairs.
+fn cut_edges(area: &Area, longest: f32) -> (Vec<Point2<f64>>, Vec<[usize; 2]>) {
     let (mut points, mut constraints) = (Vec::new(), Vec::new());
     for ring in &area.rings {
         let first = points.len();

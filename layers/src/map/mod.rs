@@ -6,6 +6,7 @@ mod buckets;
 mod check;
 mod crossing;
 mod graph;
+mod ground;
 mod locate;
 mod mesh;
 mod outline;
@@ -23,7 +24,8 @@ pub use walls::Wall;
 
 pub(crate) use crossing::Crossings;
 pub(crate) use graph::{LaneGraph, Link};
-pub(crate) use mesh::{CLEARANCE, Mesh};
+pub(crate) use ground::{Ground, Portal, closed_edges};
+pub(crate) use mesh::{CLEARANCE, Mesh, triangles};
 pub(crate) use outline::CAP_COVER;
 pub(crate) use walls::{Walls, nearest_on_segment};
 

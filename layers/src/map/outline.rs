@@ -55,11 +55,11 @@ pub(super) fn floors(plan: &MapPlan) -> Vec<Area> {
     union(plan.floors.iter().map(floor))
 }
 
-fn floor(floor: &Floor) -> (i8, Polygon) {
+pub(super) fn floor(floor: &Floor) -> (i8, Polygon) {
     (floor.level, polygon(&floor.rings))
 }
 
-fn union(shapes: impl Iterator<Item = (i8, Polygon)>) -> Vec<Area> {
+pub(super) fn union(shapes: impl Iterator<Item = (i8, Polygon)>) -> Vec<Area> {
     /// Shapes come in rough spatial order, and merging them a batch at a time keeps the sweep
     /// line short and the peak memory low.
     const BATCH: usize = 512;
@@ -81,7 +81,7 @@ fn union(shapes: impl Iterator<Item = (i8, Polygon)>) -> Vec<Area> {
 pub(crate) const CAP_COVER: f32 = 0.96;
 
 /// A street's ground: a rectangle with rounded ends.
-fn strip(plan: &MapPlan, street: &Street) -> Polygon {
+pub(super) fn strip(plan: &MapPlan, street: &Street) -> Polygon {
     const COS_30: f32 = 0.866_025_4;
     const CAP: [[f32; 2]; 7] = [
         [0.0, -1.0],

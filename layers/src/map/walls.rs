@@ -27,7 +27,7 @@ impl Wall {
             && left(self.from, self.to, from) != left(self.from, self.to, to)
     }
 
-    fn distance(&self, point: Vec2) -> f32 {
+    pub(super) fn distance(&self, point: Vec2) -> f32 {
         nearest_on_segment(self.from, self.to, point).distance(point)
     }
 }
@@ -72,7 +72,12 @@ impl Walls {
     }
 
     pub(crate) fn within(&self, point: Vec2, level: i8, margin: f32) -> bool {
-        let mut near = self.index.near(point, margin).map(|wall| &self.walls[wall]);
-        near.any(|wall| wall.level == level && wall.distance(point) < margin)
+        self.near(point, level, margin).next().is_some()
+    }
+
+    /// The walls under `reach` metres from `point`, some perhaps twice.
+    pub(super) fn near(&self, point: Vec2, level: i8, reach: f32) -> impl Iterator<Item = &Wall> {
+        let near = self.index.near(point, reach).map(|wall| &self.walls[wall]);
+        near.filter(move |wall| wall.level == level && wall.distance(point) < reach)
     }
 }

@@ -4,7 +4,10 @@
 //! search budget, signals, arrival and the coarse steps of far agents are `Walkers`' job, and are
 //! the same for all of them.
 
+mod flowfield;
 mod lanes;
+mod navmesh;
+mod paths;
 mod router;
 mod signals;
 mod store;
@@ -14,6 +17,7 @@ use crate::map::Map;
 use crate::{AgentId, Archive, Body, Destination, Motion, MoveStatus, MoveTarget};
 use crate::{Problem, Tick, Work};
 use glam::Vec2;
+use paths::Paths;
 use std::sync::Arc;
 use walkers::Walkers;
 
@@ -88,7 +92,14 @@ pub trait Navigator: Send + Sync {
 pub type NavigatorFactory = fn(&Arc<Map>) -> Result<Box<dyn Navigator>, Problem>;
 
 /// The built-in navigators as name, summary and factory. The first is the default.
-pub const NAVIGATORS: &[(&str, &str, NavigatorFactory)] =
-    &[("lanes", "routes over the lane graph, shared between agents", |map| {
+pub const NAVIGATORS: &[(&str, &str, NavigatorFactory)] = &[
+    ("lanes", "routes over the lane graph, shared between agents", |map| {
         Ok(Box::new(Walkers::new(map, lanes::Lanes::new(map))))
-    })];
+    }),
+    ("navmesh", "a Polyanya search over a navigation mesh for each trip", |map| {
+        Ok(Box::new(Walkers::new(map, Paths::new(map, navmesh::Navmesh)?)))
+    }),
+    ("flowfield", "a Dijkstra field over a raster for each destination", |map| {
+        Ok(Box::new(Walkers::new(map, Paths::new(map, flowfield::FlowFields::default())?)))
+    }),
+];

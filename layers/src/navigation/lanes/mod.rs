@@ -2,12 +2,12 @@
 
 mod cache;
 mod floor;
-mod search;
+pub(super) mod search;
 mod street;
 
 use super::router::{Aim, Astray, Router, Trip};
 use super::store::{Handle, Store};
-use crate::map::{CLEARANCE, Link, Map};
+use crate::map::{Link, Map};
 use crate::{Archive, Problem, Work};
 use cache::Cache;
 use glam::Vec2;
@@ -58,19 +58,6 @@ impl Lanes {
         lanes
     }
 
-    fn query(&self, trip: &Trip) -> Option<Query> {
-        let lanes = self.map.lanes();
-        let suits = |lane: u32| {
-            lanes[lane as usize].tags & trip.avoided == 0 && !self.closed[lane as usize]
-        };
-        let from = self.map.locate(trip.position, trip.level, suits)?;
-        let to = self.map.locate(trip.goal, trip.goal_level, suits)?;
-        // Rounded up to 5 cm, so that people of about one size share routes.
-        let width = ((2.0 * trip.radius - 0.02).max(2.0 * CLEARANCE) * 20.0).ceil() as u32;
-        (self.map.graph.island(from) == self.map.graph.island(to) && (from == to || suits(to)))
-            .then_some(Query { from, to, avoided: trip.avoided, width })
-    }
-
     /// Whether the goal is further along the lane that the agent is on, or in the same cell.
     fn is_local(&self, query: &Query, trip: &Trip) -> bool {
         let [from, to] = [query.from, query.to].map(|lane| &self.map.lanes()[lane as usize]);
@@ -93,7 +80,7 @@ impl Router for Lanes {
         if self.sees_goal(trip) {
             return Some(trail);
         }
-        let query = self.query(trip)?;
+        let query = Query::new(&self.map, &self.closed, trip)?;
         if self.is_local(&query, trip) {
             return Some(Trail {
                 route: self.routes.add(&[Link::new(query.to, false).0]),
@@ -189,6 +176,6 @@ impl Router for Lanes {
 
 /// A number in `[0, 1)` that an agent keeps for life. Neighbouring ids get numbers far apart.
 #[inline]
-fn taste(trip: &Trip) -> f32 {
+pub(super) fn taste(trip: &Trip) -> f32 {
     (trip.id.0.wrapping_mul(0xc13f_a9a9) >> 8) as f32 / (1 << 24) as f32
 }

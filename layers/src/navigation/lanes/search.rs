@@ -1,6 +1,7 @@
 //! A* from the middle of one lane to the middle of another.
 
-use crate::map::{Lane, LaneGraph, Link};
+use crate::map::{CLEARANCE, Lane, LaneGraph, Link, Map};
+use crate::navigation::router::Trip;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -9,12 +10,27 @@ const LAST_RESORT: f32 = 4.0;
 
 /// Everything that a route depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Query {
-    pub(super) from: u32,
-    pub(super) to: u32,
-    pub(super) avoided: u32,
+pub(in crate::navigation) struct Query {
+    pub(in crate::navigation) from: u32,
+    pub(in crate::navigation) to: u32,
+    pub(in crate::navigation) avoided: u32,
     /// The narrowest lane allowed, in twentieths of a metre.
-    pub(super) width: u32,
+    pub(in crate::navigation) width: u32,
+}
+
+impl Query {
+    /// `None` if the lanes at the trip's ends show already that there is no route.
+    pub(in crate::navigation) fn new(map: &Map, closed: &[bool], trip: &Trip) -> Option<Self> {
+        let lanes = map.lanes();
+        let suits =
+            |lane: u32| lanes[lane as usize].tags & trip.avoided == 0 && !closed[lane as usize];
+        let from = map.locate(trip.position, trip.level, suits)?;
+        let to = map.locate(trip.goal, trip.goal_level, suits)?;
+        // Rounded up to 5 cm, so that people of about one size share routes.
+        let width = ((2.0 * trip.radius - 0.02).max(2.0 * CLEARANCE) * 20.0).ceil() as u32;
+        (map.graph.island(from) == map.graph.island(to) && (from == to || suits(to)))
+            .then_some(Self { from, to, avoided: trip.avoided, width })
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -25,7 +41,7 @@ struct Visit {
     via: u32,
 }
 
-pub(super) struct Search {
+pub(in crate::navigation) struct Search {
     visits: Vec<Visit>,
     /// The estimate's bits above the node. Positive floats order as their bits do.
     open: BinaryHeap<Reverse<u64>>,
@@ -38,7 +54,7 @@ fn cost(lane: &Lane) -> f32 {
 }
 
 impl Search {
-    pub(super) fn new(graph: &LaneGraph) -> Self {
+    pub(in crate::navigation) fn new(graph: &LaneGraph) -> Self {
         Self {
             visits: vec![Visit::default(); graph.nodes()],
             open: BinaryHeap::with_capacity(2 * graph.lanes.len()),
@@ -48,7 +64,7 @@ impl Search {
     }
 
     /// The links of the shortest route (none if there is no route), and the nodes expanded.
-    pub(super) fn run(
+    pub(in crate::navigation) fn run(
         &mut self,
         graph: &LaneGraph,
         closed: &[bool],

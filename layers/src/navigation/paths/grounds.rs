@@ -1,0 +1,72 @@
+//! The ground for each kind of walker, baked when first needed.
+
+use super::Finder;
+use crate::Problem;
+use crate::map::{Ground, Map};
+use crate::navigation::router::Trip;
+
+/// Kinds kept baked. Beyond it the least recently used is dropped, which costs time and nothing else.
+const MOST_KINDS: usize = 16;
+
+/// Walkers who can go the same places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::navigation) struct Kind {
+    /// The avoided tags that the map has.
+    pub(in crate::navigation) avoided: u32,
+    /// The radius, rounded up to twentieths of a metre.
+    pub(in crate::navigation) size: u32,
+}
+
+impl Kind {
+    const USUAL: Self = Self { avoided: 0, size: 4 };
+
+    /// A centimetre under the radius, so that a way as wide as the body is not shrunk to nothing.
+    fn margin(self) -> f32 {
+        self.size as f32 / 20.0 - 0.01
+    }
+}
+
+type Baked<F> = (Ground, <F as Finder>::Baked);
+
+pub(super) struct Grounds<F: Finder> {
+    /// The most recently used last. `None` could not be baked.
+    baked: Vec<(Kind, Option<Baked<F>>)>,
+    /// Every tag on the map.
+    tags: u32,
+}
+
+fn bake<F: Finder>(map: &Map, closed: &[bool], kind: Kind) -> Result<Baked<F>, Problem> {
+    let ground = Ground::new(map, closed, kind.avoided, kind.margin());
+    F::bake(map, &ground).map(|baked| (ground, baked))
+}
+
+impl<F: Finder> Grounds<F> {
+    /// Bakes the usual kind at once, so that a map that the finder cannot take is refused.
+    pub(super) fn new(map: &Map, closed: &[bool]) -> Result<Self, Problem> {
+        Ok(Self {
+            baked: vec![(Kind::USUAL, Some(bake::<F>(map, closed, Kind::USUAL)?))],
+            tags: map.lanes().iter().fold(0, |tags, lane| tags | lane.tags),
+        })
+    }
+
+    pub(super) fn kind(&self, trip: &Trip) -> Kind {
+        let size = (trip.radius * 20.0 - 0.2).ceil() as u32;
+        Kind { avoided: trip.avoided & self.tags, size: size.max(Kind::USUAL.size) }
+    }
+
+    pub(super) fn get(&mut self, map: &Map, closed: &[bool], kind: Kind) -> Option<&Baked<F>> {
+        if let Some(at) = self.baked.iter().position(|entry| entry.0 == kind) {
+            self.baked[at..].rotate_left(1);
+        } else {
+            if self.baked.len() == MOST_KINDS {
+                self.baked.remove(0);
+            }
+            self.baked.push((kind, bake::<F>(map, closed, kind).ok()));
+        }
+        self.baked.last()?.1.as_ref()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.baked.clear();
+    }
+}
