@@ -1,7 +1,7 @@
 //! Following a route along streets, each agent on its own line within the width.
 
 use super::{Lanes, taste};
-use crate::map::{CAP_COVER, Link, nearest_on_segment};
+use crate::map::{CAP_COVER, CLEARANCE, Link, nearest_on_segment};
 use crate::navigation::router::{Aim, Trip};
 use glam::Vec2;
 
@@ -103,12 +103,14 @@ impl Lanes {
             }
             if next.open {
                 // The mouth of a street may lie a little outside the floor; step right up to it.
-                let on_floor = self.map.mesh.cell_at(position, next.level, 1e-3).is_some();
+                let at_mouth = along >= leg.length - 0.5;
+                let reach = if at_mouth { CLEARANCE + 0.6 } else { 1e-3 };
+                let on_floor = self.map.mesh.cell_at(position, next.level, reach).is_some();
                 if on_floor || position.distance(leg.to) <= 0.3 {
                     *at += 1;
                     return self.cross_floor(links, at, &Trip { level: next.level, ..*trip });
                 }
-                let point = if position.distance(end) > 0.5 { end } else { leg.to };
+                let point = if at_mouth { leg.to } else { end };
                 return self.towards(&leg, point, 0.3, trip);
             }
             let passed = next.along(position) > next.length && next.level == leg.level;
