@@ -1,0 +1,54 @@
+//! Past each limit in `docs/limits.md`, an input is refused with that limit's name.
+
+use crate::samples::{DOOR, assert_says, map_refusal, options, read, refusal};
+use throng_datasets::{LoadOptions, load};
+
+#[test]
+fn a_file_past_its_size_limit_is_refused_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, megabytes) in [("s.toml", 8), ("city.osm", 256)] {
+        let path = folder.path().join(name);
+        std::fs::File::create(&path).unwrap().set_len((megabytes << 20) + 1).unwrap();
+        let refusal = load(path.to_str().unwrap(), &LoadOptions::default()).unwrap_err();
+        assert_says(&refusal.message, &format!("larger than the limit of {megabytes} MB"));
+    }
+}
+
+#[test]
+fn a_map_past_its_limits_is_refused() {
+    let many_points = format!("POLYGON (({}0 0))", "0 0,".repeat(500_001));
+    let chessboard = format!("{}\n{}\n", ".@".repeat(256), "@.".repeat(256)).repeat(256);
+    for (name, text, expected) in [
+        ("p.wkt", "POLYGON ((0 0, 32001 0, 0 9))".to_owned(), "the limit is 32000 m"),
+        ("p.wkt", "POLYGON ((2e9 0, 2000000009 0, 2e9 9))".to_owned(), "the limit is 1e9"),
+        ("p.wkt", "GEOMETRYCOLLECTION (".repeat(100_000), "nest deeper than the limit of 8"),
+        ("p.wkt", many_points, "the limit of 500000 points"),
+        ("g.map", "height 4097\nwidth 1\nmap\n".to_owned(), "from 1 to 4096"),
+        ("g.map", format!("height 512\nwidth 512\nmap\n{chessboard}"), "limit of 500000 corners"),
+        ("o.osm", "<osm>".repeat(100_000), "nest deeper than 16"),
+    ] {
+        assert_says(&map_refusal(name, text), expected);
+    }
+}
+
+#[test]
+fn a_scenario_past_its_limits_is_refused() {
+    let tags: Vec<_> = (0..33).map(|tag| tag.to_string()).collect();
+    let lane = |points: String| format!("[[lane]]\npoints = {points}\nwidth = 1\n");
+    let weave = (0..400).flat_map(|at| [[[at, -1], [at, 400]], [[-1, at], [400, at]]]);
+    for (more, expected) in [
+        ("[[group]]\ncount = 5000001".to_owned(), "from 1 to 5000000"),
+        ("[[group]]\ncount = 5000000".to_owned(), "more than the limit of 5000000"),
+        (format!("[[lane]]\npoints = [[0, 0], [9, 0]]\ntags = {tags:?}"), "the limit of 32 tags"),
+        (weave.map(|points| lane(format!("{points:?}"))).collect(), "the limit of 200000 pieces"),
+        ("[[place]]\nkind = 'a'\ncount = 1000000\ncapacity = 3".to_owned(), "2000000 scattered"),
+        ("[[viewer]]\nposition = [0, 0]\n".repeat(65), "the limit of 64 viewers"),
+        ("[[event]]\nat = 0\n".repeat(10_001), "the limit of 10000 events"),
+        (format!("x = {}", "[".repeat(100_000)), "s.toml:14: "),
+    ] {
+        assert_says(&refusal(&format!("{DOOR}{more}")), expected);
+    }
+    let town = "format = 1\nmap.town.area_per_agent = 100\ngroup = [{ count = 1 }]";
+    let refusal = read(town, &options(Some(1_000_000), &[])).unwrap_err();
+    assert_says(&refusal.message, "the limit is 30000000");
+}
