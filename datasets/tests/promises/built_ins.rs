@@ -19,7 +19,8 @@ fn the_copies_pass_check_and_run_as_the_built_ins_do() {
     for path in init(folder.path()).unwrap() {
         check(&path).unwrap();
     }
-    let hash = |source: &str| run(&load(source, &options(Some(50), &[])).unwrap(), 3.0).state_hash();
+    let hash =
+        |source: &str| run(&load(source, &options(Some(50), &[])).unwrap(), 3.0).state_hash();
     assert_eq!(hash(folder.path().join("town.toml").to_str().unwrap()), hash("town"));
 }
 
@@ -39,7 +40,11 @@ fn a_map_file_gets_the_town_behaviour_a_moving_viewer_and_the_places_that_it_lac
         let scenario = load(samples::path(file).to_str().unwrap(), &options(None, &[])).unwrap();
         assert!(scenario.behaviour.is_some() && scenario.viewers[0].speed > 0.0);
         let notes = &scenario.map.plan().notes;
-        assert_eq!(notes.iter().filter(|note| note.contains("generated")).count(), made_up, "{file}");
+        assert_eq!(
+            notes.iter().filter(|note| note.contains("generated")).count(),
+            made_up,
+            "{file}"
+        );
         for kind in ["shop", "cafe", "bench", "home", "work"] {
             assert!(scenario.map.places().iter().any(|place| place.kind == kind), "{file}: {kind}");
         }

@@ -8,7 +8,8 @@ fn text(lanes: &str, group: &str) -> String {
 }
 
 fn arrives(lanes: &str, from: [i32; 2], to: [i32; 2], more: &str) -> bool {
-    let scenario = scenario(&text(lanes, &format!("positions = [{from:?}], target = {to:?}{more}")));
+    let scenario =
+        scenario(&text(lanes, &format!("positions = [{from:?}], target = {to:?}{more}")));
     let end = run(&scenario, 60.0).agents().next().unwrap().position;
     end.distance(Vec2::from(to.map(|metres| metres as f32))) < 0.5
 }
@@ -17,8 +18,13 @@ const MAIN: &str = "{ points = [[0, 0], [20, 0]] }";
 
 #[test]
 fn lanes_join_at_a_shared_point_at_a_crossing_and_where_one_ends_on_another() {
-    for other in ["[20, 0], [10, 10]", "[10, -10], [10, 10]", "[10, 0], [10, 10]", "[10, 1], [10, 10]"] {
-        assert!(arrives(&format!("{MAIN}, {{ points = [{other}] }}"), [1, 0], [10, 10], ""), "{other}");
+    for other in
+        ["[20, 0], [10, 10]", "[10, -10], [10, 10]", "[10, 0], [10, 10]", "[10, 1], [10, 10]"]
+    {
+        assert!(
+            arrives(&format!("{MAIN}, {{ points = [{other}] }}"), [1, 0], [10, 10], ""),
+            "{other}"
+        );
     }
     assert!(!arrives(&format!("{MAIN}, {{ points = [[10, 4], [10, 10]] }}"), [1, 0], [10, 10], ""));
 }
@@ -44,7 +50,8 @@ fn a_one_way_lane_is_walked_one_way_and_a_tag_keeps_people_off() {
 
 #[test]
 fn a_spline_passes_through_its_points_and_curves_between_them() {
-    let lane = "{ points = [[20, 0], [14.14, 14.14], [0, 20], [-14.14, 14.14], [-20, 0]], spline = true }";
+    let lane =
+        "{ points = [[20, 0], [14.14, 14.14], [0, 20], [-14.14, 14.14], [-20, 0]], spline = true }";
     let scenario = scenario(&text(lane, "count = 1"));
     let nodes = &scenario.map.plan().nodes;
     assert!(nodes.len() > 30 && nodes.contains(&Vec2::new(0.0, 20.0)));

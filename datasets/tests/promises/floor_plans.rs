@@ -6,7 +6,8 @@ use throng_sim::Vec2;
 #[test]
 fn every_spelling_of_a_plan_gives_the_same_ground() {
     let rings = "((0 0, 20 0, 20 12.5, 0 12.5, 0 0), (8 4, 8 8, 12 8, 12 4, 8 4))";
-    let heights = rings.replace(", (", ";(").replace(',', " 3,").replace("),", "").replace("0)", "0 3)");
+    let heights =
+        rings.replace(", (", ";(").replace(',', " 3,").replace("),", "").replace("0)", "0 3)");
     let heights = heights.replace("4))", "4 3))").replace(";(", ", (");
     for text in [
         HALL.to_lowercase(),

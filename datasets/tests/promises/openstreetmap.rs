@@ -109,7 +109,8 @@ fn pbf_gives_the_same_map_as_xml() {
 
 #[test]
 fn files_from_overpass_give_the_same_map() {
-    let [nodes, ways, end] = ["  <node", "  <way", "</osm>"].map(|mark| VILLAGE.find(mark).unwrap());
+    let [nodes, ways, end] =
+        ["  <node", "  <way", "</osm>"].map(|mark| VILLAGE.find(mark).unwrap());
     let bare = VILLAGE[ways..end].lines().filter(|line| !line.contains("<tag")).collect::<String>();
     let bare = &bare[..bare.find("<relation").unwrap()];
     let (head, nodes, ways) = (&VILLAGE[..nodes], &VILLAGE[nodes..ways], &VILLAGE[ways..end]);
@@ -152,7 +153,10 @@ fn a_file_that_is_cut_off_anywhere_is_refused() {
 fn other_faults_are_refused_with_their_cause() {
     let timed_out = "<remark> runtime error: Query timed out </remark></osm>";
     for (text, expected) in [
-        (VILLAGE.replacen("50.0000000", "north", 1), "v.osm:3: `lat` must be a number, not `north`"),
+        (
+            VILLAGE.replacen("50.0000000", "north", 1),
+            "v.osm:3: `lat` must be a number, not `north`",
+        ),
         (VILLAGE.replacen("50.0000000", "NaN", 1), "v.osm:3: node 1 has lat NaN"),
         (VILLAGE.replacen("50.0000000", "51", 1), "the limit is 32000 m"),
         (VILLAGE.replace("</osm>", timed_out), "the download is incomplete"),

@@ -133,7 +133,8 @@ fn a_mistake_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn a_fault_in_a_plan_over_several_lines_has_its_own_line() {
-    let text = "format = 1\ngroup = [{ count = 1 }]\n[map]\nwalkable = '''\nPOLYGON ((0 0,\n4 x, 4 4))'''";
+    let text =
+        "format = 1\ngroup = [{ count = 1 }]\n[map]\nwalkable = '''\nPOLYGON ((0 0,\n4 x, 4 4))'''";
     assert_says(&refusal(text), "s.toml:6: `x` is not a number");
 }
 
@@ -188,5 +189,8 @@ fn check_says_what_a_file_holds_and_finds_a_crowd_that_cannot_fit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("door.toml.txt");
     std::fs::write(&path, DOOR.replace("count = 12", "count = 900")).unwrap();
-    assert_says(&check(&path).unwrap_err().to_string(), ":8: 900 agents of radius 0.2 m cannot fit");
+    assert_says(
+        &check(&path).unwrap_err().to_string(),
+        ":8: 900 agents of radius 0.2 m cannot fit",
+    );
 }

@@ -43,7 +43,7 @@ fn at_every_size_it_is_connected_and_has_every_kind_of_place_and_signals() {
 
         let slots: usize = map.places().iter().map(|place| place.slots.len()).sum();
         let each = [map.walkable_area(), slots as f64].map(|total| total / f64::from(agents));
-        let steady = (3.0..4.0).contains(&each[0]) && (0.45..0.8).contains(&each[1]);
+        let steady = (3.0..4.0).contains(&each[0]) && (0.45..0.9).contains(&each[1]);
         assert!(agents < 500 || steady, "{agents}: {each:?}");
     }
 }

@@ -21,10 +21,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Extract, Problem> {
     std::panic::catch_unwind(|| read_blocks(bytes)).unwrap_or_else(|_| Err(damaged("a bad value")))
 }
 
-fn read_blocks(bytes: &[u8]) -> Result<Extract, Problem> {
+fn read_blocks(mut bytes: &[u8]) -> Result<Extract, Problem> {
     let mut extract = Extract::default();
     let mut text = 0;
-    for blob in BlobReader::new(bytes) {
+    while !bytes.is_empty() {
+        // osmpbf takes a file that ends within a block's length to have ended well.
+        let blob = BlobReader::new(&mut bytes).next().ok_or_else(|| damaged("it ends early"))?;
         match blob.map_err(damaged)?.decode().map_err(damaged)? {
             BlobDecode::OsmHeader(header) => check_features(&header)?,
             BlobDecode::OsmData(block) => {
