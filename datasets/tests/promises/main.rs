@@ -1,0 +1,12 @@
+//! What the readers and the built-ins promise, one module for each promise.
+
+mod built_ins;
+mod damaged_files;
+mod drawn_lanes;
+mod floor_plans;
+mod input_limits;
+mod openstreetmap;
+mod real_maps;
+mod samples;
+mod scenario_files;
+mod town_grows;

@@ -1,0 +1,7 @@
+//! BehaviorTree.CPP XML.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = throng_fuzz::text(bytes).map(|file| throng_datasets::read_tree(&file, None));
+});
