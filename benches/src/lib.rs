@@ -17,6 +17,7 @@ mod meter;
 mod outcome;
 pub mod pending;
 mod picture;
+mod replay;
 mod run;
 mod stored;
 mod sweep;

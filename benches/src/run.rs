@@ -4,6 +4,7 @@ use crate::host::{self, Load};
 use crate::inputs::{Fingerprint, Inputs, Source};
 use crate::meter::{Meter, Metered};
 use crate::outcome::{self, Observer};
+use crate::replay::Recorder;
 use crate::trajectory::Trajectory;
 use crate::trial::{Window, provenance_of};
 use crate::{Harness, choices};
@@ -38,6 +39,8 @@ pub struct RunOptions {
     pub check_every: Option<u32>,
     /// Where to write every position on every tick.
     pub trajectory: Option<PathBuf>,
+    /// Where to write a page that plays the run back.
+    pub replay: Option<PathBuf>,
 }
 
 /// A simulation that is ready to be measured.
@@ -66,6 +69,9 @@ pub struct RunSummary {
     pub provenance: Provenance,
     /// Reasons to doubt the times.
     pub warnings: Vec<String>,
+    /// What the replay leaves out to stay small, if anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay_thinned: Option<String>,
 }
 
 impl Run {
@@ -126,6 +132,8 @@ impl Harness {
     ) -> Result<RunSummary, Problem> {
         let ticks = run.ticks_in(options.seconds)?;
         let metered = &mut run.metered;
+        let record = |path: &Path| Recorder::create(path, &metered.simulation);
+        let mut replay = options.replay.as_deref().map(record).transpose()?;
         let create = |path: &Path| Trajectory::create(path, &metered.simulation);
         let trajectory = options.trajectory.as_deref().map(create).transpose()?;
         let period = options.check_every.unwrap_or(outcome::run_period(&metered.simulation));
@@ -133,6 +141,7 @@ impl Harness {
         let (mut meter, load) = (Meter::begin(&metered.simulation, ticks), Load::begin());
         for done in 0..=ticks {
             watch(&metered.simulation);
+            replay.iter_mut().for_each(|replay| replay.record(&metered.simulation));
             let recorded = trajectory.as_ref().is_none_or(|file| file.record(&metered.simulation));
             if done == ticks || !recorded || metered.simulation.finished() {
                 break;
@@ -142,6 +151,7 @@ impl Harness {
         }
         let warnings = host::warnings(run.combination.threads, &load);
         trajectory.map(Trajectory::finish).transpose()?;
+        let replay_thinned = replay.map(Recorder::finish).transpose()?.flatten();
         observer.sample(&metered.simulation);
         let hash = Fingerprint::default().add(&(run.inputs_hash, 0, ticks)).to_string();
         Ok(RunSummary {
@@ -152,6 +162,7 @@ impl Harness {
             seed: metered.simulation.config().seed,
             provenance: provenance_of(&metered.simulation, hash),
             warnings,
+            replay_thinned,
         })
     }
 }

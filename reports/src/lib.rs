@@ -4,6 +4,7 @@
 //! can measure and a laptop can draw.
 
 pub mod diagram;
+pub mod replay;
 pub mod results;
 pub mod statistics;
 

@@ -11,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   throng run town --agents 10000 --lod distance
   throng run centre.osm.pbf --agents 4000 --seconds 300 --json
+  throng run town --seconds 60 --replay town.html
   throng run door.toml --trajectory door.txt
   throng run town --seconds 60 --save town.snapshot
   throng run --resume town.snapshot --seconds 60";
@@ -31,6 +32,9 @@ pub(crate) struct Run {
     /// Write every position on every tick, in the text format that PedPy loads
     #[arg(long, value_name = "FILE.txt")]
     trajectory: Option<PathBuf>,
+    /// Write a page that plays the run back, and shows what each agent thinks
+    #[arg(long, value_name = "FILE.html")]
+    replay: Option<PathBuf>,
     /// Write a snapshot at the end
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -50,7 +54,7 @@ impl Run {
     pub(crate) fn run(self, out: &mut dyn Write) -> Ending {
         self.pin.apply()?;
         let scenario = self.scenario.unwrap_or_default();
-        check_outputs(Path::new(&scenario), &[&self.trajectory, &self.save])?;
+        check_outputs(Path::new(&scenario), &[&self.trajectory, &self.replay, &self.save])?;
         self.save.as_deref().map(Snapshot::check_destination).transpose()?;
         let (harness, setup) = (Harness::default(), self.crowd.setup(scenario)?);
         let mut run = match &self.resume {
@@ -63,6 +67,7 @@ impl Run {
         options.seconds = self.seconds;
         options.check_every = self.check_every;
         options.trajectory = self.trajectory;
+        options.replay = self.replay;
         let bar = terminal::progress(run.ticks_in(self.seconds)?.into());
         let figures = harness.run(&mut run, &options, &mut |_| bar.inc(1));
         bar.finish_and_clear();
@@ -71,6 +76,7 @@ impl Run {
             run.simulation().snapshot().write(path)?;
         }
 
+        figures.replay_thinned.iter().for_each(terminal::note);
         figures.warnings.iter().for_each(terminal::warn);
         if self.json {
             super::print_json(out, &figures)?;

@@ -4,4 +4,5 @@ mod bad_input;
 mod fixed_interface;
 mod living_crowds;
 mod long_sweeps;
+mod replay_files;
 mod throng;

@@ -1,0 +1,22 @@
+//! The replay: one self-contained page that plays a run back and shows what each agent thinks.
+//!
+//! Start a [`Recording`] from a [`Stage`], push a [`Frame`] whenever [`Thinning`] asks for one, and
+//! take the page.
+
+mod frame;
+mod page;
+mod recording;
+mod stage;
+mod thinning;
+mod track;
+
+pub use frame::{Frame, Mind, NodeMark, Sighting};
+pub use page::{OPENING, Page};
+pub use recording::Recording;
+pub use stage::{Crossing, Ground, Key, Lane, Place, Profession, Stage, Viewer};
+pub use thinning::Thinning;
+
+/// The page keeps lengths as whole centimetres.
+fn centimetres(metres: f32) -> i32 {
+    (metres * 100.0).round() as i32
+}

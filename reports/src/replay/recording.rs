@@ -1,0 +1,114 @@
+//! Frames gathered into one set of tracks for each agent.
+
+use super::frame::route_row;
+use super::track::{Track, write_number};
+use super::{Frame, Stage, Thinning};
+use std::collections::BTreeMap;
+
+/// A replay that is being made.
+#[derive(Debug)]
+pub struct Recording {
+    pub(super) stage: Stage,
+    pub(super) thinning: Thinning,
+    pub(super) last_frame: u32,
+    /// The most agents that were present at once, recorded or not.
+    pub(super) largest_crowd: u32,
+    world: Track,
+    lives: BTreeMap<u32, Life>,
+}
+
+/// One agent, from the first frame that it is in to the last.
+#[derive(Debug, Default)]
+struct Life {
+    first_frame: u32,
+    last_frame: u32,
+    motion: Track,
+    state: Track,
+    route: Track,
+    mind: Track,
+}
+
+impl Recording {
+    /// A replay with no frames yet.
+    pub fn new(stage: Stage) -> Self {
+        let (thinning, world, lives) = Default::default();
+        Self { stage, thinning, last_frame: 0, largest_crowd: 0, world, lives }
+    }
+
+    /// Adds the next frame. Indices start at 0, and skip only what the frame's thinning drops.
+    pub fn push(&mut self, frame: &Frame) {
+        self.thin(frame.thinning);
+        let index = frame.index;
+        self.last_frame = index;
+        self.largest_crowd = self.largest_crowd.max(frame.crowd);
+        self.world.set(index, &frame.world_row());
+        for agent in &frame.agents {
+            let born = || Life { first_frame: index, ..Life::default() };
+            let life = self.lives.entry(agent.id).or_insert_with(born);
+            life.last_frame = index;
+            life.motion.set(index, &agent.motion_row());
+            life.state.set(index, &agent.state_row());
+            if let Some(route) = &agent.route {
+                life.route.set(index, &route_row(route));
+            }
+            if let Some(mind) = &agent.mind {
+                life.mind.set(index, &mind.row(index));
+            }
+        }
+    }
+
+    /// Drops what `thinning` leaves out.
+    pub(super) fn thin(&mut self, thinning: Thinning) {
+        let before = std::mem::replace(&mut self.thinning, thinning);
+        if thinning.agent_step != before.agent_step {
+            self.lives.retain(|&id, _| thinning.keeps_agent(id));
+        }
+        if thinning.mind_step != before.mind_step {
+            for (_, life) in self.lives.iter_mut().filter(|(id, _)| !thinning.keeps_mind(**id)) {
+                (life.route, life.mind) = Default::default();
+            }
+        }
+        let step = thinning.frame_step;
+        if step != before.frame_step {
+            self.last_frame -= self.last_frame % step;
+            self.world.thin(step);
+            self.lives.retain(|_, life| life.thin(step));
+        }
+    }
+
+    /// The world's track, then each agent's id, first and last frame, motion and state.
+    pub(super) fn crowd_bytes(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        self.world.write(&mut out);
+        for (&id, life) in &self.lives {
+            for number in [id, life.first_frame, life.last_frame] {
+                write_number(&mut out, number);
+            }
+            life.motion.write(&mut out);
+            life.state.write(&mut out);
+        }
+        out
+    }
+
+    /// Each agent's route and mind, in the same order.
+    pub(super) fn mind_bytes(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        for life in self.lives.values() {
+            life.route.write(&mut out);
+            life.mind.write(&mut out);
+        }
+        out
+    }
+}
+
+impl Life {
+    /// Returns whether it is still in any frame.
+    fn thin(&mut self, step: u32) -> bool {
+        self.first_frame = self.first_frame.next_multiple_of(step);
+        self.last_frame -= self.last_frame % step;
+        for track in [&mut self.motion, &mut self.state, &mut self.route, &mut self.mind] {
+            track.thin(step);
+        }
+        self.first_frame <= self.last_frame
+    }
+}

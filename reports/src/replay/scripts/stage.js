@@ -1,0 +1,90 @@
+// What stays the same all through the replay, as stage.rs writes it.
+
+/**
+ * @typedef {object} Key
+ * @property {string} name
+ * @property {[number, number] | null} range
+ * @property {boolean} world
+ * @property {boolean} need
+ * @property {[number, number] | null} urgent
+ *
+ * @typedef {{ title: string, svg: string | null, problem: string | null }} Drawing
+ * @typedef {{ width: number, cycle_s: number, open_s: number, offset_s: number }} Signal
+ *
+ * @typedef {object} Stage Lines are steps in centimetres; see {@link Line}.
+ * @property {number} start_s
+ * @property {number} frame_s
+ * @property {[number, number]} origin
+ * @property {{ level: number, rings: number[][] }[]} ground
+ * @property {number[][]} buildings
+ * @property {number[][]} lanes
+ * @property {(Signal & { ends: number[] })[]} crossings
+ * @property {{ kind: string, slots: number[] }[]} places
+ * @property {{ facing: number, field_of_view: number | null }[]} viewers
+ * @property {number[]} tier_distances
+ * @property {string[]} tiers
+ * @property {string[]} statuses
+ * @property {string[]} kinds
+ * @property {string[]} goals
+ * @property {string[]} actions
+ * @property {Key[]} keys
+ * @property {Drawing[][]} professions
+ */
+
+/** A box on the map, in metres. */
+export class Bounds {
+  left = Infinity;
+  bottom = Infinity;
+  right = -Infinity;
+  top = -Infinity;
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  grow(x, y) {
+    this.left = Math.min(this.left, x);
+    this.right = Math.max(this.right, x);
+    this.bottom = Math.min(this.bottom, y);
+    this.top = Math.max(this.top, y);
+  }
+}
+
+/** Points in metres, and the box around them. */
+export class Line extends Bounds {
+  /** @param {number[]} steps Centimetres from the point before: x, y, x, y… */
+  constructor(steps) {
+    super();
+    this.points = steps.slice();
+    for (let at = 0, x = 0, y = 0; at < steps.length; at += 2) {
+      x += steps[at];
+      y += steps[at + 1];
+      this.points[at] = x / 100;
+      this.points[at + 1] = y / 100;
+      this.grow(x / 100, y / 100);
+    }
+  }
+}
+
+/** The map, ready to draw. */
+export class Scenery {
+  /** @param {Stage} stage */
+  constructor(stage) {
+    /** @param {number[][]} all */
+    const lines = (all) => all.map((steps) => new Line(steps));
+    const levels = [...new Set(stage.ground.map(({ level }) => level))].sort((a, b) => a - b);
+    this.levels = levels.map((level) => {
+      const areas = stage.ground.filter((area) => area.level === level);
+      return { level, rings: lines(areas.flatMap(({ rings }) => rings)) };
+    });
+    this.buildings = lines(stage.buildings);
+    this.lanes = lines(stage.lanes);
+    this.crossings = stage.crossings.map((signal) => ({ ...signal, line: new Line(signal.ends) }));
+    this.places = stage.places.map(({ kind, slots }) => ({ kind, line: new Line(slots) }));
+    this.bounds = new Bounds();
+    for (const ring of this.levels.flatMap(({ rings }) => rings)) {
+      this.bounds.grow(ring.left, ring.bottom);
+      this.bounds.grow(ring.right, ring.top);
+    }
+  }
+}

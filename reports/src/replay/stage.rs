@@ -1,0 +1,144 @@
+//! What stays the same all through a replay. `scripts/stage.js` reads it.
+
+use super::centimetres;
+use crate::diagram::Diagram;
+use serde::{Serialize, Serializer};
+
+/// The map, and the names that frames refer to by index. Lengths are metres, with y to the north.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Stage {
+    /// The scenario's name.
+    pub title: String,
+    /// What ran, as names and values: the layer choices and the seed.
+    pub settings: Vec<(String, String)>,
+    /// The credit that the map's licence asks for.
+    pub credit: Option<String>,
+    /// Simulated seconds at frame 0.
+    pub start_s: f64,
+    /// Simulated seconds from one frame to the next, before any thinning.
+    pub frame_s: f64,
+    /// Added to a position to give the map's own coordinates.
+    pub origin: [f64; 2],
+    /// The walkable polygons.
+    pub ground: Vec<Ground>,
+    /// The outlines of buildings.
+    #[serde(serialize_with = "lines")]
+    pub buildings: Vec<Vec<[f32; 2]>>,
+    /// The lane graph.
+    pub lanes: Vec<Lane>,
+    /// Where signals stop people.
+    pub crossings: Vec<Crossing>,
+    /// Things to walk to and use.
+    pub places: Vec<Place>,
+    /// Whom LOD measures from, in the order of [`Frame::viewers`](super::Frame::viewers).
+    pub viewers: Vec<Viewer>,
+    /// Metres from a viewer at which each lower tier starts. Empty when LOD is off.
+    pub tier_distances: Vec<f32>,
+    /// The names of the LOD tiers, from most detail to least.
+    pub tiers: Vec<String>,
+    /// The names of the ways that a walk can be going.
+    pub statuses: Vec<String>,
+    /// The names of the kinds of agent: professions, or groups without one.
+    pub kinds: Vec<String>,
+    /// The goals' names.
+    pub goals: Vec<String>,
+    /// The actions' names.
+    pub actions: Vec<String>,
+    /// What agents know.
+    pub keys: Vec<Key>,
+    /// How each profession decides.
+    #[serde(skip)]
+    pub professions: Vec<Profession>,
+}
+
+/// A walkable polygon.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ground {
+    /// 0 on the ground, above on bridges, below in tunnels.
+    pub level: i8,
+    /// The outline, then the holes.
+    #[serde(serialize_with = "lines")]
+    pub rings: Vec<Vec<[f32; 2]>>,
+}
+
+/// A straight way between two nodes.
+#[derive(Clone, Debug, Serialize)]
+pub struct Lane(#[serde(serialize_with = "line")] pub [[f32; 2]; 2]);
+
+/// A rectangle of road that a signal opens and closes.
+#[derive(Clone, Debug, Serialize)]
+pub struct Crossing {
+    /// The middles of its two stop lines.
+    #[serde(serialize_with = "line")]
+    pub ends: [[f32; 2]; 2],
+    /// Metres.
+    pub width: f32,
+    /// Seconds from one opening to the next.
+    pub cycle_s: f64,
+    /// Seconds that it stays open.
+    pub open_s: f64,
+    /// The time of its first opening.
+    pub offset_s: f64,
+}
+
+/// Somewhere with room for a few users at once.
+#[derive(Clone, Debug, Serialize)]
+pub struct Place {
+    /// Such as `shop` or `bench`.
+    pub kind: String,
+    /// Where each user stands.
+    #[serde(serialize_with = "line")]
+    pub slots: Vec<[f32; 2]>,
+}
+
+/// A camera or a player.
+#[derive(Clone, Debug, Serialize)]
+pub struct Viewer {
+    /// Radians anticlockwise from +x, while it stands.
+    pub facing: f32,
+    /// The whole angle that it sees, in radians. `None` is all round.
+    pub field_of_view: Option<f32>,
+}
+
+/// An entry of a blackboard.
+#[derive(Clone, Debug, Serialize)]
+pub struct Key {
+    /// Its name in conditions.
+    pub name: String,
+    /// Its lowest and highest value. `None` for a flag.
+    pub range: Option<[i32; 2]>,
+    /// Whether there is one for everyone.
+    pub world: bool,
+    /// Whether it drifts with time.
+    pub need: bool,
+    /// The values at which a need counts as unmet, ends included.
+    pub urgent: Option<[i32; 2]>,
+}
+
+/// The diagrams of one kind of agent.
+#[derive(Clone, Debug, Default)]
+pub struct Profession {
+    /// How it chooses goals. The title names its tab.
+    pub selector: Diagram,
+    /// How it reaches them.
+    pub planner: Diagram,
+}
+
+/// Points as `x, y, x, y…` in centimetres, each from the one before, which packs well.
+fn steps(points: &[[f32; 2]]) -> Vec<i32> {
+    let mut last = [0; 2];
+    let step = |point: &[f32; 2]| {
+        let point = point.map(centimetres);
+        let from = std::mem::replace(&mut last, point);
+        [point[0] - from[0], point[1] - from[1]]
+    };
+    points.iter().flat_map(step).collect()
+}
+
+fn line<S: Serializer>(points: &[[f32; 2]], serializer: S) -> Result<S::Ok, S::Error> {
+    steps(points).serialize(serializer)
+}
+
+fn lines<S: Serializer>(lines: &[Vec<[f32; 2]>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(lines.iter().map(|points| steps(points)))
+}
