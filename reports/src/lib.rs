@@ -11,6 +11,7 @@ pub mod statistics;
 mod analysis;
 mod compare;
 mod numbers;
+mod plots;
 mod report;
 
 pub use compare::{Comparison, compare};

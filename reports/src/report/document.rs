@@ -1,6 +1,7 @@
 //! A report as plain data, from which the page, the summary and the terminal's findings are written.
 
 use crate::numbers::interval;
+use crate::plots::Plot;
 use crate::statistics::Estimate;
 
 /// One answer on the first screen.
@@ -27,15 +28,6 @@ pub(super) enum Block {
     /// Side by side where there is room.
     Plots(Vec<Plot>),
     Table(Table),
-}
-
-/// A drawn plot.
-pub(crate) struct Plot {
-    /// Its file's name without the extension, before it is made safe and unique.
-    pub(crate) name: String,
-    pub(crate) svg: String,
-    /// It needs the page's whole width, and scrolls on a phone.
-    pub(crate) wide: bool,
 }
 
 impl Section {
@@ -71,6 +63,13 @@ impl Section {
             Some(Block::Plots(plots)) => plots.push(plot),
             _ => self.blocks.push(Block::Plots(vec![plot])),
         }
+    }
+
+    pub(super) fn first_plot(&self) -> Option<Plot> {
+        self.blocks.iter().find_map(|block| match block {
+            Block::Plots(plots) => Some(Plot { name: "lead".to_owned(), ..plots.first()?.clone() }),
+            _ => None,
+        })
     }
 
     pub(super) fn table(&mut self, table: Table) {

@@ -2,7 +2,7 @@
 
 mod cautions;
 mod csv;
-pub(crate) mod document;
+mod document;
 mod markdown;
 mod sections;
 
@@ -13,13 +13,11 @@ use std::path::{Path, PathBuf};
 
 use askama::Template;
 
-use self::document::{Block, Finding, Plot, Section};
+use self::document::{Block, Finding, Section};
 use crate::analysis::Study;
 use crate::numbers::{counted, listed};
+use crate::plots::{PLOT_CLASS, Plot};
 use crate::results::{Results, ResultsError};
-
-/// The class of every plot's root element, by which an earlier report's plots are known.
-pub(crate) const PLOT_CLASS: &str = "throng-plot";
 
 /// What [`write_report`] wrote, and what it found.
 #[derive(Clone, Debug)]

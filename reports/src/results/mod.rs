@@ -15,5 +15,6 @@ pub use measurement::{
     Contest, LAYERS, Layers, Lod, Measurement, Memory, Outcome, TickMs, Tiers, Town, Wait,
 };
 pub use picture::{Person, Picture, Scene};
+pub(crate) use picture::{VIEW_STEPS, View};
 pub use ticks::{Mark, TickSample, Timeline};
 pub use trial::{Combination, Machine, Provenance, Role, Shard, Status, Sweep, Trial};

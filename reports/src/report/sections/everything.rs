@@ -6,7 +6,7 @@ use crate::numbers::{bytes, counted, figure, tally};
 use crate::report::document::{Cell, Section, TableOf};
 use crate::results::Role;
 
-pub(super) fn section(study: &Study) -> Section {
+pub(super) fn section(study: &Study, scenarios_left_out: usize) -> Section {
     let mut section = Section::new("table", "Every combination");
     let points: Vec<&Point> = study.points.iter().collect();
     let axes: Vec<Axis> =
@@ -26,6 +26,11 @@ pub(super) fn section(study: &Study) -> Section {
         .outcomes()
         .averaged("Memory|peak", metrics::peak_bytes, bytes)
         .column("Faults", |point| faults_cell(point));
+    if scenarios_left_out > 0 {
+        let scenarios = counted(scenarios_left_out, "more scenario");
+        section
+            .text(format!("This table also holds {scenarios} that the sections above leave out."));
+    }
     section.table(table.done());
     section
         .note("Select a column's head to sort by it. results.csv has every figure of every run.");

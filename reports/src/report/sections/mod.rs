@@ -1,15 +1,64 @@
 //! The report's sections. Each shows as much as the sweep covers, and is left out if that is nothing.
 
+mod choices;
+mod claim;
 mod columns;
+mod contest;
+mod crowd;
+mod devices;
 mod everything;
+mod heat;
+mod layers;
+mod lod;
+mod marks;
 mod method;
+mod published;
+mod quality;
+mod scaling;
+mod standings;
+mod steps;
+mod threads;
+mod ticks;
 
-use super::document::{Plot, Section};
-use crate::analysis::Study;
+use super::document::Section;
+use crate::analysis::{Study, Subject};
+use crate::plots::Plot;
+
+/// Scenarios and machines past this many appear only in the table of every combination.
+const MOST_SUBJECTS: usize = 12;
 
 /// The first screen's plot, and the sections in order.
 pub(super) fn all(study: &Study) -> (Option<Plot>, Vec<Section>) {
-    let mut sections = vec![everything::section(study), method::section(study)];
+    let mut subjects: Vec<Subject> = study.subjects();
+    let left_out = subjects.len().saturating_sub(MOST_SUBJECTS);
+    subjects.truncate(MOST_SUBJECTS);
+    let mut sections = vec![
+        scaling::section(study, &subjects),
+        layers::section(&subjects),
+        steps::section(study),
+        contest::section(study, &subjects),
+        choices::section(study, &subjects),
+        claim::section(study, &subjects),
+        quality::section(study, &subjects),
+        heat::section(&subjects),
+        lod::section(study, &subjects),
+        threads::section(study, &subjects),
+        ticks::spread(study, &subjects),
+        ticks::worst_frame(&subjects),
+        devices::section(study, &subjects),
+        published::section(study),
+        crowd::section(study),
+        everything::section(study, left_out),
+        method::section(study),
+    ];
     sections.retain(|section| !section.blocks.is_empty());
-    (None, sections)
+    let lead = subjects.first().and_then(|subject| scaling::lead_plot(study, subject));
+    let lead = lead.or_else(|| {
+        // With one crowd size there is no curve, so the sweep's own subject leads.
+        let ids =
+            ["steps", "contest", "choices", "lod", "threads", "worst-frame", "published", "layers"];
+        ids.into_iter()
+            .find_map(|id| sections.iter().find(|section| section.id == id)?.first_plot())
+    });
+    (lead, sections)
 }

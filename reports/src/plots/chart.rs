@@ -1,0 +1,141 @@
+//! Lines or scattered points, with intervals.
+
+use plotters::style::Color;
+
+use super::canvas::{Canvas, Key, Look, WIDTH};
+use super::frame::{Frame, Room};
+use super::palette::{ALARM, SOFT};
+use super::scale::{Ruler, Scale};
+use super::{Heading, Plot};
+use crate::statistics::Estimate;
+
+/// An interval may stretch the axis by this factor past its value; a longer one runs off the plot.
+const MOST_STRETCH: f64 = 1.6;
+/// A level this many times beyond the data is left out, as it would squash them.
+const FARTHEST_LEVEL: f64 = 3.0;
+
+pub(crate) struct Series {
+    pub(crate) name: String,
+    pub(crate) look: Look,
+    /// By rising x. No y means that the combination failed.
+    pub(crate) points: Vec<(f64, Option<Estimate>)>,
+}
+
+pub(crate) struct Chart {
+    heading: Heading,
+    x: Ruler,
+    y: Ruler,
+    series: Vec<Series>,
+    levels: Vec<(f64, String)>,
+    joined: bool,
+    marked: bool,
+}
+
+impl Chart {
+    pub(crate) fn new(heading: Heading, x: Ruler, y: Ruler, series: Vec<Series>) -> Self {
+        Self { heading, x, y, series, levels: Vec::new(), joined: true, marked: true }
+    }
+
+    /// Named horizontal lines, the most important first.
+    pub(crate) fn levels(self, levels: Vec<(f64, String)>) -> Self {
+        Self { levels, ..self }
+    }
+
+    pub(crate) fn scattered(self) -> Self {
+        Self { joined: false, ..self }
+    }
+
+    pub(crate) fn without_markers(self) -> Self {
+        Self { marked: false, ..self }
+    }
+
+    pub(crate) fn draw(mut self) -> Plot {
+        for series in &mut self.series {
+            series
+                .points
+                .retain(|(x, y)| self.x.can_show(*x) && y.is_none_or(|y| self.y.can_show(y.value)));
+        }
+        self.series.retain(|series| !series.points.is_empty());
+        let mut canvas = Canvas::new(&self.heading, WIDTH);
+        let any_failed = self.points().any(|(_, y)| y.is_none());
+        canvas.legend(&self.legend(any_failed));
+        let room = Room {
+            height: 230.0,
+            above: if any_failed { 14.0 } else { 0.0 },
+            levels: &self.levels,
+        };
+        let scales = [Scale::new(&self.x, self.points().map(|(x, _)| x)), self.y_scale()];
+        let frame = Frame::draw(&mut canvas, scales, [&self.x.title, &self.y.title], &room);
+        for series in &self.series {
+            self.draw_intervals(&mut canvas, &frame, series);
+        }
+        // The first series is the reference, so it goes on top.
+        for series in self.series.iter().rev() {
+            self.draw_values(&mut canvas, &frame, series);
+        }
+        self.draw_failures(&mut canvas, &frame);
+        canvas.finish()
+    }
+
+    fn points(&self) -> impl Iterator<Item = (f64, Option<Estimate>)> {
+        self.series.iter().flat_map(|series| series.points.iter().copied())
+    }
+
+    fn legend(&self, any_failed: bool) -> Vec<(Key, String)> {
+        let key = if self.joined { Key::Line } else { Key::Marker };
+        let named = self.series.iter().filter(|series| !series.name.is_empty());
+        let failed = any_failed.then(|| (Key::Cross(SOFT), "failed or timed out".to_owned()));
+        named.map(|series| (key(series.look), series.name.clone())).chain(failed).collect()
+    }
+
+    fn y_scale(&self) -> Scale {
+        let reach = |y: Estimate| {
+            let [low, high] = y.ends();
+            [y.value, low.max(y.value / MOST_STRETCH), high.min(y.value * MOST_STRETCH)]
+        };
+        let values: Vec<f64> = self.points().filter_map(|(_, y)| y).flat_map(reach).collect();
+        let near = |level: &f64| {
+            values.iter().any(|v| v * FARTHEST_LEVEL >= *level)
+                && values.iter().any(|v| v / FARTHEST_LEVEL <= *level)
+        };
+        let levels: Vec<f64> = self.levels.iter().map(|level| level.0).filter(near).collect();
+        Scale::new(&self.y, values.iter().copied().chain(levels))
+    }
+
+    fn draw_intervals(&self, canvas: &mut Canvas, frame: &Frame, series: &Series) {
+        for &(x, y) in &series.points {
+            if let Some([low, high]) = y.and_then(|y| y.interval) {
+                let ((x, bottom), (_, top)) = (frame.at(x, low), frame.at(x, high));
+                canvas.rectangle((x - 2.5, top), (x + 2.5, bottom), series.look.colour.mix(0.28));
+            }
+        }
+    }
+
+    fn draw_values(&self, canvas: &mut Canvas, frame: &Frame, series: &Series) {
+        for stretch in series.points.split(|(_, y)| y.is_none()) {
+            let places: Vec<_> =
+                stretch.iter().filter_map(|&(x, y)| Some(frame.at(x, y?.value))).collect();
+            if self.joined && places.len() > 1 {
+                canvas.dashed(places.clone(), series.look, 2.0);
+            }
+            for place in places.into_iter().filter(|_| self.marked) {
+                canvas.marker(place, series.look);
+            }
+        }
+    }
+
+    /// Above the grid, where no value could be mistaken for them.
+    fn draw_failures(&self, canvas: &mut Canvas, frame: &Frame) {
+        let mut drawn: Vec<f64> = Vec::new();
+        for series in &self.series {
+            for &(x, _) in series.points.iter().filter(|(_, y)| y.is_none()) {
+                let earlier = drawn.iter().filter(|&&other| other == x).count() as f64;
+                let across = frame.across(x);
+                let inwards = if across > canvas.width / 2.0 { -11.0 } else { 11.0 };
+                let colour = if series.name.is_empty() { ALARM } else { series.look.colour };
+                canvas.cross((across + inwards * earlier, frame.top - 10.0), colour);
+                drawn.push(x);
+            }
+        }
+    }
+}

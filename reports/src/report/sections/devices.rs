@@ -1,0 +1,203 @@
+//! Crowds projected onto devices, answers measured on them, and throttling.
+
+use super::columns::awake_cell;
+use super::marks::stack_axes;
+use super::scaling::{capacity_cell, caveat, rising_budgets};
+use crate::analysis::{Capacity, Point, Study, Subject, label};
+use crate::numbers::{bytes, count, percent, plain, tally, times};
+use crate::plots::palette::choice;
+use crate::plots::{Bar, Bars, Chart, Heading, Look, Plot, Ruler, Series};
+use crate::report::document::{Cell, Section, TableOf};
+use crate::results::{Basis, BudgetAnswer, Calibration, Device};
+use crate::statistics::Estimate;
+
+const MOST_DEVICES: usize = 12;
+const PHONE_SIMD_BITS: u32 = 128;
+
+/// The devices onto which a point can be projected, fastest first: none unless it ran as one core of
+/// a phone would, on one thread with SIMD of 128 bits at most.
+pub(super) fn devices_for<'a>(study: &Study<'a>, point: &Point) -> Vec<&'a Device> {
+    let narrow = point
+        .trials
+        .iter()
+        .all(|t| t.measurement().is_none() || t.provenance.simd_bits <= PHONE_SIMD_BITS);
+    let host = study.setups[point.setup].machine;
+    let ours = study.results.devices.iter().filter(|device| device.host == *host);
+    let mut devices: Vec<_> = ours.filter(|_| narrow && point.combination.threads == 1).collect();
+    devices.sort_by(|a, b| a.slowdown.total_cmp(&b.slowdown));
+    devices.truncate(MOST_DEVICES);
+    devices
+}
+
+pub(super) fn slowdown(device: &Device) -> Estimate {
+    Estimate { value: device.slowdown, interval: Some([device.slowdown_low, device.slowdown_high]) }
+}
+
+pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
+    let mut section = Section::new("devices", "Devices");
+    for subject in subjects {
+        let projectable = |c: &Vec<&Point>| {
+            c.len() > 1 && c[0].is_sound() && !devices_for(study, c[0]).is_empty()
+        };
+        let mut curves: Vec<_> = subject.curves().into_iter().filter(projectable).collect();
+        // Scalar code stands in only where 128-bit vectors were not measured.
+        let bits = |curve: &Vec<&Point>| curve[0].trials[0].provenance.simd_bits;
+        let widest = curves.iter().map(bits).max();
+        curves.retain(|curve| Some(bits(curve)) == widest);
+        curves.truncate(4);
+        projections(&mut section, study, subject, &curves);
+    }
+    if !section.blocks.is_empty()
+        || study.points.iter().any(|point| !devices_for(study, point).is_empty())
+    {
+        basis(&mut section, study);
+    }
+    answers(&mut section, &study.results.budgets);
+    for calibration in study.results.calibrations.iter().filter(|c| c.soak.len() > 1).take(4) {
+        section.plot(soak_plot(calibration));
+    }
+    section
+}
+
+fn projections<'a>(
+    section: &mut Section,
+    study: &Study,
+    subject: &Subject,
+    curves: &[Vec<&'a Point<'a>>],
+) {
+    let Some(first) = curves.first() else { return };
+    let (devices, budget, all) =
+        (devices_for(study, first[0]), study.budgets_ms()[0], curves.concat());
+    let fit = |device: &Device| Capacity::scaled(first, budget, slowdown(device));
+    let on = |device: &Device| Some(format!("{} on {}", fit(device)?.words(), device.name));
+    let ends =
+        devices.iter().enumerate().filter(|(index, _)| *index == 0 || index + 1 == devices.len());
+    let text = format!(
+        "Projected, not measured: on {}, {} ms holds {}.{}",
+        subject.setting(first),
+        plain(budget),
+        crate::numbers::listed(ends.filter_map(|(_, device)| on(device))),
+        fit(devices[0]).map(|capacity| caveat(capacity.nearest)).unwrap_or_default(),
+    );
+    section.finding("Devices", text.clone());
+    section.text(text);
+    for curve in curves {
+        section.plot(device_bars(study, subject, curve, &devices));
+    }
+    let axes = stack_axes(&all);
+    let rows: Vec<_> = curves
+        .iter()
+        .flat_map(|curve| devices.iter().map(move |&device| (device, curve)))
+        .collect();
+    let mut table =
+        TableOf::new(format!("Projected largest crowds: {}", subject.setting(&all)), &rows)
+            .column("Device", |(device, _)| Cell::text(&device.name).noted(device.class.clone()))
+            .column("Stack", |(_, curve)| {
+                Cell::text(if axes.is_empty() { String::new() } else { label(curve[0], &axes) })
+            });
+    for ms in rising_budgets(study) {
+        let head = format!("In {} ms|agents, projected", plain(ms));
+        table = table.column(&head, |(device, curve)| {
+            capacity_cell(Capacity::scaled(curve, ms, slowdown(device)))
+        });
+    }
+    let table = table.column("Awake|of agents", |(device, curve)| {
+        Capacity::scaled(curve, budget, slowdown(device))
+            .map_or_else(Cell::default, |c| awake_cell(c.nearest))
+    });
+    section.table(table.in_summary(true).done());
+}
+
+fn device_bars<'a>(
+    study: &Study,
+    subject: &Subject,
+    curve: &[&'a Point<'a>],
+    devices: &[&Device],
+) -> Plot {
+    let budget = study.budgets_ms()[0];
+    let bar = |device: &&Device| {
+        let capacity = Capacity::scaled(curve, budget, slowdown(device))?;
+        let awake = capacity.nearest.awake().map_or(String::new(), |awake| format!(" ({awake})"));
+        // A crowd smaller than any measured has no length to draw.
+        let length = |crowd| {
+            if matches!(crowd, crate::analysis::Crossing::Under(_)) {
+                0.0
+            } else {
+                crate::analysis::Crossing::agents(crowd)
+            }
+        };
+        Some(Bar {
+            name: format!("{}{awake}", device.name),
+            parts: vec![(length(capacity.crowd), crate::plots::palette::GREY)],
+            interval: capacity.range.map(|ends| ends.map(length)).filter(|[low, high]| low < high),
+            figure: format!("{} agents", capacity.crowd.short()),
+        })
+    };
+    let title = format!("Projected: the largest crowd in {} ms", plain(budget));
+    let heading = Heading::new(&format!("devices {}", subject.name), title, subject.setting(curve));
+    Bars { heading, legend: Vec::new(), bars: devices.iter().filter_map(bar).collect() }.draw()
+}
+
+fn basis(section: &mut Section, study: &Study) {
+    let table = TableOf::new("The basis of the projections", &study.results.devices)
+        .column("Device", |device| Cell::text(&device.name).noted(device.class.clone()))
+        .column("Score|single core", |device| Cell::number(Some(device.score.round()), tally))
+        .column("Tick time|against the host", |device| {
+            Cell::estimate(Some(slowdown(device)), times)
+        })
+        .column("Host", |device| Cell::text(&device.host.cpu))
+        .column("Source", |device| Cell::text(&device.source));
+    section.table(table.done());
+    section.note(
+        "A projection scales the host's times, on one thread with SIMD of 128 bits at most, by a ratio of \
+         single-core scores. Its range covers that ratio and the noise. A little core or a hot phone can be \
+         slower still, so measure on the device before you commit to a figure.",
+    );
+}
+
+fn answers(section: &mut Section, answers: &[BudgetAnswer]) {
+    let stack = |answer: &BudgetAnswer| {
+        let axes = crate::analysis::Axis::STACK.iter().take(6);
+        axes.map(|axis| axis.label(&answer.combination)).collect::<Vec<_>>().join(" · ")
+    };
+    let table = TableOf::new("Budget searches", answers)
+        .column("Device", |answer| {
+            let basis = if answer.basis == Basis::Measured { "measured" } else { "projected" };
+            Cell::text(answer.device.as_ref().unwrap_or(&answer.machine.cpu))
+                .noted(basis.to_owned())
+        })
+        .column("Scenario", |answer| Cell::text(&answer.combination.scenario).noted(stack(answer)))
+        .column("Budget|ms", |answer| Cell::number(Some(answer.budget_ms), plain))
+        .column("Agents", |answer| {
+            let show =
+                |agents: f64| format!("{}{}", if answer.capped { "≥ " } else { "" }, tally(agents));
+            let range = format!("{} to {}", count(answer.agents_low), count(answer.agents_high));
+            Cell::number(Some(answer.agents as f64), show).noted(range)
+        })
+        .column("Awake|of agents", |answer| Cell::number(Some(answer.awake_share), percent))
+        .column("Memory|peak", |answer| Cell::number(answer.memory_bytes.map(|b| b as f64), bytes))
+        .column("Limiting layer", |answer| Cell::text(&answer.limiting_layer))
+        .column("Warnings", |answer| Cell::text(answer.warnings.join(" ")).alarm_if(true));
+    section.table(table.in_summary(true).done());
+}
+
+fn soak_plot(calibration: &Calibration) -> Plot {
+    let points = calibration
+        .soak
+        .iter()
+        .map(|&[seconds, ms]| (seconds, Some(Estimate::exact(ms))))
+        .collect();
+    let series = Series {
+        name: String::new(),
+        look: Look { colour: choice(0), shape: 0, dashes: 0 },
+        points,
+    };
+    let heading = Heading::new(
+        "soak",
+        "Measured: the calibration workload under sustained load",
+        calibration.machine.to_string(),
+    );
+    let [x, y] =
+        ["Time since the start (s)", "Workload (ms); a rise is throttling"].map(Ruler::linear);
+    Chart::new(heading, x, y, vec![series]).without_markers().draw()
+}

@@ -1,0 +1,156 @@
+//! Where the time goes, and how each layer's share grows with the crowd.
+
+use super::marks::{crowd_ruler, layer_bars, name_with_awake};
+use crate::analysis::{Axis, Point, Subject, metrics, varying};
+use crate::numbers::{count, figure, listed, percent, with_interval};
+use crate::plots::palette::LAYER_COLOURS;
+use crate::plots::{Chart, Heading, Look, Plot, Ruler, Series};
+use crate::report::document::{Cell, Section, TableOf};
+use crate::results::LAYERS;
+use crate::statistics::{Estimate, growth};
+
+/// A layer under this share of the tick is mostly the clock's own noise.
+const SMALLEST_SHARE: f64 = 0.005;
+
+pub(super) fn section(subjects: &[Subject]) -> Section {
+    let mut section = Section::new("layers", "Cost by layer");
+    for (index, subject) in subjects.iter().enumerate() {
+        let curve: Vec<&Point> =
+            subject.curve.iter().copied().filter(|point| point.is_sound()).collect();
+        let Some(&largest) = curve.last().filter(|_| index == 0 || curve.len() > 1) else {
+            continue;
+        };
+        if let Some(text) = limits(subject, &curve) {
+            section.finding("What limits it", text);
+        }
+        section.plot(bars(subject, largest));
+        if curve.len() > 1 {
+            section.plot(growth_plot(subject, &curve));
+            growth_table(&mut section, subject, &curve);
+        }
+        if index == 0 {
+            work_table(&mut section, subject, &curve);
+        }
+    }
+    section
+}
+
+fn limits(subject: &Subject, curve: &[&Point]) -> Option<String> {
+    let largest = curve.last()?;
+    let layers = largest.limiting_layers();
+    let (&(first, share), rest) = layers.split_first()?;
+    let rest = rest.iter().take(2).map(|(name, share)| format!("{name} ({})", percent(*share)));
+    let mut text =
+        format!("On {}, {first} takes {} of the tick", subject.setting(&[largest]), percent(share));
+    text += &if layers.len() > 1 { format!(", then {}.", listed(rest)) } else { ".".to_owned() };
+    if let Some(exponent) = exponent(curve, metrics::cost).filter(|e| e.interval.is_some()) {
+        let pace = match exponent.excludes(1.0) {
+            false => "not measurably faster or slower than the crowd",
+            true if exponent.value > 1.0 => "faster than the crowd",
+            true => "more slowly than the crowd",
+        };
+        text +=
+            &format!(" The tick grows {pace}: exponent {}.", with_interval(exponent, two_places));
+    }
+    Some(text)
+}
+
+fn two_places(value: f64) -> String {
+    format!("{value:.2}").replace('-', "−")
+}
+
+/// The exponent of time per tick against the crowd, from a cost per agent.
+fn exponent(
+    curve: &[&Point],
+    cost: impl Fn(&crate::results::Measurement) -> Option<f64> + Copy,
+) -> Option<Estimate> {
+    let costs: Vec<_> =
+        curve.iter().map(|point| (point.agents() as f64, point.values(cost))).collect();
+    Some(growth(&costs)?.map(|per_agent| per_agent + 1.0))
+}
+
+/// The reference stack at each size, and each LOD at its largest.
+fn bars(subject: &Subject, largest: &Point) -> Plot {
+    let is_lod_twin = |point: &&Point| varying(&[point, largest]) == [Axis::Lod];
+    let twins = subject.points.iter().copied().filter(is_lod_twin);
+    let points: Vec<&Point> = subject.curve.iter().copied().chain(twins).collect();
+    let axes = varying(&points);
+    let named: Vec<_> =
+        points.iter().map(|&point| (name_with_awake(point, &axes), point)).collect();
+    let title = "Cost by layer, in mean ns per agent-tick";
+    layer_bars(
+        Heading::new(&format!("layers {}", subject.name), title, subject.setting(&points)),
+        &named,
+    )
+}
+
+fn notable_layers(curve: &[&Point]) -> Vec<usize> {
+    let matters =
+        |layer: usize, costs: [f64; 9]| costs[layer] > SMALLEST_SHARE * costs.iter().sum::<f64>();
+    (0..LAYERS.len())
+        .filter(|&layer| curve.iter().any(|point| matters(layer, point.layers())))
+        .collect()
+}
+
+fn growth_plot(subject: &Subject, curve: &[&Point]) -> Plot {
+    let series = |layer: usize| Series {
+        name: LAYERS[layer].to_owned(),
+        look: Look { colour: LAYER_COLOURS[layer], shape: layer, dashes: 0 },
+        points: (curve.iter())
+            .map(|point| {
+                (point.agents() as f64, point.typical(|run| Some(run.layers.to_array()[layer])))
+            })
+            .collect(),
+    };
+    let title = "Each layer's cost per agent as the crowd grows";
+    let heading =
+        Heading::new(&format!("layer growth {}", subject.name), title, subject.setting(curve));
+    let series = notable_layers(curve).into_iter().map(series).collect();
+    Chart::new(heading, crowd_ruler(), Ruler::log("Mean ns per agent-tick"), series).draw()
+}
+
+fn growth_table(section: &mut Section, subject: &Subject, curve: &[&Point]) {
+    let (layers, ends) = (notable_layers(curve), [curve[0], curve[curve.len() - 1]]);
+    let fit = |layer: usize| exponent(curve, move |run| Some(run.layers.to_array()[layer]));
+    let mut table =
+        TableOf::new(format!("Growth of each layer: {}", subject.setting(curve)), &layers)
+            .column("Layer", |&layer| Cell::text(LAYERS[layer]));
+    for end in ends {
+        let head = format!("At {}|ns/agent-tick", count(end.agents()));
+        table = table.column(&head, |&layer| Cell::number(Some(end.layers()[layer]), figure));
+    }
+    section.table(
+        table
+            .column("Exponent|of the crowd", |&layer| Cell::estimate(fit(layer), two_places))
+            .done(),
+    );
+    section.note(
+        "Time per tick is fitted as agents raised to the exponent: 1 is in step with the crowd, and 2 \
+         is quadratic. The fit holds only between the sizes measured.",
+    );
+}
+
+fn work_table<'a>(section: &mut Section, subject: &Subject, curve: &[&'a Point<'a>]) {
+    let counts = [
+        ("Neighbour tests", "neighbour_tests"),
+        ("Decisions", "decisions"),
+        ("Plan expansions", "plan_expansions"),
+        ("Route searches", "route_searches"),
+        ("Route expansions", "route_expansions"),
+    ];
+    let caption = format!(
+        "Work per agent-tick, which is the same on any machine: {}",
+        subject.setting(curve)
+    );
+    let mut table = TableOf::new(caption, curve).named("Crowd", &[Axis::Agents]);
+    for (head, name) in counts {
+        let mean = |point: &&Point| point.mean(|run| metrics::work_per_agent_tick(run, name));
+        table = table.column(head, |point| Cell::number(mean(point), figure));
+    }
+    let table = table
+        .averaged("Allocations|per tick", |run| run.memory?.allocations_per_tick, figure)
+        .done();
+    if table.columns.len() > 1 {
+        section.table(table);
+    }
+}

@@ -1,0 +1,95 @@
+//! Crowds that others have published, and the share of a frame that Throng needs for each.
+
+use super::devices::{devices_for, slowdown};
+use super::marks::{MOST_BARS, failed_bar};
+use super::scaling::caveat;
+use crate::analysis::{Point, Study, label, metrics};
+use crate::numbers::{count, figure, percent};
+use crate::plots::palette::choice;
+use crate::plots::{Bar, Bars, Heading};
+use crate::report::document::{Cell, Section, TableOf};
+use crate::results::Role;
+use crate::statistics::Estimate;
+
+pub(super) fn section(study: &Study) -> Section {
+    let mut section = Section::new("published", "Published crowds");
+    let mut crowds: Vec<&Point> = study
+        .points
+        .iter()
+        .filter(|p| matches!(p.combination.role, Role::Published { .. }))
+        .collect();
+    if crowds.is_empty() {
+        return section;
+    }
+    crowds.sort_by_key(|point| (point.setup, point.agents()));
+    section.text(
+        "These sizes come from whole frames of a game engine, drawing included, with no stated time budget. \
+         Throng times the AI alone. It can say what share of a frame such a crowd needs, never that it beats those engines.",
+    );
+    for setup in crowds.chunk_by(|a, b| a.setup == b.setup) {
+        let heading = Heading::new(
+            "published",
+            "Measured: p99 tick of each published crowd",
+            study.setup_name(setup[0].setup),
+        );
+        section.plot(
+            Bars {
+                heading,
+                legend: Vec::new(),
+                bars: setup.iter().take(MOST_BARS).map(|p| bar(p)).collect(),
+            }
+            .draw(),
+        );
+    }
+    for point in crowds.iter().take(40) {
+        crowd(&mut section, study, point);
+    }
+    section
+}
+
+fn bar(point: &Point) -> Bar {
+    let Role::Published { name, .. } = &point.combination.role else { return Bar::default() };
+    let awake = point.awake().map_or(String::new(), |awake| format!(", {awake}"));
+    let name = format!("{name} (ours: {}{awake})", count(point.agents()));
+    let tick = point.typical(metrics::p99).unwrap_or(Estimate::exact(0.0));
+    let figure = format!("{} ms", figure(tick.value));
+    failed_bar(name.clone(), point).unwrap_or(Bar {
+        name,
+        parts: vec![(tick.value, choice(0))],
+        interval: tick.interval,
+        figure,
+    })
+}
+
+fn crowd(section: &mut Section, study: &Study, point: &Point) {
+    let Role::Published { name, source, note } = &point.combination.role else { return };
+    section.heading(name.clone());
+    let ours = format!("{} agents on {}", count(point.agents()), study.place(point));
+    section.text(format!(
+        "Theirs: {source}. Ours: {ours}, with {}. {note}{}",
+        label(point, &[]),
+        caveat(point)
+    ));
+    let Some(tick) = point.typical(metrics::p99).filter(|_| point.is_sound()) else {
+        return section.text(format!("✕ Its runs {}.", point.trouble().unwrap_or_default()));
+    };
+    let projected = devices_for(study, point).into_iter().map(|device| {
+        let (factor, [low, high]) = (slowdown(device), tick.ends());
+        let interval = Some([low * factor.ends()[0], high * factor.ends()[1]]);
+        (device.name.clone(), "projected", Estimate { value: tick.value * factor.value, interval })
+    });
+    let rows: Vec<_> = std::iter::once((study.setup_name(point.setup), "measured", tick))
+        .chain(projected)
+        .collect();
+    let share = |tick: &Estimate, fps: f64| {
+        let share = tick.map(|ms| ms * fps / 1000.0);
+        Cell::estimate(Some(share), percent).alarm_if(share.value > 1.0)
+    };
+    let table = TableOf::new(format!("One tick a frame: {ours}"), &rows)
+        .column("Device", |row| Cell::text(&row.0))
+        .column("Basis", |row| Cell::text(row.1))
+        .column("p99 tick|ms", |row| Cell::estimate(Some(row.2), figure))
+        .column("At 30 fps|of a frame", |row| share(&row.2, 30.0))
+        .column("At 60 fps|of a frame", |row| share(&row.2, 60.0));
+    section.table(table.done());
+}

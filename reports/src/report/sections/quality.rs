@@ -1,0 +1,89 @@
+//! Cost against what the crowd achieved.
+
+use std::collections::BTreeMap;
+
+use super::marks::{MOST_SERIES, look, name_with_awake, stack_axes};
+use crate::analysis::{Axis, Metric, Point, Study, Subject, groups, label, metrics};
+use crate::plots::{Chart, Heading, Ruler, Series};
+use crate::report::document::Section;
+use crate::statistics::{Estimate, average};
+
+const MEASURES: [(&str, &str, Metric); 3] = [
+    ("goals", "Goals per agent-minute (higher is better)", metrics::goal_rate),
+    ("progress", "Progress in m/s (higher is better)", metrics::progress),
+    ("overlap", "Overlap, % of agent-ticks (lower is better)", |run| {
+        Some(100.0 * metrics::overlap(run)?)
+    }),
+];
+
+pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
+    let mut section = Section::new("quality", "Cost against quality");
+    for subject in subjects.iter().filter(|subject| !super::contest::policy_grows(subject)).take(4)
+    {
+        let sound: Vec<&Point> =
+            subject.points.iter().copied().filter(|point| point.is_sound()).collect();
+        let Some(points) = groups(&sound, &subject.axes).into_iter().max_by_key(Vec::len) else {
+            continue;
+        };
+        let differs = |metric: Metric| {
+            points.len() > 2 && points.iter().any(|p| p.mean(metric) != points[0].mean(metric))
+        };
+        let mut measures: Vec<_> =
+            MEASURES.into_iter().filter(|measure| differs(measure.2)).collect();
+        if measures.len() == 3 {
+            measures.remove(1);
+        }
+        for (name, title, metric) in measures {
+            let heading = Heading::new(
+                &format!("quality {name} {}", subject.name),
+                format!("Cost against {name}"),
+                subject.setting(&points),
+            );
+            let x = Ruler::log("Mean ns per agent-tick");
+            section.plot(
+                Chart::new(heading, x, Ruler::linear(title), series(study, &points, metric))
+                    .scattered()
+                    .draw(),
+            );
+        }
+    }
+    section.note("Each mark is one combination that ran to the end. A layer that does less always looks faster, so read across for cost and up for what it bought.");
+    section
+}
+
+/// Coloured by the axis that explains most of the differences in the measure.
+fn series<'a>(study: &Study, points: &[&'a Point<'a>], metric: Metric) -> Vec<Series> {
+    let by_choice = |axis: &Axis| {
+        let mut choices = BTreeMap::<_, Vec<&Point>>::new();
+        points.iter().for_each(|&p| choices.entry(axis.order(p.combination)).or_default().push(p));
+        choices.into_values().collect::<Vec<_>>()
+    };
+    let level = |points: &[&Point]| {
+        average(points.iter().filter_map(|point| point.mean(metric))).unwrap_or(0.0)
+    };
+    let explained = |axis: &Axis| -> f64 {
+        by_choice(axis)
+            .iter()
+            .map(|alike| alike.len() as f64 * (level(alike) - level(points)).powi(2))
+            .sum()
+    };
+    let Some(axis) =
+        stack_axes(points).into_iter().max_by(|a, b| explained(a).total_cmp(&explained(b)))
+    else {
+        return Vec::new();
+    };
+    let axes = std::slice::from_ref(&axis);
+    let mark = |point: &&Point| {
+        Some((point.mean(metrics::cost)?, Some(Estimate::exact(point.mean(metric)?))))
+    };
+    let one = |alike: &Vec<&Point>| Series {
+        name: if axis == Axis::Lod {
+            name_with_awake(alike[0], axes)
+        } else {
+            label(alike[0], axes)
+        },
+        look: look(study, axes, alike[0]),
+        points: alike.iter().filter_map(mark).collect(),
+    };
+    by_choice(&axis).iter().take(MOST_SERIES).map(one).collect()
+}

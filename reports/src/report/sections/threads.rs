@@ -1,0 +1,117 @@
+//! What more threads give.
+
+use super::marks::MOST_SERIES;
+use crate::analysis::{Axis, Point, Study, Subject, groups, label, metrics};
+use crate::numbers::{count, listed, percent, times, with_interval};
+use crate::plots::palette::{GREY, ramp};
+use crate::plots::{Chart, Heading, Look, Plot, Ruler, Series};
+use crate::report::document::{Cell, Section, TableOf};
+use crate::statistics::{Estimate, ratio};
+
+pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
+    let mut section = Section::new("threads", "Thread scaling");
+    for subject in subjects {
+        let mut sizes = groups(&subject.slice(&[Axis::Threads]), &[Axis::Threads]);
+        sizes.retain(|rivals| rivals.len() > 1 && rivals[0].combination.threads == 1);
+        let points = sizes.concat();
+        let Some(first) = points.first() else { continue };
+        let setting = subject.setting(&points);
+        if let Some(text) = sentence(study, &setting, &sizes) {
+            section.finding("Threads", text.clone());
+            section.text(text);
+        }
+        let cores = study.setups[first.setup].machine.cores;
+        let heading = Heading::new(
+            &format!("threads {}", subject.name),
+            "Speed-up over one thread",
+            format!("{setting}; logical cores: {cores}"),
+        );
+        section.plot(plot(heading, &sizes));
+        let gain = |point: &Point| {
+            speed_up(sizes.iter().find(|rivals| rivals[0].agents() == point.agents())?[0], point)
+        };
+        let table = TableOf::new(format!("Against one thread: {setting}"), &points)
+            .named("Run", &[Axis::Agents, Axis::Threads])
+            .timed("p50 tick|ms", metrics::p50)
+            .timed("p99 tick|ms", metrics::p99)
+            .column("Speed-up|of the mean tick", |point| Cell::estimate(gain(point), times))
+            .column("Efficiency", |p| {
+                Cell::number(gain(p).map(|g| g.value / f64::from(p.combination.threads)), percent)
+            })
+            .column("Awake|of agents", |point| super::columns::awake_cell(point));
+        section.table(table.done());
+    }
+    section
+}
+
+fn speed_up(single: &Point, point: &Point) -> Option<Estimate> {
+    let gain = match point.combination.threads {
+        1 => Estimate::exact(1.0),
+        _ => ratio(&single.values(metrics::cost), &point.values(metrics::cost)),
+    };
+    (single.is_sound() && point.is_sound() && gain.value.is_finite()).then_some(gain)
+}
+
+fn sentence(study: &Study, setting: &str, sizes: &[Vec<&Point>]) -> Option<String> {
+    let most = sizes.last()?.last()?;
+    let gain = |rivals: &Vec<&Point>| {
+        let point =
+            rivals.iter().find(|point| point.combination.threads == most.combination.threads)?;
+        let gain = speed_up(rivals[0], point)?;
+        let doubt = if gain.interval.is_some() && !gain.excludes(1.0) {
+            ", no measurable difference,"
+        } else {
+            ""
+        };
+        Some(format!("{}{doubt} at {} agents", with_interval(gain, times), count(point.agents())))
+    };
+    let ends =
+        sizes.iter().enumerate().filter(|(index, _)| *index == 0 || index + 1 == sizes.len());
+    let gains = Some(listed(ends.filter_map(|(_, rivals)| gain(rivals))))
+        .filter(|gains| !gains.is_empty())?;
+    let mut text =
+        format!("On {setting}, {} give a speed-up of {gains}.", label(most, &[Axis::Threads]));
+    if most.combination.threads > study.setups[most.setup].machine.cores {
+        text += " That is more threads than this machine has cores.";
+    }
+    let hashes = |point: &Point| point.runs().map(|run| run.state_hash.clone()).collect::<Vec<_>>();
+    let agree = |rivals: &Vec<&Point>| {
+        let whole: Vec<_> = rivals
+            .iter()
+            .filter(|p| p.is_sound() && p.trials.len() == rivals[0].trials.len())
+            .collect();
+        whole.windows(2).all(|pair| hashes(pair[0]) == hashes(pair[1]))
+    };
+    if !sizes.iter().all(agree) {
+        text += " The state hash differs between thread counts, which it never should.";
+    }
+    Some(text)
+}
+
+/// Crowd sizes are ordered, so they take shades rather than the choices' colours.
+fn plot(heading: Heading, sizes: &[Vec<&Point>]) -> Plot {
+    let threads = |point: &Point| f64::from(point.combination.threads);
+    let one = |(index, rivals): (usize, &Vec<&Point>)| Series {
+        name: label(rivals[0], &[Axis::Agents]),
+        look: Look {
+            colour: ramp(0.35 + 0.65 * (index + 1) as f64 / sizes.len() as f64),
+            shape: index,
+            dashes: 0,
+        },
+        points: rivals.iter().map(|point| (threads(point), speed_up(rivals[0], point))).collect(),
+    };
+    let most = sizes.iter().flatten().map(|point| threads(point)).fold(1.0, f64::max);
+    let ideal = Series {
+        name: "ideal".to_owned(),
+        look: Look { colour: GREY, shape: 3, dashes: 1 },
+        points: [1.0, most].map(|threads| (threads, Some(Estimate::exact(threads)))).to_vec(),
+    };
+    let series = sizes.iter().take(MOST_SERIES).enumerate().map(one).chain([ideal]).collect();
+    Chart::new(
+        heading,
+        Ruler::log("Threads").ticked_at_values(),
+        Ruler::log("Speed-up (×)"),
+        series,
+    )
+    .draw()
+}
