@@ -7,6 +7,7 @@ pub mod diagram;
 pub mod replay;
 pub mod results;
 pub mod statistics;
+pub mod validation;
 
 mod analysis;
 mod compare;
@@ -16,4 +17,3 @@ mod report;
 
 pub use compare::{Comparison, compare};
 pub use report::{Report, write_report};
-pub mod validation;

@@ -11,6 +11,10 @@ use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 const NOWHERE: f32 = -1e6;
 /// Metres per second of difference in pace at which the wish to overtake is at its full strength.
 const FULL_GAIN: f32 = 0.1;
+/// Separation grows this many times as fast once bodies overlap, for this many metres. Contact alone
+/// cannot free someone who is pressed from opposite sides.
+const OVERLAP_STIFFNESS: f32 = 5.0;
+const DEEPEST_FELT: f32 = 0.03;
 
 /// Eight neighbours in the looker's frame: `x` is along its heading and `y` to its left.
 pub(super) struct Pairs<S: Simd> {
@@ -82,6 +86,7 @@ impl<S: Simd> Pairs<S> {
         let prediction = shortfall * urgency * part * model.prediction / miss;
 
         let squeeze = (-self.gap.max(0.0) + model.separation_gap).max(0.0);
+        let squeeze = squeeze + (-self.gap).max(0.0).min(DEEPEST_FELT) * OVERLAP_STIFFNESS;
         let separation = squeeze * self.per_distance * model.separation;
 
         let ahead = self.x.simd_gt(0.0);
