@@ -1,0 +1,61 @@
+//! Throng against other libraries. Run it with
+//! `cargo run --release --manifest-path benches/peers/Cargo.toml`.
+
+mod contest;
+mod movement;
+
+use clap::Parser;
+use contest::Contest;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+use throng_layers::Problem;
+
+/// Times Throng and each peer in turn, on one thread, and exits 1 if a ratio is under its floor
+#[derive(Parser)]
+struct Arguments {
+    /// Run only the contests whose name contains one of these
+    names: Vec<String>,
+    /// Laps of each side
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u64).range(2..=1000))]
+    rounds: u64,
+}
+
+fn contests() -> Vec<Contest> {
+    let mut contests = Vec::new();
+    contests.extend(movement::contests());
+    contests
+}
+
+fn run(contests: Vec<Contest>, rounds: u64) -> io::Result<bool> {
+    let out = &mut io::stdout().lock();
+    writeln!(
+        out,
+        "Each ratio is that side's time over Throng's, with a 95% interval from {rounds} rounds.\n"
+    )?;
+    contests.into_iter().try_fold(true, |met, contest| Ok(contest.run(rounds, out)? && met))
+}
+
+fn main() -> ExitCode {
+    let Arguments { names, rounds } = Arguments::parse();
+    let mut contests = contests();
+    let selects = |name: &String, contest: &Contest| contest.name.contains(&name.to_lowercase());
+    if let Some(name) = names.iter().find(|name| !contests.iter().any(|c| selects(name, c))) {
+        eprintln!(
+            "error: {}",
+            Problem::unknown("contest", name, contests.iter().map(|c| &*c.name))
+        );
+        return ExitCode::from(2);
+    }
+    contests.retain(|contest| names.is_empty() || names.iter().any(|name| selects(name, contest)));
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build, so its ratios mean nothing; add --release");
+    }
+    match run(contests, rounds) {
+        Ok(met) => ExitCode::from(u8::from(!met)),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: cannot write the output: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
