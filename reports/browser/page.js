@@ -1,0 +1,83 @@
+// Opens a page from disk in headless Chromium, and watches for what a self-contained page never does.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** A name that would break out of a script, markup or a spreadsheet cell if it were not kept as text. */
+export const AWKWARD_NAME = '</script><b>"한글" & =1+1';
+
+/** @returns {string} The browser named by THRONG_TEST_CHROMIUM, or the first one on the PATH. */
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const found = process.env.THRONG_TEST_CHROMIUM ?? onPath;
+  if (!found) throw new Error("No chromium on the PATH: install it, or set THRONG_TEST_CHROMIUM.");
+  return found;
+}
+
+/** @returns {Promise<import("playwright-core").Browser>} */
+export function launch() {
+  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
+  return chromium.launch({ executablePath: findChromium(), args });
+}
+
+/**
+ * `errors` and `requests` keep filling while the page is open. A request is noted and never sent.
+ * @param {import("playwright-core").Browser} browser
+ * @param {string} file
+ * @param {{width: number, height: number}} [viewport]
+ * @returns {Promise<{page: import("playwright-core").Page, errors: string[], requests: string[]}>}
+ */
+export async function open(browser, file, viewport = { width: 1280, height: 800 }) {
+  const page = await browser.newPage({ viewport });
+  page.setDefaultTimeout(120_000);
+  const address = pathToFileURL(file).href;
+  /** @type {string[]} */
+  const errors = [];
+  /** @type {string[]} */
+  const requests = [];
+  page.on("pageerror", (error) => errors.push(String(error)));
+  page.on("console", (message) => {
+    if (message.type() === "error") errors.push(message.text());
+  });
+  await page.route(
+    (url) => url.href !== address,
+    (route) => {
+      requests.push(route.request().url());
+      return route.abort();
+    },
+  );
+  await page.goto(address);
+  return { page, errors, requests };
+}
+
+/**
+ * Every SVG label on the page that leaves its drawing or overlaps another, as the browser lays them out.
+ * @param {import("playwright-core").Page} page
+ * @returns {Promise<string[]>}
+ */
+export function labelFaults(page) {
+  return page.evaluate(() => {
+    const slack = 1;
+    const faults = [];
+    for (const svg of document.querySelectorAll("svg")) {
+      const edge = svg.getBoundingClientRect();
+      const labels = [...svg.querySelectorAll("text")]
+        .map((text) => ({ text: text.textContent?.trim(), box: text.getBoundingClientRect() }))
+        .filter((label) => label.text);
+      for (const [index, { text, box }] of labels.entries()) {
+        const outside = [edge.left - box.left, box.right - edge.right, edge.top - box.top, box.bottom - edge.bottom];
+        if (Math.max(...outside) > slack) faults.push(`"${text}" is cut off in ${svg.ariaLabel}`);
+        for (const other of labels.slice(0, index)) {
+          const across = Math.min(box.right, other.box.right) - Math.max(box.left, other.box.left);
+          const down = Math.min(box.bottom, other.box.bottom) - Math.max(box.top, other.box.top);
+          if (Math.min(across, down) > slack) faults.push(`"${text}" overlaps "${other.text}" in ${svg.ariaLabel}`);
+        }
+      }
+    }
+    return faults;
+  });
+}

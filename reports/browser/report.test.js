@@ -1,0 +1,86 @@
+// The report as a reader meets it. tests/promises/report_in_a_browser.rs writes the reports and runs this.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { AWKWARD_NAME, labelFaults, launch, open } from "./page.js";
+
+const reports = process.env.THRONG_TEST_REPORTS ?? assert.fail("THRONG_TEST_REPORTS names no folder");
+const browser = await launch();
+after(() => browser.close());
+
+/** @param {string} name */
+const openReport = (name) => open(browser, join(reports, name, "report.html"));
+
+/** @param {import("playwright-core").Page} page */
+const overhang = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+
+for (const name of readdirSync(reports)) {
+  test(`the ${name} report is self-contained and legible on a desk, on a phone and in print`, async () => {
+    const { page, errors, requests } = await openReport(name);
+    assert.ok((await page.locator("svg text").count()) > 0);
+    assert.deepEqual(await labelFaults(page), []);
+    assert.ok((await overhang(page)) <= 0, "the page scrolls sideways on a desk");
+
+    await page.setViewportSize({ width: 375, height: 700 });
+    assert.deepEqual(await labelFaults(page), []);
+    assert.ok((await overhang(page)) <= 0, "the page scrolls sideways on a phone");
+    const heights = await page.$$eval("svg text", (all) => all.map((text) => text.getBoundingClientRect().height));
+    assert.ok(Math.min(...heights) >= 9, "a label is too small for a phone");
+
+    await page.setViewportSize({ width: 688, height: 1000 }); // A4 within its margins
+    await page.emulateMedia({ media: "print" });
+    assert.ok((await overhang(page)) <= 0, "print cuts the page off");
+
+    assert.deepEqual({ errors, requests }, { errors: [], requests: [] });
+    await page.close();
+  });
+}
+
+test("an awkward name is plain text in the page and in every saved plot", async () => {
+  const { page } = await openReport("awkward");
+  assert.ok((await page.locator("h1").innerText()).includes(AWKWARD_NAME));
+  assert.ok((await page.locator("svg text").allTextContents()).some((text) => text.includes(AWKWARD_NAME)));
+  assert.equal(await page.locator("b").count(), 0);
+  assert.equal(await page.locator("script").count(), 1);
+
+  const folder = join(reports, "awkward", "plots");
+  const plots = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
+  assert.equal(plots.length, await page.locator("svg").count());
+  const strays = await page.evaluate(
+    (all) => all.filter((svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelector("parsererror, b")),
+    plots,
+  );
+  assert.deepEqual(strays, []);
+  await page.close();
+});
+
+test("the table sorts by number both ways, keeps failures last, and filters", async () => {
+  const { page, errors } = await openReport("everything");
+  const head = page.locator("#table th", { hasText: "p99 tick" });
+  const column = await head.evaluate((cell) => /** @type {HTMLTableCellElement} */ (cell).cellIndex + 1);
+  const shown = () => page.$$eval(`#table td:nth-child(${column})`, (cells) => cells.map((cell) => cell.firstChild?.textContent));
+  for (const direction of [1, -1]) {
+    await head.locator("button").click();
+    const cells = await shown();
+    const times = cells.filter((text) => text !== "–").map((text) => Number(text?.replace(",", "")));
+    assert.deepEqual(times, times.toSorted((a, b) => direction * (a - b)));
+    assert.equal(cells.at(-1), "–");
+  }
+  await page.locator("#table input").fill("navmesh timed");
+  assert.equal(await page.locator("#table tbody tr:visible").count(), 1);
+  assert.deepEqual(errors, []);
+  await page.close();
+});
+
+test("these checks notice a request, an error and bad labels", async () => {
+  const file = join(reports, "one", "faulty.html");
+  const labels = '<text x="5" y="20">first</text><text x="9" y="22">second</text><text x="90" y="50">third</text>';
+  writeFileSync(file, `<img src="absent.png"><svg width="100" height="60">${labels}</svg><script>absent()</script>`);
+  const { page, errors, requests } = await open(browser, file);
+  assert.equal((await labelFaults(page)).length, 2);
+  assert.equal(requests.length, 1);
+  assert.ok(errors.some((error) => error.includes("absent is not defined")));
+  await page.close();
+});
