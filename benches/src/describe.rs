@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use throng_datasets::TextFile;
 use throng_layers::Problem;
-use crate::pending::Merge;
 use throng_reports::results::{FILE_NAME, Results};
 
 /// Top-level keys that only a sweep file has.

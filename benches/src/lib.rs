@@ -15,7 +15,6 @@ mod inputs;
 mod merge;
 mod meter;
 mod outcome;
-pub mod pending;
 mod picture;
 mod replay;
 mod run;

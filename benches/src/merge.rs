@@ -6,9 +6,8 @@ use crate::stored::positive;
 use std::path::{Path, PathBuf};
 use throng_datasets::TextFile;
 use throng_layers::Problem;
-use crate::pending::Merge;
 use throng_reports::results::{FILE_NAME, Results};
-use crate::pending::{Comparison, Report};
+use throng_reports::{Comparison, Report};
 
 /// Merges results folders into `out`, and draws them there.
 ///
@@ -48,7 +47,7 @@ pub fn merge_folders(folders: &[PathBuf], out: &Path) -> Result<Report, Problem>
         )));
     }
     folder.rewrite(merged)?;
-    crate::pending::write_report(folder.results(), out).map_err(problem)
+    throng_reports::write_report(folder.results(), out).map_err(problem)
 }
 
 /// What changed from one results folder to another. A regression is a slowdown or a worse outcome
@@ -60,5 +59,5 @@ pub fn compare_folders(
 ) -> Result<Comparison, Problem> {
     let threshold = positive("threshold", threshold_percent, 10_000.0)? / 100.0;
     let (old, new) = (Results::read(old).map_err(problem)?, Results::read(new).map_err(problem)?);
-    crate::pending::compare(&old, &new, threshold).map_err(problem)
+    throng_reports::compare(&old, &new, threshold).map_err(problem)
 }

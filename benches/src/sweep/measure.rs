@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use throng_layers::Problem;
-use crate::pending::Report;
+use throng_reports::Report;
 use throng_reports::results::{self, Combination, FILE_NAME, Record, Results, Shard, Trial};
 
 const MOST_SHARDS: u32 = 10_000;
@@ -87,7 +87,7 @@ impl Harness {
             self.describe_host(plan, options.soak, &mut folder, tell)?;
             self.measure_all(plan, &left, &mut folder, tell)?;
         }
-        let report = crate::pending::write_report(folder.results(), folder.path());
+        let report = throng_reports::write_report(folder.results(), folder.path());
         Ok(Swept { results: folder.results().clone(), report: report.map_err(problem)? })
     }
 

@@ -28,7 +28,7 @@ impl Report {
 }
 
 /// A report's warnings, its findings, and where it is.
-pub(super) fn print(out: &mut dyn Write, report: &throng_benches::pending::Report) -> io::Result<()> {
+pub(super) fn print(out: &mut dyn Write, report: &throng_reports::Report) -> io::Result<()> {
     report.warnings.iter().for_each(terminal::warn);
     for finding in &report.findings {
         writeln!(out, "- {finding}")?;

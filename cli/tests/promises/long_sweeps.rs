@@ -4,7 +4,6 @@ use crate::throng::{BINARY, Desk};
 use serde_json::Value;
 use std::process::{Command, Stdio};
 use throng_reports::results::Results;
-use throng_benches::pending::Merge;
 
 const SWEEP: &str = "sweep --scenario door.toml --agents 4,8,12 --avoidance force,none --seeds 4";
 
