@@ -32,7 +32,7 @@ pub fn merge_folders(folders: &[PathBuf], out: &Path) -> Result<Report, Problem>
             projected.devices.extend(hosts.clone().map(|host| profile.projected_from(host)));
         }
     }
-    let merged = Results::merge(parts.into_iter().chain([projected]).collect());
+    let merged = Results::merge(parts.into_iter().chain([projected]));
 
     let mut folder = Folder::open(out)?;
     let held = folder.results();
