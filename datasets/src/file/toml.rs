@@ -32,7 +32,7 @@ impl TextFile {
         let mut text = self.text().to_owned();
         let mut reparsed = 0;
         loop {
-            let mut table = DeTable::parse(&text).map_err(|error| self.explain(&error))?;
+            let mut table = DeTable::parse(&text).map_err(|error| self.explain_syntax(&error))?;
             self.refuse_non_finite(table.get_ref())?;
             for (index, (key, value)) in overrides.iter().enumerate() {
                 overrides::apply(table.get_mut(), key, value, offset(index))
@@ -70,6 +70,21 @@ impl TextFile {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Text pasted from a web page or a word processor looks right and is not.
+    fn explain_syntax(&self, error: &toml::de::Error) -> Problem {
+        let mut problem = self.explain(error);
+        let line = self.text().lines().nth((problem.origin.line as usize).wrapping_sub(1));
+        let line = line.unwrap_or_default();
+        if line.contains(['\u{a0}', '\u{3000}']) {
+            problem.message += "; this line has a non-breaking or wide space, so retype its spaces";
+        } else if line.contains(['“', '”', '‘', '’']) {
+            problem.message += "; this line has curly quotes, so retype them as straight ones";
+        } else if line.starts_with("```") {
+            problem.message += "; delete the ``` lines that came with the pasted text";
+        }
+        problem
     }
 
     fn explain(&self, error: &toml::de::Error) -> Problem {

@@ -74,9 +74,10 @@ impl Outline {
         });
         for (count, (a, b)) in pairs.enumerate() {
             if count > MOST_PAIRS {
-                return Err(Problem::new(
-                    "too many long sides lie side by side; simplify the outline",
-                ));
+                return Err(Problem::new(format!(
+                    "more than the limit of {MOST_PAIRS} pairs of sides lie close together; \
+                     simplify the outline"
+                )));
             }
             if let Some(Coord { x, y }) = (a < b).then(|| self.crossing(a, b)).flatten() {
                 let what = if a.0 == b.0 { "itself" } else { "a hole, or two holes cross," };

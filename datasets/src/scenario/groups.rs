@@ -52,9 +52,9 @@ impl Reader<'_> {
             let cause = "a `profession` needs a behaviour: add `behaviour = \"town\"` at the top";
             return Err(self.refuse(table, cause));
         }
-        if let Some(tag) = keys.avoid.iter().find(|tag| !plan.tags.contains(tag.get_ref())) {
+        if let Some(tag) = keys.avoid.iter().find(|tag| !plan.tags.contains(&tag.get_ref().0)) {
             let known = plan.tags.iter().map(String::as_str);
-            return Err(Problem::unknown("lane tag", tag.get_ref(), known).at(&self.origin(tag)));
+            return Err(Problem::unknown("lane tag", &tag.get_ref().0, known).at(&self.origin(tag)));
         }
         let mut group = Group::new(start, self.errand(keys, frame).map_err(|p| p.at(&origin))?);
         group.origin = origin;
@@ -65,7 +65,7 @@ impl Reader<'_> {
         if let Some(speed) = keys.speed {
             group.speed = Speed { mean: speed.mean.into(), sd: speed.sd.0 as f32 };
         }
-        group.avoid = keys.avoid.iter().map(|tag| tag.get_ref().clone()).collect();
+        group.avoid = keys.avoid.iter().map(|tag| tag.get_ref().0.clone()).collect();
         Ok(group)
     }
 

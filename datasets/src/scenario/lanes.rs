@@ -23,8 +23,10 @@ impl Reader<'_> {
             if open > cycle {
                 return Err(self.refuse(signal, "`open` is longer than the whole `cycle`"));
             }
-            if signals.insert(keys.name.as_str(), plan.signals.len() as u32).is_some() {
-                return Err(self.refuse(signal, format!("two signals are called `{}`", keys.name)));
+            if signals.insert(keys.name.0.as_str(), plan.signals.len() as u32).is_some() {
+                return Err(
+                    self.refuse(signal, format!("two signals are called `{}`", keys.name.0))
+                );
             }
             plan.signals.push(Signal { cycle, open, offset: keys.offset.0 as f32 });
         }
@@ -58,12 +60,12 @@ impl Reader<'_> {
             )));
         }
         let signal = keys.signal.as_ref().map(|name| {
-            signals.get(name.get_ref().as_str()).copied().ok_or_else(|| {
+            signals.get(name.get_ref().0.as_str()).copied().ok_or_else(|| {
                 let known = signals.keys().copied();
-                Problem::unknown("signal", name.get_ref(), known).at(&self.origin(name))
+                Problem::unknown("signal", &name.get_ref().0, known).at(&self.origin(name))
             })
         });
-        let tags = keys.tags.iter().try_fold(0, |mask, tag| Ok(mask | tag_bit(plan, tag)?))?;
+        let tags = keys.tags.iter().try_fold(0, |mask, tag| Ok(mask | tag_bit(plan, &tag.0)?))?;
         let LaneTable { level, one_way, .. } = *keys;
         let street =
             Street { ends: [0; 2], width, level, tags, one_way, signal: signal.transpose()? };
@@ -83,7 +85,7 @@ impl Reader<'_> {
                 format!(
                     "signal `{}` stops nobody: it needs a lane that names it, with a stretch at \
                      least 1 m clear of every other lane",
-                    signal.get_ref().name
+                    signal.get_ref().name.0
                 ),
             )),
             None => Ok(()),

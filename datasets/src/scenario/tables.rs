@@ -1,6 +1,6 @@
 //! A scenario file as it is written. `docs/scenarios.md` describes every key.
 
-use super::values::{Count, NotNegative, Point, Positive, Speed};
+use super::values::{Count, Name, NotNegative, Point, Positive, Speed};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use throng_sim::{Budgets, LodSettings, MOST_AGENTS};
@@ -61,7 +61,7 @@ pub(super) struct GrownTable {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SignalTable {
-    pub(super) name: String,
+    pub(super) name: Name,
     pub(super) cycle: Positive<86_400>,
     pub(super) open: Positive<86_400>,
     #[serde(default)]
@@ -78,10 +78,10 @@ pub(super) struct LaneTable {
     #[serde(default)]
     pub(super) one_way: bool,
     #[serde(default)]
-    pub(super) tags: Vec<String>,
+    pub(super) tags: Vec<Name>,
     #[serde(default)]
     pub(super) level: i8,
-    pub(super) signal: Option<Spanned<String>>,
+    pub(super) signal: Option<Spanned<Name>>,
 }
 
 #[derive(Deserialize)]
@@ -118,7 +118,7 @@ pub(super) struct GroupTable {
     pub(super) standing_radius: Option<Positive<2>>,
     pub(super) speed: Option<Speed>,
     #[serde(default)]
-    pub(super) avoid: Vec<Spanned<String>>,
+    pub(super) avoid: Vec<Spanned<Name>>,
     #[serde(default)]
     pub(super) enters_at: NotNegative<MOST_SECONDS>,
     #[serde(default)]
@@ -151,7 +151,7 @@ pub(super) struct EventTable {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LanesTable {
-    pub(super) tag: Option<String>,
+    pub(super) tag: Option<Name>,
     pub(super) near: Option<Point>,
     pub(super) radius: Option<Positive<100_000>>,
 }

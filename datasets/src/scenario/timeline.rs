@@ -100,5 +100,5 @@ fn set_lanes(keys: &LanesTable, closed: bool, ground: &Ground) -> Result<Happeni
     }
     let radius = keys.radius.map_or(USUAL_RADIUS, f32::from);
     let near = keys.near.map(|point| (ground.point(point, false), radius));
-    Ok(Happening::SetLanes { tag: keys.tag.clone(), near, closed })
+    Ok(Happening::SetLanes { tag: keys.tag.clone().map(|tag| tag.0), near, closed })
 }

@@ -61,6 +61,17 @@ impl<const MOST: u32> TryFrom<f64> for Count<MOST> {
     }
 }
 
+/// The name of a signal or a lane tag, in lower case however it was typed.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "String")]
+pub(super) struct Name(pub(super) String);
+
+impl From<String> for Name {
+    fn from(name: String) -> Self {
+        Self(name.trim().to_lowercase())
+    }
+}
+
 /// `[x, y]`, in the map's own coordinates.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Vec<f64>")]

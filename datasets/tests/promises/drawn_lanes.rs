@@ -45,7 +45,7 @@ fn a_one_way_lane_is_walked_one_way_and_a_tag_keeps_people_off() {
     let lanes = format!("{MAIN}, {middle}, {{ points = [[30, 0], [40, 0]] }}");
     assert!(arrives(&lanes, [15, 0], [35, 0], ""));
     assert!(!arrives(&lanes, [35, 0], [15, 0], ""));
-    assert!(!arrives(&lanes, [15, 0], [35, 0], ", avoid = ['stairs']"));
+    assert!(!arrives(&lanes, [15, 0], [35, 0], ", avoid = ['Stairs']"));
 }
 
 #[test]

@@ -18,7 +18,13 @@ fn a_file_past_its_size_limit_is_refused_unread() {
 fn a_map_past_its_limits_is_refused() {
     let many_points = format!("POLYGON (({}0 0))", "0 0,".repeat(500_001));
     let chessboard = format!("{}\n{}\n", ".@".repeat(256), "@.".repeat(256)).repeat(256);
+    let spoke =
+        |id| format!("<way id='{id}'><nd ref='1'/><nd ref='2'/><tag k='highway' v='path'/></way>");
+    let hub = "<osm><node id='1' lat='0' lon='0'/><node id='2' lat='0' lon='0.001'/>".to_owned()
+        + &(0..101).map(spoke).collect::<String>()
+        + "</osm>";
     for (name, text, expected) in [
+        ("o.osm", hub, "the limit of 100 ways meet at node 1"),
         ("p.wkt", "POLYGON ((0 0, 32001 0, 0 9))".to_owned(), "the limit is 32000 m"),
         ("p.wkt", "POLYGON ((2e9 0, 2000000009 0, 2e9 9))".to_owned(), "the limit is 1e9"),
         ("p.wkt", "GEOMETRYCOLLECTION (".repeat(100_000), "nest deeper than the limit of 8"),

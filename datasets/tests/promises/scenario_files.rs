@@ -124,6 +124,8 @@ fn a_mistake_is_refused_with_its_line_and_cause() {
         ("8 1, 8 9", "8 9, 8 1", "s.toml:10: the outline crosses itself at (4.5, 5)"),
         ("[map]", "[map]\ntown = {}", "s.toml:5: a scenario needs a [map] with exactly one of"),
         ("format = 1", "format = 2\nnew_key = 1", "s.toml:1: the file has format 2"),
+        ("name = ", "name\u{a0}= ", "non-breaking or wide space"),
+        ("\"Door\"", "“Door”", "curly quotes"),
         ("format = 1", "", "starts with `format = 1`"),
         ("seconds = 120", "behaviour = 'twon'", "s.toml:3: unknown built-in behaviour `twon`"),
     ] {

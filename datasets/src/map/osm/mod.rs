@@ -59,7 +59,7 @@ fn plan(mut extract: Extract) -> Result<MapPlan, Problem> {
     let mut squares = areas::squares(&shapes, &nodes, &mut notes);
 
     segments::spare_doubled_pavements(&mut segments, &nodes);
-    let mut network = roads::lay_out(&extract, &segments, nodes);
+    let mut network = roads::lay_out(&extract, &segments, nodes)?;
     tidy::merge_close_nodes(&mut network);
     connect::keep_largest_part(&mut network, &mut squares, &mut notes);
     if network.edges.is_empty() && squares.is_empty() {

@@ -10,11 +10,13 @@ use super::network::{Edge, Groups, Meetings, Network};
 use super::segments::Segment;
 use crate::map::tags;
 use glam::Vec2;
+use throng_layers::Problem;
 
 /// Metres along a road in which a mapped crossing makes one at the junction needless.
 const NEAR_CROSSING: f32 = 25.0;
 /// A corner lies at most this many times as far out as its pavements do.
 const LONGEST_MITRE: f32 = 2.5;
+const MOST_ARMS: usize = 100;
 
 /// A road, seen from the node that it leaves.
 #[derive(Clone, Copy)]
@@ -53,7 +55,11 @@ struct Builder<'a> {
 }
 
 /// `nodes` are the extract's, in metres.
-pub(super) fn lay_out(extract: &Extract, segments: &[Segment], nodes: Vec<Vec2>) -> Network {
+pub(super) fn lay_out(
+    extract: &Extract,
+    segments: &[Segment],
+    nodes: Vec<Vec2>,
+) -> Result<Network, Problem> {
     let count = nodes.len();
     let mut builder = Builder {
         extract,
@@ -62,8 +68,15 @@ pub(super) fn lay_out(extract: &Extract, segments: &[Segment], nodes: Vec<Vec2>)
         network: Network { nodes, edges: Vec::new() },
         ends: segments.iter().map(|segment| [segment.ends; 2]).collect(),
     };
+    if let Some(node) = (0..count as u32).find(|&node| builder.meetings.at(node).len() > MOST_ARMS)
+    {
+        let id = extract.nodes[node as usize].0;
+        return Err(Problem::new(format!(
+            "more than the limit of {MOST_ARMS} ways meet at node {id}"
+        )));
+    }
     (0..count as u32).for_each(|node| builder.divide(node));
-    builder.join_corners()
+    Ok(builder.join_corners())
 }
 
 impl Builder<'_> {

@@ -12,6 +12,9 @@ const BESIDE: f32 = 9.0;
 /// The cosine of the widest angle that counts as parallel.
 const PARALLEL: f32 = 0.85;
 
+/// Ways looked at beside one road, which bounds the work where a file piles up thousands.
+const MOST_NEIGHBOURS: usize = 100;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Segment {
     /// Indices of the extract's nodes.
@@ -63,7 +66,7 @@ pub(super) fn spare_doubled_pavements(segments: &mut [Segment], nodes: &[Vec2]) 
             let far = point + outward * reach;
             let (low, high) = (point.min(far) - 2.0, point.max(far) + 2.0);
             let around = AABB::from_corners(low.to_array(), high.to_array());
-            lines.locate_in_envelope_intersecting(&around).any(|other| {
+            lines.locate_in_envelope_intersecting(&around).take(MOST_NEIGHBOURS).any(|other| {
                 let line = other.geom();
                 let offset = Vec2::from(line.nearest_point(&point.to_array())) - point;
                 let direction = (Vec2::from(line.to) - Vec2::from(line.from)).normalize_or_zero();
