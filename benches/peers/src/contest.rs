@@ -14,22 +14,45 @@ pub(crate) struct Lap {
     pub(crate) figures: Vec<(&'static str, f64)>,
 }
 
+/// What we claim of a side's time over the first side's.
+#[derive(Clone, Copy)]
+enum Bound {
+    Floor(f64),
+    Ceiling(f64),
+}
+
+impl Bound {
+    /// Whether `ratio` meets it, and the words for that.
+    fn judge(self, ratio: f64) -> (bool, String) {
+        let (met, kind, times) = match self {
+            Self::Floor(times) => (ratio >= times, "floor", times),
+            Self::Ceiling(times) => (ratio <= times, "ceiling", times),
+        };
+        (met, format!("{kind} {times}x {}", if met { "met" } else { "MISSED" }))
+    }
+}
+
 /// Us, or a peer.
 pub(crate) struct Side {
     name: String,
-    floor: Option<f64>,
+    bound: Option<Bound>,
     lap: Box<dyn FnMut(u64) -> Lap>,
 }
 
 impl Side {
     /// `lap` takes the round's seed, which is the same for every side.
     pub(crate) fn new(name: impl Into<String>, lap: impl FnMut(u64) -> Lap + 'static) -> Self {
-        Self { name: name.into(), floor: None, lap: Box::new(lap) }
+        Self { name: name.into(), bound: None, lap: Box::new(lap) }
     }
 
     /// We claim to be at least `times` as fast as this peer.
     pub(crate) fn floor(self, times: f64) -> Self {
-        Self { floor: Some(times), ..self }
+        Self { bound: Some(Bound::Floor(times)), ..self }
+    }
+
+    /// We claim that this side takes at most `times` as long as the first.
+    pub(crate) fn ceiling(self, times: f64) -> Self {
+        Self { bound: Some(Bound::Ceiling(times)), ..self }
     }
 }
 
@@ -44,7 +67,7 @@ pub(crate) struct Contest {
 }
 
 impl Contest {
-    /// Runs it, prints a line for each side, and says whether every floor was met.
+    /// Runs it, prints a line for each side, and says whether every bound was met.
     pub(crate) fn run(self, rounds: u64, out: &mut dyn Write) -> io::Result<bool> {
         writeln!(out, "{}: {}", self.name, self.summary)?;
         let mut sides = (self.sides)();
@@ -61,14 +84,12 @@ impl Contest {
         for (index, (side, own)) in sides.iter().zip(&laps).enumerate() {
             let time = typical(&own.iter().map(|lap| lap.nanoseconds).collect::<Vec<_>>()).value;
             let ratio = (index > 0).then(|| ratio(own, &laps[0]));
-            let missed = ratio.zip(side.floor).is_some_and(|(ratio, floor)| ratio.value < floor);
-            met &= !missed;
-            let verdict = if missed { "MISSED" } else { "met" };
-            let floor =
-                side.floor.map_or(String::new(), |floor| format!("floor {floor}x {verdict}"));
+            let judged = ratio.zip(side.bound).map(|(ratio, bound)| bound.judge(ratio.value));
+            let (holds, verdict) = judged.unwrap_or((true, String::new()));
+            met &= holds;
             let ratio = ratio.map_or(String::new(), describe);
             let line = format!(
-                "{:width$} {time:>11.1} ns  {ratio:26} {floor:17} {}",
+                "{:width$} {time:>11.1} ns  {ratio:26} {verdict:20} {}",
                 side.name,
                 figures(own)
             );

@@ -3,6 +3,7 @@
 
 mod contest;
 mod movement;
+mod scaling;
 
 use clap::Parser;
 use contest::Contest;
@@ -10,7 +11,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 use throng_layers::Problem;
 
-/// Times Throng and each peer in turn, on one thread, and exits 1 if a ratio is under its floor
+/// Times Throng and each peer in turn, and exits 1 if a ratio misses its floor or ceiling
 #[derive(Parser)]
 struct Arguments {
     /// Run only the contests whose name contains one of these
@@ -23,6 +24,7 @@ struct Arguments {
 fn contests() -> Vec<Contest> {
     let mut contests = Vec::new();
     contests.extend(movement::contests());
+    contests.extend(scaling::contests());
     contests
 }
 
@@ -30,7 +32,7 @@ fn run(contests: Vec<Contest>, rounds: u64) -> io::Result<bool> {
     let out = &mut io::stdout().lock();
     writeln!(
         out,
-        "Each ratio is that side's time over Throng's, with a 95% interval from {rounds} rounds.\n"
+        "Each ratio is that side's time over the first side's, with a 95% interval from {rounds} rounds.\n"
     )?;
     contests.into_iter().try_fold(true, |met, contest| Ok(contest.run(rounds, out)? && met))
 }

@@ -1,0 +1,151 @@
+//! Throng against itself on `town`: larger crowds, more threads, LOD, and its worst ticks.
+//!
+//! A town takes too long to warm up for every lap, so each side keeps one and times its next
+//! stretch. The sides of a contest cover the same simulated seconds.
+
+use crate::contest::{Contest, Lap, Side};
+use std::time::Instant;
+use throng_datasets::LoadOptions;
+use throng_reports::statistics::quantile;
+use throng_sim::{Config, Simulation};
+
+/// Ticks before timing: everyone has a plan and a route, and queues have formed.
+const WARM_UP: u32 = 450;
+/// Ticks in a lap: a whole number of every tier's period.
+const LAP: u32 = 90;
+
+fn start(name: &str, agents: u32, config: &Config) -> Simulation {
+    let mut options = LoadOptions::default();
+    (options.agents, options.seed) = (Some(agents), config.seed);
+    let scenario = throng_datasets::load(name, &options).expect("a built-in scenario loads");
+    Simulation::new(&scenario, config).expect("a built-in scenario starts")
+}
+
+fn config(threads: usize, lod: &str) -> Config {
+    let mut config = Config::default();
+    (config.threads, config.lod) = (threads, lod.into());
+    config
+}
+
+/// Each tick's nanoseconds per agent.
+fn time(town: &mut Simulation, ticks: u32) -> Vec<f64> {
+    let tick = |_| {
+        let began = Instant::now();
+        town.tick();
+        began.elapsed().as_nanos() as f64 / town.scenario().agents() as f64
+    };
+    (0..ticks).map(tick).collect()
+}
+
+fn lap(nanoseconds: f64, town: &Simulation) -> Lap {
+    let awake = town.agents().filter(|agent| agent.awake).count();
+    let figures = vec![
+        ("tick (ms)", nanoseconds * town.scenario().agents() as f64 / 1e6),
+        ("awake", awake as f64),
+    ];
+    Lap { nanoseconds, figures }
+}
+
+/// A side whose laps are summed up by `measure`.
+fn side(name: &str, agents: u32, config: &Config, ticks: u32, measure: fn(&[f64]) -> f64) -> Side {
+    let mut town = start("town", agents, config);
+    time(&mut town, WARM_UP);
+    Side::new(name, move |_| {
+        // The other side has had the caches.
+        town.tick();
+        lap(measure(&time(&mut town, ticks)), &town)
+    })
+}
+
+fn mean(ticks: &[f64]) -> f64 {
+    ticks.iter().sum::<f64>() / ticks.len() as f64
+}
+
+fn median(ticks: &[f64]) -> f64 {
+    quantile(ticks, 0.5)
+}
+
+fn contest(name: &str, summary: &str, sides: impl FnOnce() -> Vec<Side> + 'static) -> Contest {
+    Contest {
+        name: name.into(),
+        summary: format!("{summary}, per agent-tick"),
+        sides: Box::new(sides),
+    }
+}
+
+fn growth(name: &str, [few, many]: [u32; 2], ceiling: f64) -> Contest {
+    let size = |agents| side(&format!("{agents} agents"), agents, &config(1, "off"), LAP, mean);
+    contest(name, "ten times the crowd", move || vec![size(few), size(many).ceiling(ceiling)])
+}
+
+fn threads(agents: u32, ticks: u32, floor: f64) -> Contest {
+    let on = move |name, threads| side(name, agents, &config(threads, "off"), ticks, mean);
+    contest(&format!("threads-{agents}"), "two threads against one", move || {
+        vec![on("two threads", 2), on("one thread", 1).floor(floor)]
+    })
+}
+
+fn evenness(lod: &'static str) -> Contest {
+    let of = move |name, measure| side(name, 10_000, &config(1, lod), 900, measure);
+    contest(&format!("p99-lod-{lod}"), "10000 agents, the slow ticks", move || {
+        vec![of("median tick", median), of("p99 tick", |ticks| quantile(ticks, 0.99)).ceiling(1.5)]
+    })
+}
+
+/// The slowest tick in the seconds after a scenario's event, against the median before it.
+fn worst_frame(name: &'static str, lod: &'static str) -> Contest {
+    contest(
+        &format!("worst-{name}"),
+        &format!("10000 agents, lod {lod}, the worst tick"),
+        move || {
+            let mut town = start(&format!("town-{name}"), 10_000, &config(1, lod));
+            let scenario = town.scenario();
+            let cues = scenario
+                .events
+                .iter()
+                .map(|event| event.at)
+                .chain(scenario.groups.iter().map(|g| g.enters_at));
+            let cue = cues.filter(|&at| at > 0.0).fold(scenario.seconds, f32::min);
+            while town.time() < f64::from(cue) - 6.0 {
+                town.tick();
+            }
+            let saved = town.snapshot();
+            let around = move |before, after, measure: fn(&[f64]) -> f64| {
+                let saved = saved.clone();
+                move |_| {
+                    let mut town = saved.resume(&Default::default()).expect("a snapshot resumes");
+                    time(&mut town, before);
+                    let per_agent = time(&mut town, after);
+                    lap(measure(&per_agent), &town)
+                }
+            };
+            let slowest = |ticks: &[f64]| quantile(ticks, 1.0);
+            vec![
+                Side::new("median tick before", around(60, 110, median)),
+                Side::new("slowest tick in 8 s after", around(170, 250, slowest)).ceiling(3.0),
+            ]
+        },
+    )
+}
+
+pub(crate) fn contests() -> Vec<Contest> {
+    let lod = |name, agents, threads| side(name, agents, &config(threads, name), LAP, mean);
+    vec![
+        growth("growth-100k", [10_000, 100_000], 1.3),
+        growth("growth-million", [100_000, 1_000_000], 1.5),
+        threads(100_000, LAP, 1.6),
+        // Both sides take the same path here, so the floor allows for noise alone.
+        threads(500, 20 * LAP, 0.97),
+        contest("lod-100k", "one viewer, tiers from 50, 100 and 300 m", move || {
+            vec![lod("distance", 100_000, 1), lod("off", 100_000, 1).floor(5.0)]
+        }),
+        contest("lod-million", "a million agents on two threads", move || {
+            vec![lod("distance", 1_000_000, 2)]
+        }),
+        evenness("off"),
+        evenness("distance"),
+        worst_frame("burst", "off"),
+        worst_frame("alarm", "off"),
+        worst_frame("teleport", "distance"),
+    ]
+}
