@@ -20,6 +20,7 @@ pub(crate) const FILES: &[(&str, &str)] = embed![
     "town-teleport.toml",
 
     // Behaviours and trees, under `behaviours/`.
+    "behaviours/town.toml",
 
 ];
 

@@ -18,7 +18,7 @@ pub fn check(path: &Path) -> Result<String, Problem> {
     let name = path.to_string_lossy();
     match Input::open(path)? {
         Input::Toml(file) if is_scenario(&file)? => check_scenario(&file),
-        Input::Toml(file) => crate::pending::describe(&file),
+        Input::Toml(file) => crate::behaviour::describe(&file),
         Input::Other(bytes) if is_tree(&name, &bytes) => {
             tree_xml::describe_tree(&TextFile::from_disk(path, bytes)?)
         }

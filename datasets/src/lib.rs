@@ -1,5 +1,6 @@
 //! Throng's built-in scenarios and behaviours, and the readers for users' own.
 
+mod behaviour;
 mod built_in;
 mod check;
 mod file;
@@ -12,6 +13,7 @@ mod scenes;
 mod selector;
 mod tree_xml;
 
+pub use behaviour::read as read_behaviour;
 pub use built_in::built_ins;
 pub use check::check;
 pub use file::TextFile;

@@ -78,6 +78,10 @@ components! {
     Avoided(u32),
     /// One more than the index of the scenario's group that it came with; 0 for none.
     Membership(u16),
+    /// The goals that its selector asks for.
+    Requested(throng_layers::goal::Goals),
+    /// How they are going.
+    Progress(throng_layers::goal::GoalStatus),
     Destination(throng_layers::Destination),
     Status(throng_layers::MoveStatus),
     Target(throng_layers::MoveTarget),

@@ -6,7 +6,7 @@ use throng_layers::AgentId;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It came in with a late group.
+    /// It came in with a late group, or in place of one that respawned.
     Entered {
         /// Who.
         agent: AgentId,
@@ -15,6 +15,18 @@ pub enum Event {
     Exited {
         /// Who.
         agent: AgentId,
+    },
+    /// It completed an action whose `fate` takes it out, and is gone.
+    Despawned {
+        /// Who.
+        agent: AgentId,
+    },
+    /// It reached a goal.
+    GoalCompleted {
+        /// Who.
+        agent: AgentId,
+        /// An index into the behaviour's goals.
+        goal: u8,
     },
     /// It reached a destination.
     TripEnded {

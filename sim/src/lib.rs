@@ -35,6 +35,7 @@ mod snapshot;
 mod systems;
 
 pub use config::Config;
+pub use decide::{DecisionSizes, Explanation, MindView};
 pub use event::Event;
 pub use population::Newcomer;
 pub use registry::{Choice, Choices, Registry};
@@ -44,6 +45,7 @@ pub use scenario::{
 pub use schedule::LAYERS;
 pub use simulation::{AgentView, Simulation};
 pub use snapshot::Snapshot;
+pub use throng_layers::goap::Behaviour;
 pub use throng_layers::lod::LodSettings;
 pub use throng_layers::map::{Floor, Map, MapPlan, Place, Signal, Street};
 pub use throng_layers::{AgentId, MoveStatus, Problem, Simd, Tier, Vec2, Work};

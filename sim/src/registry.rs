@@ -3,6 +3,7 @@
 use throng_layers::Problem;
 use throng_layers::avoidance::{AVOIDANCES, AvoidanceFactory};
 use throng_layers::goal::{SELECTORS, SelectorFactory};
+use throng_layers::goap::{Extensions, PLANNERS, PlannerFactory};
 use throng_layers::lod::{LODS, LodFactory};
 use throng_layers::navigation::{NAVIGATORS, NavigatorFactory};
 
@@ -61,6 +62,10 @@ impl<F: Copy> Choices<F> {
 pub struct Registry {
     /// Goal selection.
     pub selectors: Choices<SelectorFactory>,
+    /// Planning.
+    pub planners: Choices<PlannerFactory>,
+    /// Kinds of sensor and action that behaviours can name.
+    pub extensions: Extensions,
     /// Navigation.
     pub navigators: Choices<NavigatorFactory>,
     /// Avoidance.
@@ -73,6 +78,8 @@ impl Default for Registry {
     fn default() -> Self {
         Self {
             selectors: Choices::of("selector", SELECTORS),
+            planners: Choices::of("planner", PLANNERS),
+            extensions: Extensions::default(),
             navigators: Choices::of("navigation", NAVIGATORS),
             avoidances: Choices::of("avoidance", AVOIDANCES),
             lods: Choices::of("lod", LODS),

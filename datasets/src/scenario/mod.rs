@@ -9,7 +9,7 @@ mod timeline;
 mod values;
 
 use crate::map::{self, Frame, Outline};
-use crate::pending::Behaviour;
+use throng_layers::goap::Behaviour;
 use crate::{LoadOptions, TextFile};
 use serde::Deserialize;
 use tables::ScenarioTable;
@@ -136,7 +136,7 @@ impl Reader<'_> {
                 );
             }
         };
-        let behaviour = crate::pending::read(&file)?;
+        let behaviour = crate::behaviour::read(&file)?;
         self.file.absorb(file.digest());
         Ok(Some(behaviour))
     }

@@ -10,7 +10,6 @@ use std::collections::BTreeMap;
 /// Everything that agents can know, want and do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Behaviour {
     /// Shown in reports.
     pub name: String,
@@ -59,7 +58,6 @@ impl Behaviour {
 /// The planner's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Planning {
     /// Seconds between proactive plans. With `None`, an agent plans only when it has to.
     pub replan_every: Option<f32>,
@@ -113,7 +111,6 @@ impl KeyType {
 /// An entry of a blackboard.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct KeySpec {
     /// Its name in conditions.
     pub name: String,
@@ -130,7 +127,6 @@ pub struct KeySpec {
 /// An agent's key that drifts with time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct NeedSpec {
     /// The key.
     pub key: String,
@@ -169,7 +165,6 @@ pub struct Custom {
 /// Writes one key. It is global if that key is the world's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct SensorSpec {
     /// The key that it writes.
     pub key: String,
@@ -213,7 +208,6 @@ pub enum Reading {
 /// A target sensor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct TargetSpec {
     /// Its name in actions.
     pub name: String,
@@ -278,7 +272,6 @@ pub enum Finding {
 /// A state of the keys that is worth reaching.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct GoalSpec {
     /// Its name in selectors.
     pub name: String,
@@ -324,7 +317,6 @@ pub enum Fate {
 /// Something that an agent can do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ActionSpec {
     /// Its name in scripts and explanations.
     pub name: String,
@@ -383,7 +375,6 @@ impl Default for ActionSpec {
 /// A kind of agent: its own parameters for the shared logic.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Profession {
     /// Its name in scenarios.
     pub name: String,

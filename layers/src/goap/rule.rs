@@ -172,12 +172,16 @@ impl Effect {
         self.moves(ranges[usize::from(self.key)]).meets(condition.wants(self.key))
     }
 
+    /// Whether this sets a value that fails `condition`, so that repeating it gets nowhere.
+    pub(super) fn sets_short_of(&self, condition: &Condition) -> bool {
+        matches!((self.operation, condition.operand), (Operation::Set(value), Operand::Number(number))
+            if self.key == condition.key && !condition.comparison.holds(value, number))
+    }
+
     /// Whether there is any state in which this takes `condition` further from holding.
     pub(super) fn may_harm(&self, condition: &Condition, ranges: &[[i32; 2]]) -> bool {
         match (self.operation, condition.operand) {
-            (Operation::Set(value), Operand::Number(number)) => {
-                self.key == condition.key && !condition.comparison.holds(value, number)
-            }
+            (Operation::Set(_), Operand::Number(_)) => self.sets_short_of(condition),
             _ => {
                 let moves = self.moves(ranges[usize::from(self.key)]);
                 moves.meets(condition.wants(self.key).reversed())

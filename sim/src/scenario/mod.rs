@@ -7,7 +7,7 @@ pub use viewer::Viewer;
 
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-use throng_layers::goal::Policy as Behaviour;
+use throng_layers::goap::Behaviour;
 use throng_layers::lod::LodSettings;
 use throng_layers::map::Map;
 use throng_layers::{Origin, Vec2};

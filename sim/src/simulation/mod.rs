@@ -151,6 +151,7 @@ impl Simulation {
         self.events = std::mem::take(&mut *self.world.fetch_mut());
         self.world.fetch_mut::<Tick>().index += 1;
         self.see_off_leavers();
+        decide::see_off(&mut self.world, &mut self.events);
         self.world.fetch_mut::<Stopwatch>().lap(Layer::Act);
     }
 

@@ -1,0 +1,56 @@
+//! Deciding's part of the state hash and of snapshots.
+
+use super::Deciding;
+use crate::components::{Progress, Requested, Slice, SliceMut};
+use crate::systems::Tiers;
+use specs::{World, WorldExt};
+use throng_layers::goal::{GoalStatus, Goals};
+use throng_layers::{Archive, Problem};
+
+const STATUSES: [GoalStatus; 3] = [GoalStatus::Running, GoalStatus::Completed, GoalStatus::Failed];
+
+/// Feeds `word` what the agents in `slots` know and intend, but nothing private to the selector:
+/// selectors that express one policy give one hash.
+pub(crate) fn hash(world: &World, slots: &[u32], word: &mut impl FnMut(u64)) {
+    let Some(deciding) = world.try_fetch::<Deciding>() else { return };
+    let goals = world.read_storage::<Requested>();
+    deciding.minds.facts().world.iter().for_each(|&value| word(value as u64));
+    for &slot in slots {
+        word(goals.slice()[slot as usize].to_bits());
+        deciding.minds.hash(slot as usize, word);
+    }
+}
+
+pub(crate) fn save(world: &World, archive: &mut Archive) {
+    let Some(deciding) = world.try_fetch::<Deciding>() else { return };
+    let (goals, status) = (world.read_storage::<Requested>(), world.read_storage::<Progress>());
+    archive.put("decide.goals", goals.slice().iter().map(|goals| goals.to_bits()));
+    archive.put("decide.status", status.slice().iter().map(|&status| status as u8));
+    deciding.minds.save(archive);
+    deciding.selector.save(archive);
+}
+
+/// Called once every slot exists with its movement components, and the roster is restored.
+pub(crate) fn load(world: &World, archive: &Archive) -> Result<(), Problem> {
+    let Some(mut deciding) = world.try_fetch_mut::<Deciding>() else { return Ok(()) };
+    let Deciding { minds, selector, mixed, .. } = &mut *deciding;
+    let (mut goals, mut status) =
+        (world.write_storage::<Requested>(), world.write_storage::<Progress>());
+    let (slots, tiers) = (goals.slice().len(), world.fetch::<Tiers>());
+    minds.load(archive, slots)?;
+    let requests = archive.get::<u64>("decide.goals", slots)?;
+    let news = archive.checked("decide.status", slots, |it: u8| STATUSES.len() > it.into())?;
+    let mut professions = minds.professions().to_vec();
+    for (slot, profession) in professions.iter_mut().enumerate() {
+        match (tiers.roster.is_live(slot), *profession) {
+            (live, u8::MAX) => (*mixed, *profession) = (*mixed || live, 0),
+            (false, _) => return Err(Archive::damaged("goap.profession")),
+            (true, _) => {
+                goals.slice_mut()[slot] = Goals::from_bits(requests[slot]);
+                status.slice_mut()[slot] = STATUSES[usize::from(news[slot])];
+            }
+        }
+        selector.reset(slot, *profession);
+    }
+    selector.load(archive, &professions)
+}
