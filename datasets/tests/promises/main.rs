@@ -5,6 +5,7 @@ mod damaged_files;
 mod drawn_lanes;
 mod floor_plans;
 mod input_limits;
+mod large_inputs;
 mod openstreetmap;
 mod real_maps;
 mod samples;
