@@ -1,5 +1,6 @@
 //! One module for each promise that the harness makes.
 
+mod avoidance_failures;
 mod budget_answers;
 mod honest_statistics;
 mod planted;

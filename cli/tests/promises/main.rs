@@ -4,5 +4,6 @@ mod bad_input;
 mod fixed_interface;
 mod living_crowds;
 mod long_sweeps;
+mod measured_people;
 mod replay_files;
 mod throng;
