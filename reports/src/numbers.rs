@@ -77,7 +77,7 @@ pub(crate) fn change(share: f64) -> String {
 }
 
 pub(crate) fn times(ratio: f64) -> String {
-    format!("{}×", rounded(ratio, if (0.1..2.0).contains(&ratio) { 3 } else { 2 }))
+    format!("{}×", rounded(ratio, if (0.1..9.995).contains(&ratio) { 3 } else { 2 }))
 }
 
 pub(crate) fn bytes(value: f64) -> String {

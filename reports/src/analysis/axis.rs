@@ -94,7 +94,7 @@ impl Axis {
             Self::Avoidance => &["force", "orca", "none"],
             Self::Lod => &["off", "distance", "budget"],
             Self::Threads => &["1", "2", "4", "8"],
-            Self::Simd => &["auto", "off"],
+            Self::Simd => &["auto", "narrow", "off"],
             Self::Parameter(_) => &[UNSET],
             Self::Agents => &[],
         }

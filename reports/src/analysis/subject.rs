@@ -105,14 +105,23 @@ pub(crate) fn groups<'a>(points: &[&'a Point<'a>], free: &[Axis]) -> Vec<Vec<&'a
     groups.into_values().collect()
 }
 
-/// A point by its values on `axes`, or by its whole stack if there are none.
+/// A point by its values on `axes`, or by its whole stack if there are none. Among more than three
+/// axes only the values that are not the default are said, so that the name stays short.
 pub(crate) fn label(point: &Point, axes: &[Axis]) -> String {
+    let terse = axes.len() > 3;
     let axes = if axes.is_empty() { &Axis::STACK[..5] } else { axes };
-    let is_set =
-        |axis: &&Axis| !matches!(axis, Axis::Parameter(_)) || !axis.is_default(point.combination);
-    let mut said: Vec<&Axis> = axes.iter().filter(is_set).collect();
-    if said.is_empty() {
-        said.push(&axes[0]);
+    let is_implied = |axis: &Axis| {
+        axis.is_default(point.combination)
+            && (terse || axes.len() > 1 && matches!(axis, Axis::Parameter(_)))
+    };
+    let mut said: Vec<String> = axes
+        .iter()
+        .filter(|axis| !is_implied(axis))
+        .map(|axis| axis.label(point.combination))
+        .collect();
+    if axes.iter().all(|axis| is_implied(axis) || *axis == Axis::Agents) && said.len() < axes.len()
+    {
+        said.insert(0, "default stack".to_owned());
     }
-    said.iter().map(|axis| axis.label(point.combination)).collect::<Vec<_>>().join(" · ")
+    said.join(" · ")
 }

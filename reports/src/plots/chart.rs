@@ -6,6 +6,7 @@ use super::canvas::{Canvas, Key, Look, WIDTH};
 use super::frame::{Frame, Room};
 use super::palette::{ALARM, SOFT};
 use super::scale::{Ruler, Scale};
+use super::tags::draw_tags;
 use super::{Heading, Plot};
 use crate::statistics::Estimate;
 
@@ -27,13 +28,23 @@ pub(crate) struct Chart {
     y: Ruler,
     series: Vec<Series>,
     levels: Vec<(f64, String)>,
+    tags: Vec<(f64, f64, String)>,
     joined: bool,
     marked: bool,
 }
 
 impl Chart {
     pub(crate) fn new(heading: Heading, x: Ruler, y: Ruler, series: Vec<Series>) -> Self {
-        Self { heading, x, y, series, levels: Vec::new(), joined: true, marked: true }
+        Self {
+            heading,
+            x,
+            y,
+            series,
+            levels: Vec::new(),
+            tags: Vec::new(),
+            joined: true,
+            marked: true,
+        }
     }
 
     /// Named horizontal lines, the most important first.
@@ -41,8 +52,9 @@ impl Chart {
         Self { levels, ..self }
     }
 
-    pub(crate) fn scattered(self) -> Self {
-        Self { joined: false, ..self }
+    /// Leaves the points unjoined, and names those among `tags` that have room, earlier ones first.
+    pub(crate) fn scattered(self, tags: Vec<(f64, f64, String)>) -> Self {
+        Self { joined: false, tags, ..self }
     }
 
     pub(crate) fn without_markers(self) -> Self {
@@ -66,6 +78,7 @@ impl Chart {
         };
         let scales = [Scale::new(&self.x, self.points().map(|(x, _)| x)), self.y_scale()];
         let frame = Frame::draw(&mut canvas, scales, [&self.x.title, &self.y.title], &room);
+        frame.draw_levels(&mut canvas);
         for series in &self.series {
             self.draw_intervals(&mut canvas, &frame, series);
         }
@@ -74,6 +87,9 @@ impl Chart {
             self.draw_values(&mut canvas, &frame, series);
         }
         self.draw_failures(&mut canvas, &frame);
+        let markers: Vec<_> =
+            self.points().filter_map(|(x, y)| Some(frame.at(x, y?.value))).collect();
+        draw_tags(&mut canvas, &frame, &markers, &self.tags);
         canvas.finish()
     }
 
@@ -91,7 +107,8 @@ impl Chart {
     fn y_scale(&self) -> Scale {
         let reach = |y: Estimate| {
             let [low, high] = y.ends();
-            [y.value, low.max(y.value / MOST_STRETCH), high.min(y.value * MOST_STRETCH)]
+            let [a, b] = [y.value / MOST_STRETCH, y.value * MOST_STRETCH];
+            [y.value, low.max(a.min(b)), high.min(a.max(b))]
         };
         let values: Vec<f64> = self.points().filter_map(|(_, y)| y).flat_map(reach).collect();
         let near = |level: &f64| {

@@ -16,6 +16,7 @@ pub(super) struct Frame {
     pub(super) right: f64,
     pub(super) top: f64,
     pub(super) bottom: f64,
+    levels: Vec<(f64, String)>,
 }
 
 /// The size of a frame, in pixels.
@@ -44,10 +45,10 @@ impl Frame {
         let top = canvas.y + 26.0 + room.above;
         let (left, right) =
             (MARGIN + widest(&y.ticks) + 8.0, canvas.width - MARGIN - widest(&levels) - 6.0);
-        let frame = Self { x, y, left, right, top, bottom: top + room.height };
+        let frame = Self { x, y, left, right, top, bottom: top + room.height, levels };
         frame.draw_y_ticks(canvas);
         frame.draw_x_ticks(canvas);
-        frame.draw_levels(canvas, &levels);
+
         canvas.line([(left, frame.bottom), (right, frame.bottom)], GREY, 1.0);
         canvas.text(&x_title, (canvas.width / 2.0, frame.bottom + 33.0), HPos::Center, SOFT);
         canvas.y = frame.bottom + 44.0;
@@ -90,9 +91,9 @@ impl Frame {
     }
 
     /// A level too near an earlier one to be named is left out.
-    fn draw_levels(&self, canvas: &mut Canvas, levels: &[(f64, String)]) {
+    pub(super) fn draw_levels(&self, canvas: &mut Canvas) {
         let mut drawn: Vec<f64> = Vec::new();
-        for (value, name) in levels {
+        for (value, name) in &self.levels {
             let (_, y) = self.at(0.0, *value);
             if drawn.iter().all(|other| (other - y).abs() >= LINE_HEIGHT) {
                 let colour = if drawn.is_empty() { INK } else { SOFT };

@@ -76,7 +76,7 @@ impl HeatMap<'_> {
                 canvas.rectangle(from, to, ramp(share));
                 let text = figure(value) + if faulty { "*" } else { "" };
                 let text = shortened(&text, TEXT, tile_width - 2.0);
-                canvas.text(&text, centre, HPos::Center, if share > 0.7 { PAPER } else { INK });
+                canvas.text(&text, centre, HPos::Center, if share > 0.66 { PAPER } else { INK });
             }
         }
     }

@@ -10,6 +10,7 @@ mod lettering;
 mod map;
 pub(crate) mod palette;
 mod scale;
+mod tags;
 mod timeline;
 
 pub(crate) use bars::{Bar, Bars};

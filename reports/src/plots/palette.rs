@@ -30,13 +30,13 @@ const CHOICES: [RGBColor; 8] = [
 /// Paul Tol's muted set, in the order of [`LAYERS`](crate::results::LAYERS).
 pub(crate) const LAYER_COLOURS: [RGBColor; 9] = [
     rgb(0x999933),
-    rgb(0x88ccee),
+    rgb(0x332288),
     rgb(0x882255),
     rgb(0xcc6677),
     rgb(0xddcc77),
     rgb(0x117733),
     rgb(0xaa4499),
-    rgb(0x332288),
+    rgb(0x88ccee),
     rgb(0x44aa99),
 ];
 

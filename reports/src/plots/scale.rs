@@ -48,7 +48,9 @@ impl Scale {
         values.dedup();
         let (low, high) = (*values.first().unwrap_or(&1.0), *values.last().unwrap_or(&1.0));
         let ends = if ruler.logarithmic {
-            let room = (0.06 * (high / low).log10()).max(0.3 - (high / low).log10() / 2.0);
+            // A measured axis spans a factor of four at least, so that noise does not look like a trend.
+            let (decades, least) = ((high / low).log10(), if ruler.at_values { 0.1 } else { 0.6 });
+            let room = (0.06 * decades).max((least - decades) / 2.0);
             [low.log10() - room, high.log10() + room]
         } else {
             [1.08 * low.min(0.0), if high > 1e-9 { 1.08 * high } else { 1.0 }]

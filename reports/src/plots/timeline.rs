@@ -65,5 +65,6 @@ pub(crate) fn draw_timeline(
         let floor = [(frame.right, frame.bottom), (frame.left, frame.bottom)];
         canvas.polygon(steps.chain(floor).collect(), LAYER_COLOURS[layer]);
     }
+    frame.draw_levels(&mut canvas);
     canvas.finish()
 }

@@ -8,6 +8,8 @@ use crate::statistics::Estimate;
 pub(super) struct Finding {
     pub(super) topic: String,
     pub(super) text: String,
+    /// The scenario and stack for which it holds.
+    pub(super) setting: String,
     /// The id of the section that holds its evidence.
     pub(super) section: &'static str,
 }
@@ -22,6 +24,8 @@ pub(super) struct Section {
 pub(super) enum Block {
     Heading(String),
     Text(String),
+    /// Sentences, and the scenario and stack for which they hold.
+    Answer(String, String),
     /// How to read what is above it.
     Note(String),
     Command(String),
@@ -35,12 +39,18 @@ impl Section {
         Self { id, title, findings: Vec::new(), blocks: Vec::new() }
     }
 
-    /// Puts a sentence on the first screen.
-    pub(super) fn finding(&mut self, topic: impl Into<String>, text: String) {
-        let topic = topic.into();
+    /// Puts an answer on the first screen, unless its topic already has one.
+    pub(super) fn finding(&mut self, topic: &str, text: &str, setting: &str) {
         if self.findings.iter().all(|finding| finding.topic != topic) {
-            self.findings.push(Finding { topic, text, section: self.id });
+            let [topic, text, setting] = [topic, text, setting].map(String::from);
+            self.findings.push(Finding { topic, text, setting, section: self.id });
         }
+    }
+
+    /// Gives an answer both here and on the first screen.
+    pub(super) fn answer(&mut self, topic: &str, text: &str, setting: &str) {
+        self.finding(topic, text, setting);
+        self.blocks.push(Block::Answer(text.to_owned(), setting.to_owned()));
     }
 
     pub(super) fn heading(&mut self, text: impl Into<String>) {
@@ -88,6 +98,8 @@ pub(super) struct Cell {
     pub(super) number: Option<f64>,
     /// It shows a fault.
     pub(super) alarm: bool,
+    /// It goes without saying, so a column of such cells is left out.
+    pub(super) obvious: bool,
 }
 
 impl Cell {
@@ -143,7 +155,7 @@ impl<'a, T> TableOf<'a, T> {
     /// Adds a column, unless no row has anything for it. `head` is a name, or "name|unit".
     pub(super) fn column(mut self, head: &str, cell: impl Fn(&T) -> Cell) -> Self {
         let cells: Vec<Cell> = self.items.iter().map(cell).collect();
-        if cells.iter().any(|cell| !cell.text.is_empty()) {
+        if cells.iter().any(|cell| !cell.text.is_empty() && !cell.obvious) {
             let (name, unit) = head.rsplit_once('|').unwrap_or((head, ""));
             let numeric = cells.iter().any(|cell| cell.number.is_some());
             self.table.columns.push(Column { name: name.into(), unit: unit.into(), numeric });

@@ -44,8 +44,9 @@ fn table(table: &Table) -> String {
 pub(super) fn render(document: &Document) -> String {
     let mut parts =
         vec![format!("# {}\n", escape(&document.title)), escape(&document.scope) + "\n"];
-    let findings =
-        document.findings().map(|f| format!("- **{}.** {}\n", escape(&f.topic), escape(&f.text)));
+    let findings = document.findings().map(|f| {
+        format!("- **{}.** {} *({})*\n", escape(&f.topic), escape(&f.text), escape(&f.setting))
+    });
     parts.push(findings.collect());
     parts.extend(
         document.warnings.iter().map(|warning| format!("> Warning: {}\n", escape(warning))),

@@ -25,7 +25,7 @@ use crate::results::{Results, ResultsError};
 pub struct Report {
     /// The page.
     pub page: PathBuf,
-    /// The answers on its first screen, each as "Topic: sentences".
+    /// The answers on its first screen, each as "Topic: sentences [scenario and stack]".
     pub findings: Vec<String>,
     /// Reasons for doubt, such as missing shards, failed runs or a busy machine.
     pub warnings: Vec<String>,
@@ -45,6 +45,8 @@ struct Document {
 
 impl Document {
     const STYLE: &str = include_str!("page/report.css");
+    /// As many findings as fill the height of the lead plot.
+    const BESIDE_THE_PLOT: usize = 4;
     const SCRIPT: &str = include_str!("page/tables.js");
 
     fn new(study: &Study) -> Self {
@@ -108,7 +110,8 @@ pub fn write_report(results: &Results, folder: &Path) -> Result<Report, ResultsE
     write_whole(&folder.join("results.csv"), &table)?;
     write_whole(&folder.join("summary.md"), markdown::render(&document).as_bytes())?;
     write_whole(&page, html.as_bytes())?;
-    let line = |finding: &Finding| format!("{}: {}", finding.topic, finding.text);
+    let line =
+        |finding: &Finding| format!("{}: {} [{}]", finding.topic, finding.text, finding.setting);
     let findings = document.findings().map(|f| line(f).replace(char::is_control, " ")).collect();
     Ok(Report { page, findings, warnings: document.warnings })
 }

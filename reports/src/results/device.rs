@@ -21,7 +21,7 @@ pub enum Basis {
 pub struct Calibration {
     /// Where it ran.
     pub machine: Machine,
-    /// Its median time, in milliseconds.
+    /// The best time of many runs, in milliseconds.
     pub workload_ms: f64,
     /// The single-core score that this time stands for, on the scale of [`Device::score`].
     pub score: f64,

@@ -29,3 +29,23 @@ pub(crate) fn rank(entrants: &[Mean]) -> Vec<Standing> {
     };
     order.iter().map(standing).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use rand_pcg::Pcg32;
+    use rand_pcg::rand_core::Rng;
+
+    use super::*;
+
+    #[test]
+    fn four_equal_choices_seldom_get_a_winner() {
+        let mut random = Pcg32::new(1, 1);
+        let mut noise = || (0..12).map(|_| f64::from(random.next_u32()) / 1e11).sum::<f64>();
+        let mut has_a_loser = || {
+            let entrants = [(); 4].map(|()| Mean::of(&[noise(), noise(), noise()]));
+            rank(&entrants).iter().any(Standing::is_measurably_behind)
+        };
+        let alarms = (0..1000).filter(|_| has_a_loser()).count();
+        assert!((1..=50).contains(&alarms), "{alarms} in 1000");
+    }
+}

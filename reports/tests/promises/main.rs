@@ -1,4 +1,9 @@
 //! What the reports crate promises, one module each.
 
+mod compare_finds_regressions;
+mod honest_statistics;
 mod report_in_a_browser;
+mod report_is_honest;
+mod results_format;
+mod shards_merge;
 mod synthetic;

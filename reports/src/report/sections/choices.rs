@@ -35,20 +35,24 @@ fn side_by_side(section: &mut Section, study: &Study, subject: &Subject, axis: &
         return;
     }
     let standings = Standings::new(subject, axis);
-    let verdict = standings.verdict(metrics::cost, "the whole tick");
-    let text = format!("On {}, {verdict}.{}", standings.setting(subject), standings.outcomes());
-    if *axis != Axis::Simd {
-        section.finding(axis.title(), text.clone());
-    }
+    let text = standings.verdict(metrics::cost, "the whole tick") + &standings.outcomes();
     section.heading(format!("{}: {}", axis.title(), subject.name));
-    section.text(text);
+    match axis {
+        // It is the machine's doing, not a choice of architecture.
+        Axis::Simd => section.text(text),
+        _ => section.answer(&axis.title(), &text, &standings.setting(subject)),
+    }
     let (file, setting) = (format!("{} {}", axis.name(), subject.name), subject.setting(&rivals));
     let heading = Heading::new(&file, "The whole tick, in mean ns per agent", setting.clone());
     section.plot(rival_bars(study, heading, &rivals, axis, metrics::cost));
     let axes = std::slice::from_ref(axis);
     let named: Vec<_> =
         rivals.iter().map(|&p| (super::marks::name_with_awake(p, axes), p)).collect();
-    let heading = Heading::new(&format!("{file} by layer"), "The same, by layer", setting.clone());
+    let heading = Heading::new(
+        &format!("{file} by layer"),
+        "By layer, in mean ns per agent-tick",
+        setting.clone(),
+    );
     section.plot(super::marks::layer_bars(heading, &named));
     let table = TableOf::new(format!("Cost beside outcome: {setting}"), &rivals)
         .named(&axis.title().replace('|', "¦"), axes)

@@ -24,14 +24,8 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
             continue;
         }
         let both = [ours.as_slice(), &classic].concat();
-        let text = format!(
-            "On {}, {} {}",
-            subject.setting(&both),
-            cost(&both),
-            reach(study, &ours, &classic)
-        );
-        section.finding("A hundred times further", text.clone());
-        section.text(text);
+        let text = format!("{} {}", cost(&both), reach(study, &ours, &classic));
+        section.answer("Lanes against navmesh", &text, &subject.setting(&both));
         if ours.len() > 1 {
             for (file, metric) in [
                 ("claim", ("p99", metrics::p99 as _)),
@@ -65,7 +59,7 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
 fn cost<'a>(both: &[&'a Point<'a>]) -> String {
     let ran = |pair: &Vec<&Point>| pair.len() == 2 && pair.iter().all(|point| point.is_sound());
     let Some(pair) = groups(both, &AXES).into_iter().rfind(ran) else {
-        return "the two never ran to the end at the same crowd size.".to_owned();
+        return "The two never ran to the end at the same crowd size.".to_owned();
     };
     let gap = ratio(&pair[1].values(metrics::cost), &pair[0].values(metrics::cost));
     let doubt = if gap.interval.is_some() && !gap.excludes(1.0) {
@@ -74,7 +68,7 @@ fn cost<'a>(both: &[&'a Point<'a>]) -> String {
         ""
     };
     format!(
-        "navmesh with ORCA costs {} as much as lanes with forces at {} agents{doubt}.",
+        "A navmesh with ORCA costs {} as much as lanes with forces at {} agents{doubt}.",
         with_interval(gap, times),
         count(pair[0].agents())
     )

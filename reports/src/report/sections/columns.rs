@@ -38,9 +38,11 @@ pub(super) fn name_cell(point: &Point, name: String) -> Cell {
     Cell::text(name).alarm_if(trouble.is_some()).noted(trouble)
 }
 
-/// Empty with LOD off, so that a table without LOD has no such column.
 pub(super) fn awake_cell(point: &Point) -> Cell {
-    Cell::number(point.awake().and(point.mean(metrics::awake)), percent)
+    match point.awake() {
+        Some(_) => Cell::number(point.mean(metrics::awake), percent),
+        None => Cell { obvious: true, ..Cell::number(point.runs().next().map(|_| 1.0), percent) },
+    }
 }
 
 fn overlap_cell(point: &Point) -> Cell {

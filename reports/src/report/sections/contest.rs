@@ -72,11 +72,12 @@ fn side_by_side(section: &mut Section, study: &Study, subject: &Subject, layer: 
         format!(" That layer is at most {} of the tick.", percent(most))
     });
     let verdict = standings.verdict(layer.cost, layer.name);
-    let text =
-        format!("On {}, {verdict}.{weight}{}", standings.setting(subject), standings.outcomes());
-    section.finding(axis.title(), text.clone());
     section.heading(format!("{}s: {}", axis.title(), subject.name));
-    section.text(text);
+    section.answer(
+        &axis.title(),
+        &(verdict + &weight + &standings.outcomes()),
+        &standings.setting(subject),
+    );
 
     let (file, setting) = (format!("{}s {}", axis.name(), subject.name), subject.setting(&rivals));
     let heading = Heading::new(
@@ -174,8 +175,7 @@ fn growth(section: &mut Section, study: &Study, subject: &Subject) {
     let sizes = series(&|point| point.mean(SELECT.definition).map(Estimate::exact));
     section.heading(format!("As the policy grows: {}", subject.name));
     if let Some(text) = growth_sentence(&costs, &sizes) {
-        section.finding("Policy size", text.clone());
-        section.text(text);
+        section.answer("Policy size", &text, &subject.setting(&points));
     }
     let plots = [
         ("policy cost", "Time per decision", "ns", costs),

@@ -3,9 +3,9 @@
 use super::columns::awake_cell;
 use super::marks::stack_axes;
 use super::scaling::{capacity_cell, caveat, rising_budgets};
-use crate::analysis::{Capacity, Point, Study, Subject, label};
-use crate::numbers::{bytes, count, percent, plain, tally, times};
-use crate::plots::palette::choice;
+use crate::analysis::{Axis, Capacity, Crossing, Point, Study, Subject, label};
+use crate::numbers::{bytes, count, listed, percent, plain, tally, times};
+use crate::plots::palette::{GREY, choice};
 use crate::plots::{Bar, Bars, Chart, Heading, Look, Plot, Ruler, Series};
 use crate::report::document::{Cell, Section, TableOf};
 use crate::results::{Basis, BudgetAnswer, Calibration, Device};
@@ -73,14 +73,12 @@ fn projections<'a>(
     let ends =
         devices.iter().enumerate().filter(|(index, _)| *index == 0 || index + 1 == devices.len());
     let text = format!(
-        "Projected, not measured: on {}, {} ms holds {}.{}",
-        subject.setting(first),
+        "Projected, not measured: {} ms holds {}.{}",
         plain(budget),
-        crate::numbers::listed(ends.filter_map(|(_, device)| on(device))),
+        listed(ends.filter_map(|(_, device)| on(device))),
         fit(devices[0]).map(|capacity| caveat(capacity.nearest)).unwrap_or_default(),
     );
-    section.finding("Devices", text.clone());
-    section.text(text);
+    section.answer("Devices", &text, &subject.setting(first));
     for curve in curves {
         section.plot(device_bars(study, subject, curve, &devices));
     }
@@ -120,15 +118,11 @@ fn device_bars<'a>(
         let awake = capacity.nearest.awake().map_or(String::new(), |awake| format!(" ({awake})"));
         // A crowd smaller than any measured has no length to draw.
         let length = |crowd| {
-            if matches!(crowd, crate::analysis::Crossing::Under(_)) {
-                0.0
-            } else {
-                crate::analysis::Crossing::agents(crowd)
-            }
+            if matches!(crowd, Crossing::Under(_)) { 0.0 } else { Crossing::agents(crowd) }
         };
         Some(Bar {
             name: format!("{}{awake}", device.name),
-            parts: vec![(length(capacity.crowd), crate::plots::palette::GREY)],
+            parts: vec![(length(capacity.crowd), GREY)],
             interval: capacity.range.map(|ends| ends.map(length)).filter(|[low, high]| low < high),
             figure: format!("{} agents", capacity.crowd.short()),
         })
@@ -157,7 +151,7 @@ fn basis(section: &mut Section, study: &Study) {
 
 fn answers(section: &mut Section, answers: &[BudgetAnswer]) {
     let stack = |answer: &BudgetAnswer| {
-        let axes = crate::analysis::Axis::STACK.iter().take(6);
+        let axes = Axis::STACK.iter().take(6);
         axes.map(|axis| axis.label(&answer.combination)).collect::<Vec<_>>().join(" · ")
     };
     let table = TableOf::new("Budget searches", answers)

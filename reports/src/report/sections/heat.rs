@@ -79,14 +79,8 @@ fn sheets(section: &mut Section, subject: &Subject, axes: &[Axis]) {
     }
 }
 
-/// Where many axes vary, only the choices that are not the default, so that the name stays short.
 fn row_name(points: &[&Point], axes: &[Axis]) -> String {
-    let odd: Vec<Axis> = axes
-        .iter()
-        .filter(|a| axes.len() < 4 || !a.is_default(points[0].combination))
-        .cloned()
-        .collect();
-    let name = if odd.is_empty() { "default stack".to_owned() } else { label(points[0], &odd) };
+    let name = label(points[0], axes);
     let awake = points
         .iter()
         .filter(|point| point.awake().is_some())

@@ -20,8 +20,8 @@ pub(super) fn section(subjects: &[Subject]) -> Section {
         let Some(&largest) = curve.last().filter(|_| index == 0 || curve.len() > 1) else {
             continue;
         };
-        if let Some(text) = limits(subject, &curve) {
-            section.finding("What limits it", text);
+        if let Some(text) = limits(&curve) {
+            section.finding("What limits it", &text, &subject.setting(&[largest]));
         }
         section.plot(bars(subject, largest));
         if curve.len() > 1 {
@@ -32,20 +32,28 @@ pub(super) fn section(subjects: &[Subject]) -> Section {
             work_table(&mut section, subject, &curve);
         }
     }
+    if subjects.iter().any(|subject| subject.curve.len() > 1) {
+        section.note(
+        "Time per tick is fitted as agents raised to the exponent: 1 is in step with the crowd, and 2 \
+         is quadratic. The fit holds only between the sizes measured.",
+    );
+    }
     section
 }
 
-fn limits(subject: &Subject, curve: &[&Point]) -> Option<String> {
+fn limits(curve: &[&Point]) -> Option<String> {
     let largest = curve.last()?;
     let layers = largest.limiting_layers();
     let (&(first, share), rest) = layers.split_first()?;
     let rest = rest.iter().take(2).map(|(name, share)| format!("{name} ({})", percent(*share)));
-    let mut text =
-        format!("On {}, {first} takes {} of the tick", subject.setting(&[largest]), percent(share));
+    let mut text = format!("The {first} layer takes {} of the tick", percent(share));
     text += &if layers.len() > 1 { format!(", then {}.", listed(rest)) } else { ".".to_owned() };
     if let Some(exponent) = exponent(curve, metrics::cost).filter(|e| e.interval.is_some()) {
         let pace = match exponent.excludes(1.0) {
-            false => "not measurably faster or slower than the crowd",
+            _ if exponent.ends().iter().all(|end| (end - 1.0).abs() < 0.1) => {
+                "in step with the crowd"
+            }
+            false => "at a pace that these repeats cannot tell from the crowd's",
             true if exponent.value > 1.0 => "faster than the crowd",
             true => "more slowly than the crowd",
         };
@@ -123,10 +131,6 @@ fn growth_table(section: &mut Section, subject: &Subject, curve: &[&Point]) {
         table
             .column("Exponent|of the crowd", |&layer| Cell::estimate(fit(layer), two_places))
             .done(),
-    );
-    section.note(
-        "Time per tick is fitted as agents raised to the exponent: 1 is in step with the crowd, and 2 \
-         is quadratic. The fit holds only between the sizes measured.",
     );
 }
 

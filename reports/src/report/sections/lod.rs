@@ -55,15 +55,16 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
             continue;
         }
         let setting = subject.setting(&slice);
-        if let Some(text) = sentence(&setting, &priced) {
-            section.finding("LOD", text.clone());
-            section.text(text);
+        if let Some(pair) = headline(&priced)
+            && let Some(text) = sentence(pair)
+        {
+            section.answer("LOD", &text, &subject.setting(&[pair.on, pair.off]));
         }
         section.plot(saving_plot(
             study,
             Heading::new(
                 &format!("lod saving {}", subject.name),
-                "Time left against agents awake",
+                "Time saved against agents awake",
                 setting.clone(),
             ),
             &priced,
@@ -94,24 +95,15 @@ fn headline<'a, 'b>(priced: &'b [Priced<'a>]) -> Option<&'b Priced<'a>> {
     })
 }
 
-fn sentence(setting: &str, priced: &[Priced]) -> Option<String> {
-    let pair = headline(priced)?;
+fn sentence(pair: &Priced) -> Option<String> {
     let (gain, name) = (pair.speed_up()?, label(pair.on, &[Axis::Lod]));
     let speed = match gain.interval.is_some() && !gain.excludes(1.0) {
         true => {
-            format!("makes no measurable difference to speed, at {},", with_interval(gain, times))
+            format!("makes no measurable difference to speed, at {}", with_interval(gain, times))
         }
-        false => format!("runs {} as fast as LOD off,", with_interval(gain, times)),
+        false => format!("runs {} as fast as LOD off", with_interval(gain, times)),
     };
-    let crowd = if setting.contains(" agents") {
-        String::new()
-    } else {
-        format!(" with {} agents", count(pair.on.agents()))
-    };
-    let mut text = format!(
-        "On {setting}{crowd}, {name} {speed} with {}.",
-        pair.on.awake().unwrap_or_default()
-    );
+    let mut text = format!("{name} {speed}, with {}.", pair.on.awake().unwrap_or_default());
     let drifts =
         [("goals completed", metrics::goal_rate as Metric), ("trip time", metrics::trip_seconds)];
     let drifts = drifts.map(|(what, metric)| {
@@ -130,10 +122,7 @@ fn saving_plot(study: &Study, heading: Heading, priced: &[Priced]) -> Plot {
     let series = |curve: Vec<&Point>| {
         let ours = priced.iter().filter(|pair| pair.on.combination.lod == curve[0].combination.lod);
         let mark = |pair: &Priced| {
-            Some((
-                100.0 * pair.on.mean(metrics::awake)?,
-                Some(pair.speed_up()?.map(|gain| 100.0 / gain)),
-            ))
+            Some((100.0 * pair.on.mean(metrics::awake)?, Some(pair.speed_up()?.map(saved))))
         };
         Series {
             name: label(curve[0], &[Axis::Lod]),
@@ -144,15 +133,32 @@ fn saving_plot(study: &Study, heading: Heading, priced: &[Priced]) -> Plot {
     let off = Series {
         name: label(priced[0].off, &[Axis::Lod]),
         look: look(study, &[Axis::Lod], priced[0].off),
-        points: vec![(100.0, Some(Estimate::exact(100.0)))],
+        points: vec![(100.0, Some(Estimate::exact(0.0)))],
     };
     let series = std::iter::once(off)
         .chain(groups(&on, &[Axis::Agents]).into_iter().map(series))
         .take(MOST_SERIES)
         .collect();
-    let [x, y] = ["Agents awake (%); one mark for each crowd size", "Mean tick (% of LOD off)"]
-        .map(Ruler::linear);
-    Chart::new(heading, x, y, series).scattered().draw()
+    let [x, y] =
+        ["Agents awake (%)", "Time saved (% of the mean tick with LOD off)"].map(Ruler::linear);
+    let tag = |pair: &Priced| {
+        Some((
+            100.0 * pair.on.mean(metrics::awake)?,
+            saved(pair.speed_up()?.value),
+            label(pair.on, &[Axis::Agents]),
+        ))
+    };
+    let tags = priced
+        .iter()
+        .rev()
+        .filter(|pair| pair.on.combination.lod == on[0].combination.lod)
+        .filter_map(tag);
+    Chart::new(heading, x, y, series).scattered(tags.collect()).draw()
+}
+
+/// The percentage of time that a speed-up saves.
+fn saved(gain: f64) -> f64 {
+    100.0 * (1.0 - 1.0 / gain)
 }
 
 fn tier_plot(heading: Heading, priced: &[Priced]) -> Plot {

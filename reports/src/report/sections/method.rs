@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::analysis::{Axis, Point, Study, label, metrics, varying};
 use crate::numbers::{change, count, counted, listed, plain, tally, with_interval};
-use crate::report::document::{Cell, Section, TableOf};
+use crate::report::document::{Block, Cell, Section, TableOf};
 use crate::results::{Measurement, Role, Status, Trial};
 use crate::statistics::ratio;
 
@@ -20,7 +20,7 @@ pub(super) fn section(study: &Study) -> Section {
         section.heading("To repeat it");
     }
     for command in commands.into_iter().take(8) {
-        section.blocks.push(crate::report::document::Block::Command(command.clone()));
+        section.blocks.push(Block::Command(command.clone()));
     }
     section
 }
@@ -105,14 +105,15 @@ fn noise(section: &mut Section, study: &Study) {
             false => "Differences of that size are noise.",
         };
         let text = format!(
-            "Against itself, {} with {} agents differs by {} in median tick and {} in p99. {verdict}",
-            study.place(control),
-            count(control.agents()),
+            "Run against itself, a combination differs by {} in median tick and {} in p99. {verdict}",
             with_interval(median, change),
             with_interval(tail, change),
         );
-        section.finding("Noise", text.clone());
-        section.text(text);
+        section.answer(
+            "Noise",
+            &text,
+            &format!("{}, {} agents", study.place(control), count(control.agents())),
+        );
     }
 }
 

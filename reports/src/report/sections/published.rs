@@ -71,7 +71,8 @@ fn crowd(section: &mut Section, study: &Study, point: &Point) {
         caveat(point)
     ));
     let Some(tick) = point.typical(metrics::p99).filter(|_| point.is_sound()) else {
-        return section.text(format!("✕ Its runs {}.", point.trouble().unwrap_or_default()));
+        return section
+            .text(format!("✕ It did not run ({}).", point.trouble().unwrap_or_default()));
     };
     let projected = devices_for(study, point).into_iter().map(|device| {
         let (factor, [low, high]) = (slowdown(device), tick.ends());

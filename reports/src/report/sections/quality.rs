@@ -8,6 +8,7 @@ use crate::plots::{Chart, Heading, Ruler, Series};
 use crate::report::document::Section;
 use crate::statistics::{Estimate, average};
 
+const MOST_TAGS: usize = 10;
 const MEASURES: [(&str, &str, Metric); 3] = [
     ("goals", "Goals per agent-minute (higher is better)", metrics::goal_rate),
     ("progress", "Progress in m/s (higher is better)", metrics::progress),
@@ -20,8 +21,17 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     let mut section = Section::new("quality", "Cost against quality");
     for subject in subjects.iter().filter(|subject| !super::contest::policy_grows(subject)).take(4)
     {
-        let sound: Vec<&Point> =
-            subject.points.iter().copied().filter(|point| point.is_sound()).collect();
+        // Threads and SIMD change the cost alone, so they are held as the reference has them.
+        let alike = |point: &Point| {
+            let (ours, reference) = (point.combination, subject.curve[0].combination);
+            (ours.threads, &ours.simd) == (reference.threads, &reference.simd)
+        };
+        let sound: Vec<&Point> = subject
+            .points
+            .iter()
+            .copied()
+            .filter(|point| point.is_sound() && alike(point))
+            .collect();
         let Some(points) = groups(&sound, &subject.axes).into_iter().max_by_key(Vec::len) else {
             continue;
         };
@@ -42,12 +52,12 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
             let x = Ruler::log("Mean ns per agent-tick");
             section.plot(
                 Chart::new(heading, x, Ruler::linear(title), series(study, &points, metric))
-                    .scattered()
+                    .scattered(tags(&points, metric))
                     .draw(),
             );
         }
     }
-    section.note("Each mark is one combination that ran to the end. A layer that does less always looks faster, so read across for cost and up for what it bought.");
+    section.note("Each mark is one combination that ran to the end, named where there is room. A layer that does less always looks faster, so read across for cost and up for what it bought.");
     section
 }
 
@@ -86,4 +96,19 @@ fn series<'a>(study: &Study, points: &[&'a Point<'a>], metric: Metric) -> Vec<Se
         points: alike.iter().filter_map(mark).collect(),
     };
     by_choice(&axis).iter().take(MOST_SERIES).map(one).collect()
+}
+
+/// Names for the simplest stacks first, and among those for the ones furthest from the default.
+fn tags(points: &[&Point], metric: Metric) -> Vec<(f64, f64, String)> {
+    let axes = stack_axes(points);
+    let oddness =
+        |point: &Point| axes.iter().filter(|axis| !axis.is_default(point.combination)).count();
+    let cost = |point: &Point| point.mean(metrics::cost).unwrap_or(0.0);
+    let mut order = points.to_vec();
+    order.sort_by_key(|point| {
+        (oddness(point), (-1e3 * (cost(point) / cost(points[0])).ln().abs()) as i64)
+    });
+    let tag =
+        |point: &&Point| Some((cost(point), point.mean(metric)?, name_with_awake(point, &axes)));
+    order.iter().take(MOST_TAGS).filter_map(tag).collect()
 }

@@ -16,12 +16,12 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         if index > 0 && !has_curves {
             continue;
         }
-        let answer = answer(study, subject);
+        let (answer, setting) = (answer(study, subject), subject.setting(&subject.curve));
         if index == 0 {
-            section.finding("How many fit", answer);
+            section.finding("How many fit", &answer, &setting);
         } else {
             section.heading(subject.name.clone());
-            section.text(answer);
+            section.answer("How many fit", &answer, &setting);
         }
         plots(&mut section, study, subject, index == 0);
         table(&mut section, study, subject, index == 0);
@@ -29,33 +29,30 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     section.note(
         "A crowd fits when its p99 tick does. Sizes between two measured crowds are interpolated; \
          ≥ and < mean that the sweep stopped there. Shaded bars and small figures are 95% intervals. \
-         Awake, the limiting layer and the outcome are those of the measured crowd nearest the first answer.",
+         Awake, the limiting layer and the outcome are those of the measured crowd nearest the answer for the main budget.",
     );
     section
 }
 
 fn answer(study: &Study, subject: &Subject) -> String {
-    let (budget, setting) = (study.budgets_ms()[0], subject.setting(&subject.curve));
+    let budget = study.budgets_ms()[0];
     let Some(capacity) = Capacity::measured(&subject.curve, budget) else {
-        let trouble = subject.curve[0].trouble().unwrap_or_else(|| "had no agents".to_owned());
-        return format!("These results cannot tell: on {setting}, the smallest crowd {trouble}.");
+        let trouble = subject.curve[0]
+            .trouble()
+            .map_or("had no agents".to_owned(), |t| format!("did not run ({t})"));
+        return format!("These results cannot tell: the smallest crowd {trouble}.");
     };
     let ms = plain(budget);
     let mut text = match (subject.curve.as_slice(), capacity.nearest.typical(metrics::p99)) {
         ([_], Some(tick)) => format!(
-            "On {setting}, the p99 tick is {} ms, {} a budget of {ms} ms. One crowd size cannot tell \
-             the largest that fits.",
+            "The p99 tick is {} ms, {} a budget of {ms} ms. One crowd size cannot tell the largest that fits.",
             with_interval(tick, figure),
             if tick.value > budget { "over" } else { "within" },
         ),
-        _ => format!(
-            "A p99 tick of {ms} ms holds {} on {setting}.{}",
-            capacity.words(),
-            limit(&capacity)
-        ),
+        _ => format!("A p99 tick of {ms} ms holds {}.{}", capacity.words(), limit(&capacity)),
     };
     text += &caveat(capacity.nearest);
-    for curve in with_lod(subject).iter().filter(|curve| curve.len() > 1) {
+    for curve in &with_lod(subject) {
         if let Some(capacity) = Capacity::measured(curve, budget) {
             let name = label(curve[0], &[Axis::Lod]);
             text +=
@@ -70,7 +67,7 @@ fn limit(capacity: &Capacity) -> String {
     match (capacity.crowd, capacity.stopped_by) {
         (_, Some(point)) => {
             format!(
-                " The next size, {}, {}.",
+                " The next size, {}, did not run ({}).",
                 count(point.agents()),
                 point.trouble().unwrap_or_default()
             )
@@ -86,14 +83,14 @@ pub(super) fn caveat(point: &Point) -> String {
     let facts: Vec<String> = point.awake().into_iter().chain(point.faults()).collect();
     match facts.is_empty() {
         true => String::new(),
-        false => format!(" At {}, that is with {}.", count(point.agents()), listed(facts)),
+        false => format!(" A crowd of {} has {}.", count(point.agents()), listed(facts)),
     }
 }
 
 /// The curves that differ from the reference in LOD alone.
 fn with_lod<'a>(subject: &Subject<'a>) -> Vec<Vec<&'a Point<'a>>> {
     let only_lod = |curve: &Vec<&Point>| stack_axes(&[curve[0], subject.curve[0]]) == [Axis::Lod];
-    subject.curves().into_iter().filter(only_lod).take(2).collect()
+    subject.curves().into_iter().filter(|curve| curve.len() > 1).filter(only_lod).take(2).collect()
 }
 
 /// Every stack that was swept over sizes, if one plot can hold them; else the reference and its LODs.
@@ -121,8 +118,14 @@ pub(super) fn tick_plot<'a>(
     file: &str,
     (name, metric): (&str, Metric),
 ) -> Plot {
+    let axes = stack_axes(points);
+    let by = if axes.is_empty() {
+        String::new()
+    } else {
+        format!(", by {}", listed(axes.iter().map(Axis::name)))
+    };
     let heading =
-        Heading::new(file, format!("{name} tick against crowd size"), subject.setting(points));
+        Heading::new(file, format!("{name} tick against crowd size{by}"), subject.setting(points));
     let ruler = Ruler::log(&format!("{name} tick (ms)"));
     Chart::new(heading, crowd_ruler(), ruler, by_crowd(study, points, metric))
         .levels(budget_levels(study))

@@ -30,7 +30,7 @@ impl<'a> Standings<'a> {
         }
     }
 
-    /// The conditions of the ranking, for "On ...".
+    /// The conditions of the ranking.
     pub(super) fn setting(&self, subject: &Subject) -> String {
         match self.entrants.first().map_or(0, Vec::len) {
             0 => subject.name.clone(),
@@ -55,15 +55,15 @@ impl<'a> Standings<'a> {
         self.axis.label(self.entrants[entrant][0].combination)
     }
 
-    /// A clause on `what`, such as "the whole tick".
+    /// A sentence on `what`, such as "the whole tick".
     pub(super) fn verdict(&self, metric: Metric, what: &str) -> String {
         let Some(standings) = self.means(metric).map(|means| rank(&means)) else {
             return format!(
-                "these results cannot rank {what}: fewer than two choices have a time at one crowd size"
+                "These results cannot tell: fewer than two choices have a time for {what} at one crowd size."
             );
         };
         if standings.iter().any(|standing| standing.ratio.interval.is_none()) {
-            return format!("one repeat cannot tell which choice is cheapest in {what}");
+            return format!("One repeat cannot tell which choice is cheapest in {what}.");
         }
         let (behind, level): (Vec<Standing>, Vec<Standing>) =
             standings.iter().partition(|s| s.is_measurably_behind());
@@ -72,19 +72,19 @@ impl<'a> Standings<'a> {
             let reach =
                 level[1..].iter().map(|standing| standing.ratio.ends()[1]).fold(1.0, f64::max);
             return format!(
-                "there is no measurable difference in {what} between {names} (a gap of up to {} could hide in the noise)",
+                "In {what} there is no measurable difference between {names}; a gap of up to {} could hide in the noise.",
                 times(reach)
             );
         }
-        let costs = behind
-            .iter()
-            .map(|s| format!("{} costs {}", self.name(s.entrant), with_interval(s.ratio, times)));
+        let costs =
+            listed(behind.iter().map(|s| {
+                format!("{} costs {}", self.name(s.entrant), with_interval(s.ratio, times))
+            }));
         match level.len() {
-            1 => format!("{names} is cheapest in {what}; {}", listed(costs)),
+            1 => format!("In {what}, {names} is cheapest; {costs}."),
             _ => format!(
-                "{names} show no measurable difference in {what}; against {}, {}",
-                self.name(level[0].entrant),
-                listed(costs)
+                "In {what}, {names} are cheapest, with no measurable difference; against {}, {costs}.",
+                self.name(level[0].entrant)
             ),
         }
     }
@@ -95,18 +95,15 @@ impl<'a> Standings<'a> {
         for (entrant, points) in self.entrants.iter().enumerate() {
             let faults = points[points.len() - 1].faults();
             if !faults.is_empty() && !self.move_alike() {
-                text += &format!(" {} has {}.", self.subject_of_sentence(entrant), listed(faults));
+                text += &format!(" With {}, the crowd has {}.", self.name(entrant), listed(faults));
             }
         }
         for point in &self.absent {
             let name = self.axis.label(point.combination);
-            text += &format!(" The runs with {name} {}.", point.trouble().unwrap_or_default());
+            text +=
+                &format!(" With {name}, it did not run ({}).", point.trouble().unwrap_or_default());
         }
         text
-    }
-
-    fn subject_of_sentence(&self, entrant: usize) -> String {
-        format!("The crowd with {}", self.name(entrant))
     }
 
     /// Whether the choices gave the same state on every seed.

@@ -55,9 +55,11 @@ fn ladder<'a>(section: &mut Section, setting: &str, steps: &[&'a Point<'a>]) {
     };
     let costs: Vec<String> = steps.iter().take(8).filter_map(cost).collect();
     if costs.len() > 1 {
-        let text = format!("With {setting}, an agent-tick costs {}.", listed(costs));
-        section.finding("Layer by layer", text.clone());
-        section.text(text);
+        section.answer(
+            "Layer by layer",
+            &format!("An agent-tick costs {}.", listed(costs)),
+            setting,
+        );
     }
     let plus = |index: usize| if index == 0 { "" } else { "+ " };
     let named: Vec<_> =

@@ -16,9 +16,8 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         let points = sizes.concat();
         let Some(first) = points.first() else { continue };
         let setting = subject.setting(&points);
-        if let Some(text) = sentence(study, &setting, &sizes) {
-            section.finding("Threads", text.clone());
-            section.text(text);
+        if let Some(text) = sentence(study, &sizes) {
+            section.answer("Threads", &text, &setting);
         }
         let cores = study.setups[first.setup].machine.cores;
         let heading = Heading::new(
@@ -32,7 +31,6 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         };
         let table = TableOf::new(format!("Against one thread: {setting}"), &points)
             .named("Run", &[Axis::Agents, Axis::Threads])
-            .timed("p50 tick|ms", metrics::p50)
             .timed("p99 tick|ms", metrics::p99)
             .column("Speed-up|of the mean tick", |point| Cell::estimate(gain(point), times))
             .column("Efficiency", |p| {
@@ -52,7 +50,7 @@ fn speed_up(single: &Point, point: &Point) -> Option<Estimate> {
     (single.is_sound() && point.is_sound() && gain.value.is_finite()).then_some(gain)
 }
 
-fn sentence(study: &Study, setting: &str, sizes: &[Vec<&Point>]) -> Option<String> {
+fn sentence(study: &Study, sizes: &[Vec<&Point>]) -> Option<String> {
     let most = sizes.last()?.last()?;
     let gain = |rivals: &Vec<&Point>| {
         let point =
@@ -69,8 +67,7 @@ fn sentence(study: &Study, setting: &str, sizes: &[Vec<&Point>]) -> Option<Strin
         sizes.iter().enumerate().filter(|(index, _)| *index == 0 || index + 1 == sizes.len());
     let gains = Some(listed(ends.filter_map(|(_, rivals)| gain(rivals))))
         .filter(|gains| !gains.is_empty())?;
-    let mut text =
-        format!("On {setting}, {} give a speed-up of {gains}.", label(most, &[Axis::Threads]));
+    let mut text = format!("{} give a speed-up of {gains}.", label(most, &[Axis::Threads]));
     if most.combination.threads > study.setups[most.setup].machine.cores {
         text += " That is more threads than this machine has cores.";
     }

@@ -1,9 +1,11 @@
 //! The spread of tick times, and the worst frame.
 
+use std::collections::BTreeSet;
+
 use super::columns::{awake_cell, name_cell};
 use super::marks::{MOST_SERIES, look, name_with_awake, stack_axes};
-use crate::analysis::{Point, Study, Subject, label, metrics};
-use crate::numbers::{figure, listed, times};
+use crate::analysis::{Axis, Point, Study, Subject, label, metrics, varying};
+use crate::numbers::{count, figure, listed, times};
 use crate::plots::{Chart, Heading, Plot, Ruler, Series, draw_timeline};
 use crate::report::document::{Cell, Section, TableOf};
 use crate::results::{LAYERS, Measurement, Timeline};
@@ -24,7 +26,7 @@ fn events<'a>(point: &Point<'a>) -> Vec<&'a str> {
     let Some((run, timeline)) = timed_run(point) else { return Vec::new() };
     let window = timeline.start_s..=timeline.start_s + run.seconds;
     let within = timeline.marks.iter().filter(|mark| window.contains(&mark.time_s));
-    let names: std::collections::BTreeSet<_> = within.map(|mark| mark.name.as_str()).collect();
+    let names: BTreeSet<_> = within.map(|mark| mark.name.as_str()).collect();
     names.into_iter().take(3).collect()
 }
 
@@ -35,7 +37,7 @@ pub(super) fn has_events(point: &Point) -> bool {
 pub(super) fn spread(study: &Study, subjects: &[Subject]) -> Section {
     let mut section = Section::new("ticks", "Tick distribution and timeline");
     for subject in
-        subjects.iter().filter(|s| !s.points.iter().any(|point| has_events(point))).take(2)
+        subjects.iter().filter(|s| !s.points.iter().any(|point| has_events(point))).take(1)
     {
         let Some(&largest) = subject.curve.iter().rfind(|point| point.is_sound()) else { continue };
         let near = |point: &&Point| {
@@ -44,8 +46,7 @@ pub(super) fn spread(study: &Study, subjects: &[Subject]) -> Section {
                 && stack_axes(&[point, largest]).len() <= 1
         };
         let near: Vec<&Point> = subject.points.iter().copied().filter(near).collect();
-        let axis =
-            stack_axes(&near).into_iter().max_by_key(|axis| *axis == crate::analysis::Axis::Lod);
+        let axis = stack_axes(&near).into_iter().max_by_key(|axis| *axis == Axis::Lod);
         let rivals: Vec<&Point> = near
             .into_iter()
             .filter(|p| stack_axes(&[p, largest]).iter().all(|a| Some(a) == axis.as_ref()))
@@ -105,19 +106,29 @@ pub(super) fn worst_frame<'a>(subjects: &[Subject<'a>]) -> Section {
             alike.filter_map(|other| Some(timed_run(other)?.0.tick_ms.max)).fold(0.0, f64::max);
         timeline(subject, point, ceiling).into_iter().for_each(|plot| section.plot(plot));
     }
-    let spike = |(subject, point): &(&Subject, &Point)| {
-        let name = if subject.axes.is_empty() {
-            String::new()
-        } else {
-            format!(" with {}", label(point, &subject.axes))
+    let spikes = |rows: &[(&Subject, &Point)]| {
+        let subject = rows[0].0;
+        let spike = |(_, point): &(&Subject, &Point)| {
+            let axes = varying(&subject.points);
+            let with = if axes.is_empty() {
+                String::new()
+            } else {
+                format!(" with {}", label(point, &axes))
+            };
+            Some(format!("{}{with}", times(worst(point)?)))
         };
-        Some(format!("{} on {}{name}", times(worst(point)?), subject.name))
+        let spikes = listed(rows.iter().filter_map(spike).take(3));
+        (!spikes.is_empty()).then(|| format!("on {}, {spikes}", subject.name))
     };
-    let spikes: Vec<String> = rows.iter().filter_map(spike).take(6).collect();
+    let spikes: Vec<String> =
+        rows.chunk_by(|a, b| a.0.name == b.0.name).filter_map(spikes).take(4).collect();
     if !spikes.is_empty() {
+        let text = format!("The slowest tick against the median: {}.", spikes.join("; "));
+        let crowds: BTreeSet<u64> = rows.iter().map(|(_, point)| point.agents()).collect();
         section.finding(
             "Worst frame",
-            format!("The slowest tick, over the median, is {}.", listed(spikes)),
+            &text,
+            &format!("{} agents", listed(crowds.into_iter().map(count))),
         );
     }
     wait_table(&mut section, &rows);

@@ -1,0 +1,63 @@
+//! Names beside scattered points, wherever they cover nothing.
+
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{At, Canvas, TEXT};
+use super::frame::Frame;
+use super::lettering::{shortened, width};
+use super::palette::{GREY, INK};
+
+const HALF_HEIGHT: f64 = 8.0;
+const MARKER_REACH: f64 = 4.5;
+/// Steps of a line's height from the point, upwards first.
+const RISES: [f64; 7] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0];
+
+/// Left, top, right and bottom.
+type Bounds = [f64; 4];
+
+fn overlap(a: &Bounds, b: &Bounds) -> bool {
+    a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3]
+}
+
+pub(super) fn draw_tags(
+    canvas: &mut Canvas,
+    frame: &Frame,
+    markers: &[At],
+    tags: &[(f64, f64, String)],
+) {
+    let around =
+        |&(x, y): &At| [x - MARKER_REACH, y - MARKER_REACH, x + MARKER_REACH, y + MARKER_REACH];
+    let mut taken: Vec<Bounds> = markers.iter().map(around).collect();
+    for (x, y, name) in tags {
+        let ((x, y), name) = (frame.at(*x, *y), shortened(name, TEXT, 210.0));
+        let length = width(&name, TEXT);
+        let places = RISES.into_iter().flat_map(|rise| {
+            let middle = y + rise * (2.0 * HALF_HEIGHT + 1.0);
+            [x + 7.0, x - 7.0 - length]
+                .map(|left| [left, middle - HALF_HEIGHT, left + length, middle + HALF_HEIGHT])
+        });
+        let leader = |place: &Bounds| match place[1] > y {
+            true => [x - 0.5, y + MARKER_REACH, x + 0.5, place[1] + HALF_HEIGHT],
+            false => [x - 0.5, place[1] + HALF_HEIGHT, x + 0.5, y - MARKER_REACH],
+        };
+        let is_free = |place: &Bounds| {
+            let inside = place[0] >= frame.left
+                && place[2] <= canvas.width
+                && place[1] >= frame.top - HALF_HEIGHT
+                && place[3] <= frame.bottom + 4.0;
+            let crosses_a_name =
+                taken[markers.len()..].iter().any(|other| overlap(&leader(place), other));
+            inside && !crosses_a_name && !taken.iter().any(|other| overlap(place, other))
+        };
+        let Some(place) = places.into_iter().find(is_free) else { continue };
+        let middle = place[1] + HALF_HEIGHT;
+        let (side, align) = if place[0] > x { (1.0, HPos::Left) } else { (-1.0, HPos::Right) };
+        if (middle - y).abs() > 1.0 {
+            let start = y + (middle - y).signum() * MARKER_REACH;
+            canvas.line([(x, start), (x, middle), (x + 5.0 * side, middle)], GREY, 0.75);
+            taken.push(leader(&place));
+        }
+        canvas.text(&name, (x + 7.0 * side, middle), align, INK);
+        taken.push(place);
+    }
+}

@@ -1,0 +1,133 @@
+//! `compare` fails a build for a real regression in time or outcome, and seldom for noise.
+
+use throng_reports::compare;
+use throng_reports::results::{Measurement, Results, Status};
+
+use crate::synthetic::Lab;
+
+fn sweep(seed: u64, spread: f64, slowdown: f64) -> Results {
+    let mut lab = Lab::new(seed, spread);
+    lab.slowdown = slowdown;
+    lab.sweep(&[1000, 4000], &["", "lod=distance", "selector=fsm"]);
+    lab.results
+}
+
+/// The same results with the first combination's runs changed.
+fn altered(results: &Results, change: impl Fn(&mut Measurement)) -> Results {
+    let mut results = results.clone();
+    for trial in &mut results.trials[..3] {
+        if let Status::Ok(run) = &mut trial.status {
+            change(run);
+        }
+    }
+    results
+}
+
+fn regressions(tries: u64, pair: impl Fn(u64) -> [Results; 2], threshold: f64) -> usize {
+    (0..tries)
+        .map(pair)
+        .filter(|[old, new]| compare(old, new, threshold).unwrap().regressed())
+        .count()
+}
+
+#[test]
+fn noise_alone_seldom_fails_a_build_even_with_no_threshold() {
+    let alarms =
+        regressions(150, |seed| [sweep(seed, 0.1, 1.0), sweep(seed + 1000, 0.1, 1.0)], 0.0);
+    assert!(alarms <= 11, "{alarms} in 150");
+}
+
+#[test]
+fn a_slowdown_of_ten_percent_is_found_everywhere_or_in_one_combination() {
+    assert!(
+        regressions(40, |seed| [sweep(seed, 0.04, 1.0), sweep(seed + 1000, 0.04, 1.1)], 0.05) >= 39
+    );
+    let slow_down = |run: &mut Measurement| run.tick_ms.p50 *= 1.1;
+    let pair = |seed| [sweep(seed, 0.02, 1.0), altered(&sweep(seed + 1000, 0.02, 1.0), slow_down)];
+    assert!(regressions(40, pair, 0.05) >= 36);
+}
+
+#[test]
+fn a_slowdown_within_the_threshold_is_shown_and_passes() {
+    let comparison = compare(&sweep(1, 0.005, 1.0), &sweep(2, 0.005, 1.1), 0.2).unwrap();
+    let text = comparison.to_string();
+    assert!(!comparison.regressed() && comparison.warnings.is_empty());
+    assert!(
+        text.contains("slower, within the threshold") && text.contains("avoid changed most"),
+        "{text}"
+    );
+    assert!(text.ends_with("No regression past 20% in 6 combinations.\n"), "{text}");
+}
+
+#[test]
+fn results_equal_themselves() {
+    let results = sweep(1, 0.1, 1.0);
+    let text = compare(&results, &results, 0.0).unwrap().to_string();
+    assert_eq!(text.matches("identical (same state hash)").count(), 6);
+    assert!(text.contains("No regression"));
+}
+
+#[test]
+fn a_faster_crowd_that_achieves_less_is_a_regression() {
+    let (old, faster) = (sweep(1, 0.01, 1.0), sweep(2, 0.01, 0.5));
+    assert!(!compare(&old, &faster, 0.05).unwrap().regressed());
+    let check = |words: &str, fault: fn(&mut Measurement)| {
+        let comparison = compare(&old, &altered(&faster, fault), 0.05).unwrap();
+        let text = comparison.to_string();
+        assert!(
+            comparison.regressed()
+                && text.lines().any(|l| l.contains(words) && l.ends_with("REGRESSION")),
+            "{text}"
+        );
+    };
+    check("goals per agent-minute", |run| run.outcome.goals_completed /= 2);
+    check("overlap 0.020% → 5.0%", |run| run.outcome.overlap_share = 0.05);
+    check("outside the walkable area 0 → 1", |run| run.outcome.outside_walkable = 1);
+}
+
+#[test]
+fn a_combination_that_now_fails_is_a_regression() {
+    let old = sweep(1, 0.01, 1.0);
+    let mut new = old.clone();
+    new.trials[0].status = Status::TimedOut { limit_s: 1.0 };
+    assert!(
+        compare(&old, &new, 0.05)
+            .unwrap()
+            .to_string()
+            .contains("ran → 1 of 3 timed out  REGRESSION")
+    );
+    assert!(!compare(&new, &old, 0.05).unwrap().regressed());
+}
+
+#[test]
+fn unlike_machines_inputs_and_coverage_are_warned_of() {
+    let old = sweep(1, 0.01, 1.0);
+    let mut new = old.clone();
+    new.trials.truncate(15);
+    for trial in &mut new.trials {
+        trial.provenance.machine.cpu = "Other CPU".into();
+        trial.provenance.inputs_hash = "other".into();
+    }
+    let warnings = compare(&old, &new, 0.05).unwrap().warnings.join("\n");
+    for words in [
+        "machines differ: Test CPU",
+        "inputs differ in 5 combinations",
+        "1 combination only in the old",
+    ] {
+        assert!(warnings.contains(words), "{warnings}");
+    }
+}
+
+#[test]
+fn nothing_in_common_and_a_bad_threshold_are_refused() {
+    let results = sweep(1, 0.01, 1.0);
+    assert!(
+        compare(&results, &Results::default(), 0.05)
+            .unwrap_err()
+            .message
+            .contains("none in common")
+    );
+    for threshold in [f64::NAN, -0.1, f64::INFINITY] {
+        assert!(compare(&results, &results, threshold).unwrap_err().message.contains("threshold"));
+    }
+}
