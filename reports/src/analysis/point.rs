@@ -79,11 +79,25 @@ impl<'a> Point<'a> {
         average(self.values(metric))
     }
 
-    /// Mean nanoseconds per agent-tick in each layer.
+    /// The typical nanoseconds per agent-tick.
+    pub(crate) fn cost(&self) -> Option<f64> {
+        Some(self.typical(metrics::cost)?.value)
+    }
+
+    /// [`Self::cost`], shared among the layers as their means are, so that parts and whole agree.
     pub(crate) fn layers(&self) -> [f64; 9] {
-        std::array::from_fn(|layer| {
-            self.mean(|run| Some(run.layers.to_array()[layer])).unwrap_or(0.0)
-        })
+        let mean =
+            |layer: usize| self.mean(|run| Some(run.layers.to_array()[layer])).unwrap_or(0.0);
+        let means: [f64; 9] = std::array::from_fn(mean);
+        let scale = self.cost().unwrap_or(0.0) / means.iter().sum::<f64>();
+        means.map(|mean| if scale.is_finite() { mean * scale } else { 0.0 })
+    }
+
+    /// The length of the run in simulated seconds, if it was so short that only the quicker trips
+    /// could end in it. Trip times are then too low.
+    pub(crate) fn too_short_for_trips(&self) -> Option<f64> {
+        let length = self.mean(|run| Some(run.warm_up_s + run.seconds))?;
+        (self.mean(|run| run.town?.trip_p95_s)? > 0.7 * length).then_some(length)
     }
 
     /// The costliest layers first, each with its share of the layers' time.

@@ -105,10 +105,10 @@ pub(crate) fn groups<'a>(points: &[&'a Point<'a>], free: &[Axis]) -> Vec<Vec<&'a
     groups.into_values().collect()
 }
 
-/// A point by its values on `axes`, or by its whole stack if there are none. Among more than three
+/// A point by its values on `axes`, or by its whole stack if there are none. Among more than two
 /// axes only the values that are not the default are said, so that the name stays short.
 pub(crate) fn label(point: &Point, axes: &[Axis]) -> String {
-    let terse = axes.len() > 3;
+    let terse = axes.iter().filter(|&axis| *axis != Axis::Agents).count() > 2;
     let axes = if axes.is_empty() { &Axis::STACK[..5] } else { axes };
     let is_implied = |axis: &Axis| {
         axis.is_default(point.combination)

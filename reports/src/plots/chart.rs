@@ -12,8 +12,9 @@ use crate::statistics::Estimate;
 
 /// An interval may stretch the axis by this factor past its value; a longer one runs off the plot.
 const MOST_STRETCH: f64 = 1.6;
-/// A level this many times beyond the data is left out, as it would squash them.
-const FARTHEST_LEVEL: f64 = 3.0;
+/// A level this many times beyond the data is left out, as it would squash them: the first level,
+/// and the others.
+const FARTHEST_LEVEL: [f64; 2] = [30.0, 2.0];
 
 pub(crate) struct Series {
     pub(crate) name: String,
@@ -111,11 +112,12 @@ impl Chart {
             [y.value, low.max(a.min(b)), high.min(a.max(b))]
         };
         let values: Vec<f64> = self.points().filter_map(|(_, y)| y).flat_map(reach).collect();
-        let near = |level: &f64| {
-            values.iter().any(|v| v * FARTHEST_LEVEL >= *level)
-                && values.iter().any(|v| v / FARTHEST_LEVEL <= *level)
+        let near = |(index, &(level, _)): (usize, &(f64, String))| {
+            let reach = FARTHEST_LEVEL[index.min(1)];
+            (values.iter().any(|v| v * reach >= level) && values.iter().any(|v| v / reach <= level))
+                .then_some(level)
         };
-        let levels: Vec<f64> = self.levels.iter().map(|level| level.0).filter(near).collect();
+        let levels = self.levels.iter().enumerate().filter_map(near);
         Scale::new(&self.y, values.iter().copied().chain(levels))
     }
 

@@ -57,7 +57,7 @@ impl HeatMap<'_> {
             canvas.y += ROW_HEIGHT;
         }
         canvas.y += 6.0;
-        canvas.paragraph("Darker is slower. * marks a crowd with a fault, such as overlap; a cross, a run that failed or timed out; a blank, one not swept.");
+        canvas.paragraph("Darker is slower. * The crowd has a fault, such as overlap. × It failed or timed out. A blank was not swept.");
         canvas.finish()
     }
 

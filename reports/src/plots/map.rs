@@ -62,7 +62,7 @@ fn draw_view(canvas: &mut Canvas, view: &View, close_up: Option<&View>) {
     for (index, ring) in areas.into_iter().flat_map(|area| area.iter().enumerate()) {
         canvas.polygon(ring.iter().map(at).collect(), if index == 0 { PAVEMENT } else { PAPER });
     }
-    let half = (0.5 * per_metre).clamp(0.9, 4.0);
+    let half = (0.35 * per_metre).clamp(0.9, 3.5);
     for (x, y) in view.places.iter().map(at) {
         canvas.rectangle((x - half, y - half), (x + half, y + half), choice(2));
     }

@@ -29,7 +29,7 @@ pub(super) fn draw_tags(
         |&(x, y): &At| [x - MARKER_REACH, y - MARKER_REACH, x + MARKER_REACH, y + MARKER_REACH];
     let mut taken: Vec<Bounds> = markers.iter().map(around).collect();
     for (x, y, name) in tags {
-        let ((x, y), name) = (frame.at(*x, *y), shortened(name, TEXT, 210.0));
+        let ((x, y), name) = (frame.at(*x, *y), shortened(name, TEXT, 280.0));
         let length = width(&name, TEXT);
         let places = RISES.into_iter().flat_map(|rise| {
             let middle = y + rise * (2.0 * HALF_HEIGHT + 1.0);
@@ -43,7 +43,7 @@ pub(super) fn draw_tags(
         let is_free = |place: &Bounds| {
             let inside = place[0] >= frame.left
                 && place[2] <= canvas.width
-                && place[1] >= frame.top - HALF_HEIGHT
+                && place[1] >= frame.top - 4.0
                 && place[3] <= frame.bottom + 4.0;
             let crosses_a_name =
                 taken[markers.len()..].iter().any(|other| overlap(&leader(place), other));

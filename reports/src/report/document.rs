@@ -4,6 +4,8 @@ use crate::numbers::interval;
 use crate::plots::Plot;
 use crate::statistics::Estimate;
 
+const MOST_FINDINGS_ON_A_TOPIC: usize = 4;
+
 /// One answer on the first screen.
 pub(super) struct Finding {
     pub(super) topic: String,
@@ -12,6 +14,8 @@ pub(super) struct Finding {
     pub(super) setting: String,
     /// The id of the section that holds its evidence.
     pub(super) section: &'static str,
+    /// It follows all that are not.
+    pub(super) minor: bool,
 }
 
 pub(super) struct Section {
@@ -39,11 +43,18 @@ impl Section {
         Self { id, title, findings: Vec::new(), blocks: Vec::new() }
     }
 
-    /// Puts an answer on the first screen, unless its topic already has one.
+    /// Puts an answer on the first screen. Further answers on a topic follow the main findings.
     pub(super) fn finding(&mut self, topic: &str, text: &str, setting: &str) {
-        if self.findings.iter().all(|finding| finding.topic != topic) {
+        let earlier = self.findings.iter().filter(|finding| finding.topic == topic).count();
+        if earlier < MOST_FINDINGS_ON_A_TOPIC {
             let [topic, text, setting] = [topic, text, setting].map(String::from);
-            self.findings.push(Finding { topic, text, setting, section: self.id });
+            self.findings.push(Finding {
+                topic,
+                text,
+                setting,
+                section: self.id,
+                minor: earlier > 0,
+            });
         }
     }
 

@@ -82,7 +82,8 @@ impl Document {
     }
 
     fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.sections.iter().flat_map(|section| &section.findings)
+        let all = self.sections.iter().flat_map(|section| &section.findings);
+        all.clone().filter(|finding| !finding.minor).chain(all.filter(|finding| finding.minor))
     }
 
     fn plots(&self) -> impl Iterator<Item = &Plot> {

@@ -83,7 +83,8 @@ pub(super) fn explain(error: &serde_json::Error, record: &Value) -> String {
     list_entries(record, &mut entries);
     if let Some(missing) = message.strip_prefix("missing field `").and_then(|m| m.strip_suffix('`'))
     {
-        let likeness = |key: &str| strsim::normalized_damerau_levenshtein(&key.to_lowercase(), missing);
+        let likeness =
+            |key: &str| strsim::normalized_damerau_levenshtein(&key.to_lowercase(), missing);
         let near = entries.iter().map(|&(key, _)| key).filter(|&key| key != missing);
         return match near.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
             Some(key) if likeness(key) > 0.75 => format!("{message}; is `{key}` meant to be it?"),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Grid steps along a view's longer side.
 pub(crate) const VIEW_STEPS: f32 = 1600.0;
-const CLOSE_UP_M: f32 = 60.0;
+const CLOSE_UP_M: f32 = 45.0;
 const MOST_PEOPLE: usize = 4000;
 const MOST_PLACES: usize = 500;
 const MOST_CORNERS: usize = 24_000;
@@ -68,7 +68,7 @@ impl Picture {
     /// Reduces a scene.
     pub fn new(scene: &Scene) -> Self {
         let (origin, size) = bounds(scene);
-        let close_up = (size[0].max(size[1]) > 2.5 * CLOSE_UP_M)
+        let close_up = (size[0].max(size[1]) > 3.0 * CLOSE_UP_M)
             .then(|| busy_corner(&scene.crowd))
             .flatten()
             .map(|origin| View::new(scene, origin, [CLOSE_UP_M; 2]));
@@ -102,14 +102,16 @@ fn bounds(scene: &Scene) -> ([f32; 2], [f32; 2]) {
     (low.map(|v| v - margin), [0, 1].map(|axis| high[axis] - low[axis] + 2.0 * margin))
 }
 
-/// The origin of the close-up: the square of a fixed grid that holds most agents.
+/// The origin of the close-up. It is centred on the small square that holds most agents, which is
+/// usually a junction or a queue.
 fn busy_corner(crowd: &[Person]) -> Option<[f32; 2]> {
+    let side = CLOSE_UP_M / 3.0;
     let mut squares = BTreeMap::<[i32; 2], u32>::new();
     for person in crowd {
-        *squares.entry(person.position.map(|v| (v / CLOSE_UP_M).floor() as i32)).or_default() += 1;
+        *squares.entry(person.position.map(|v| (v / side).floor() as i32)).or_default() += 1;
     }
     let (square, _) = squares.into_iter().max_by_key(|&(_, count)| count)?;
-    Some(square.map(|index| index as f32 * CLOSE_UP_M))
+    Some(square.map(|index| (index as f32 - 1.0) * side))
 }
 
 impl View {

@@ -88,8 +88,13 @@ fn a_ranking_names_a_winner_only_when_the_repeats_can_tell() {
         Written::new(&lab.sweep(&[4000], &["", rival]).results)
     };
     // These two cost the same, so one sweep in twenty may name a winner.
-    let equals = |seed| Written::new(&Lab::new(seed, 0.05).sweep(&[4000], &["", "selector=fsm"]).results).finding("Selector");
-    assert!((0..20).map(equals).filter(|text| text.contains("no measurable difference")).count() >= 17);
+    let equals = |seed| {
+        Written::new(&Lab::new(seed, 0.05).sweep(&[4000], &["", "selector=fsm"]).results)
+            .finding("Selector")
+    };
+    assert!(
+        (0..20).map(equals).filter(|text| text.contains("no measurable difference")).count() >= 17
+    );
     ranking(3, "selector=goap").says("Selector", "The crowd is identical under each.");
     ranking(3, "selector=goap").says("Selector", "bt is cheapest; goap costs");
     ranking(1, "selector=goap").says("Selector", "One repeat cannot tell");
@@ -105,7 +110,7 @@ fn a_figure_with_lod_on_comes_with_the_share_awake_and_the_drift() {
         .says("LOD", "It drifts −3.0%");
     written.says(
         "How many fit",
-        "With LOD distance it holds at least 8,000 agents. A crowd of 8,000 has 10% awake",
+        "With LOD distance it holds at least 8,000 agents. At 8,000 agents, the crowd has 10% awake",
     );
     assert!(written.file("plots/scaling.svg").contains("LOD distance (45% to 10% awake)"));
 }

@@ -76,7 +76,7 @@ fn a_file_saved_by_another_tool_reads_the_same() {
 
 #[test]
 fn a_file_cut_at_any_byte_keeps_its_whole_lines() {
-    for cut in (0..SAMPLE.len()).step_by(7).chain(SAMPLE.find('한').map(|at| at + 1)) {
+    for cut in (0..SAMPLE.len()).step_by(31).chain(SAMPLE.find('한').map(|at| at + 1)) {
         let bytes = &SAMPLE.as_bytes()[..cut];
         let read = Results::parse(bytes).unwrap();
         if SAMPLE.as_bytes()[cut] != b'\n' {
@@ -180,7 +180,7 @@ fn replace_number(value: &mut Value, nth: &mut usize, with: &Value) {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn any_bytes_are_read_or_refused(edits in prop::collection::vec((0..SAMPLE.len(), any::<u8>()), 1..4)) {

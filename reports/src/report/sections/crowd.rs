@@ -40,7 +40,12 @@ pub(super) fn section(study: &Study) -> Section {
             |run| Some(run.town?.density_seen),
             |d| rounded(d, 2),
         )
-        .averaged("Trip|mean s", metrics::trip_seconds, figure)
+        .column("Trip|mean s", |point| {
+            let cut = point
+                .too_short_for_trips()
+                .map(|length| format!("only those under {} s", tally(length.round())));
+            Cell::number(point.mean(metrics::trip_seconds), figure).noted(cut)
+        })
         .averaged("Trip|p95 s", |run| run.town?.trip_p95_s, figure)
         .outcomes();
     section.table(table.done());

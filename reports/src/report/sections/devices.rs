@@ -79,7 +79,10 @@ fn projections<'a>(
         fit(devices[0]).map(|capacity| caveat(capacity.nearest)).unwrap_or_default(),
     );
     section.answer("Devices", &text, &subject.setting(first));
-    for curve in curves {
+    for curve in curves.iter().filter(|curve| {
+        Capacity::scaled(curve, budget, slowdown(devices[0]))
+            .is_some_and(|c| !matches!(c.crowd, Crossing::Under(_)))
+    }) {
         section.plot(device_bars(study, subject, curve, &devices));
     }
     let axes = stack_axes(&all);

@@ -2,7 +2,7 @@
 
 use super::columns::{faults_cell, name_cell};
 use crate::analysis::{Axis, Point, Study, label, metrics, varying};
-use crate::numbers::{bytes, counted, figure, tally};
+use crate::numbers::{bytes, counted, tally};
 use crate::report::document::{Cell, Section, TableOf};
 use crate::results::Role;
 
@@ -18,11 +18,14 @@ pub(super) fn section(study: &Study, scenarios_left_out: usize) -> Section {
     };
     let table = TableOf::new(counted(points.len(), "combination"), &points)
         .column("Stack", |point| name_cell(point, label(point, &axes)))
-        .column("Scenario", |point| Cell::text(study.place(point)).noted(role(point)))
+        .column("Scenario", |point| Cell {
+            obvious: role(point).is_none() && study.place(point) == study.place(points[0]),
+            ..Cell::text(study.place(point)).noted(role(point))
+        })
         .column("Agents", |point| Cell::number(Some(point.agents() as f64), tally))
         .timed("p50 tick|ms", metrics::p50)
         .timed("p99 tick|ms", metrics::p99)
-        .averaged("Cost|ns/agent-tick", metrics::cost, figure)
+        .timed("Cost|ns/agent-tick", metrics::cost)
         .outcomes()
         .averaged("Memory|peak", metrics::peak_bytes, bytes)
         .column("Faults", |point| faults_cell(point));

@@ -20,7 +20,9 @@ pub(super) fn section(subjects: &[Subject]) -> Section {
         let Some(&largest) = curve.last().filter(|_| index == 0 || curve.len() > 1) else {
             continue;
         };
-        if let Some(text) = limits(&curve) {
+        if index == 0
+            && let Some(text) = limits(&curve)
+        {
             section.finding("What limits it", &text, &subject.setting(&[largest]));
         }
         section.plot(bars(subject, largest));

@@ -114,6 +114,9 @@ fn sentence(pair: &Priced) -> Option<String> {
         true => " No goal or trip ended in the window, so its drift is unknown.".to_owned(),
         false => format!(" It drifts {drifts}."),
     };
+    if pair.off.too_short_for_trips().is_some() {
+        text += " The run was too short for the longer trips to end.";
+    }
     Some(text)
 }
 

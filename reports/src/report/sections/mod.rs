@@ -53,12 +53,17 @@ pub(super) fn all(study: &Study) -> (Option<Plot>, Vec<Section>) {
     ];
     sections.retain(|section| !section.blocks.is_empty());
     let lead = subjects.first().and_then(|subject| scaling::lead_plot(study, subject));
-    let lead = lead.or_else(|| {
-        // With one crowd size there is no curve, so the sweep's own subject leads.
-        let ids =
-            ["steps", "contest", "choices", "lod", "threads", "worst-frame", "published", "layers"];
-        ids.into_iter()
-            .find_map(|id| sections.iter().find(|section| section.id == id)?.first_plot())
-    });
+    if lead.is_some() {
+        return (lead, sections);
+    }
+    // With one crowd size there is no curve, so what the sweep did vary leads.
+    for section in sections.iter_mut().filter(|s| ["scaling", "layers", "method"].contains(&s.id)) {
+        section.findings.iter_mut().for_each(|finding| finding.minor = true);
+    }
+    let ids =
+        ["steps", "contest", "choices", "lod", "threads", "worst-frame", "published", "layers"];
+    let lead = ids
+        .into_iter()
+        .find_map(|id| sections.iter().find(|section| section.id == id)?.first_plot());
     (lead, sections)
 }

@@ -83,9 +83,7 @@ fn series<'a>(study: &Study, points: &[&'a Point<'a>], metric: Metric) -> Vec<Se
         return Vec::new();
     };
     let axes = std::slice::from_ref(&axis);
-    let mark = |point: &&Point| {
-        Some((point.mean(metrics::cost)?, Some(Estimate::exact(point.mean(metric)?))))
-    };
+    let mark = |point: &&Point| Some((point.cost()?, Some(Estimate::exact(point.mean(metric)?))));
     let one = |alike: &Vec<&Point>| Series {
         name: if axis == Axis::Lod {
             name_with_awake(alike[0], axes)
@@ -101,14 +99,18 @@ fn series<'a>(study: &Study, points: &[&'a Point<'a>], metric: Metric) -> Vec<Se
 /// Names for the simplest stacks first, and among those for the ones furthest from the default.
 fn tags(points: &[&Point], metric: Metric) -> Vec<(f64, f64, String)> {
     let axes = stack_axes(points);
-    let oddness =
-        |point: &Point| axes.iter().filter(|axis| !axis.is_default(point.combination)).count();
-    let cost = |point: &Point| point.mean(metrics::cost).unwrap_or(0.0);
+    let odd = |point: &Point| -> Vec<Axis> {
+        axes.iter().filter(|axis| !axis.is_default(point.combination)).cloned().collect()
+    };
+    let name = |point: &Point| match odd(point).as_slice() {
+        [] => "default stack".to_owned(),
+        odd => name_with_awake(point, odd),
+    };
+    let cost = |point: &Point| point.cost().unwrap_or(0.0);
     let mut order = points.to_vec();
     order.sort_by_key(|point| {
-        (oddness(point), (-1e3 * (cost(point) / cost(points[0])).ln().abs()) as i64)
+        (odd(point).len(), (-1e3 * (cost(point) / cost(points[0])).ln().abs()) as i64)
     });
-    let tag =
-        |point: &&Point| Some((cost(point), point.mean(metric)?, name_with_awake(point, &axes)));
+    let tag = |point: &&Point| Some((cost(point), point.mean(metric)?, name(point)));
     order.iter().take(MOST_TAGS).filter_map(tag).collect()
 }

@@ -5,9 +5,12 @@ use super::marks::{MOST_SERIES, budget_levels, by_crowd, crowd_ruler, stack_axes
 use crate::analysis::{
     Axis, Capacity, Crossing, Metric, Point, Study, Subject, groups, label, metrics,
 };
-use crate::numbers::{count, figure, listed, plain, with_interval};
+use crate::numbers::{count, figure, listed, plain, times, with_interval};
 use crate::plots::{Chart, Heading, Plot, Ruler};
 use crate::report::document::{Cell, Section, TableOf};
+
+/// Past this multiple of the median, the p99 tick says more about spikes than about the crowd.
+const SPIKY: f64 = 3.0;
 
 pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     let mut section = Section::new("scaling", "How many agents fit");
@@ -52,6 +55,10 @@ fn answer(study: &Study, subject: &Subject) -> String {
         _ => format!("A p99 tick of {ms} ms holds {}.{}", capacity.words(), limit(&capacity)),
     };
     text += &caveat(capacity.nearest);
+    let spread = capacity.nearest.typical(|run| Some(run.tick_ms.p99 / run.tick_ms.p50));
+    if let Some(spread) = spread.filter(|spread| spread.value > SPIKY) {
+        text += &format!(" Spikes decide that: p99 is {} the median tick.", times(spread.value));
+    }
     for curve in &with_lod(subject) {
         if let Some(capacity) = Capacity::measured(curve, budget) {
             let name = label(curve[0], &[Axis::Lod]);
@@ -83,7 +90,7 @@ pub(super) fn caveat(point: &Point) -> String {
     let facts: Vec<String> = point.awake().into_iter().chain(point.faults()).collect();
     match facts.is_empty() {
         true => String::new(),
-        false => format!(" A crowd of {} has {}.", count(point.agents()), listed(facts)),
+        false => format!(" At {} agents, the crowd has {}.", count(point.agents()), listed(facts)),
     }
 }
 

@@ -43,7 +43,7 @@ fn ladder<'a>(section: &mut Section, setting: &str, steps: &[&'a Point<'a>]) {
             .then(|| ratio(&point.values(metrics::cost), &previous.values(metrics::cost)))
     };
     let cost = |point: &&Point| {
-        let ns = figure(point.mean(metrics::cost).filter(|_| point.is_sound())?);
+        let ns = figure(point.cost().filter(|_| point.is_sound())?);
         let level = against_previous(point)
             .is_some_and(|step| step.interval.is_some() && !step.excludes(1.0));
         let first = std::ptr::eq(*point, steps[0]);
