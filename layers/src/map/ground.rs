@@ -2,7 +2,7 @@
 
 use super::outline::{self, polygon, strip, union};
 use super::{Area, Floor, Map, Street, Wall, Walls};
-use geo::{BooleanOps, MultiPolygon, Polygon};
+use geo::{BooleanOps, MultiPolygon, Polygon, Simplify};
 use glam::Vec2;
 
 /// The walkable area without closed lanes and avoided tags, shrunk by the walker's body.
@@ -31,7 +31,7 @@ impl Ground {
             .filter(|&(street, &shut)| !shut && street.tags & avoided == 0)
             .map(|(street, _)| street)
             .collect();
-        let shrink = |areas: &[Area]| areas.iter().flat_map(|area| area.shrunk(margin)).collect();
+        let shrink = |areas: &[Area]| areas.iter().flat_map(|area| plain(area, margin)).collect();
         let areas: Vec<Area> = if avoided == 0 && !closed.contains(&true) {
             shrink(map.areas())
         } else {
@@ -64,6 +64,24 @@ impl Ground {
         let foot = (point - wall.from).dot(along(wall)).min(length - end).max(end);
         wall.from + along(wall) * foot + along(wall).perp() * INSET
     }
+}
+
+/// An area shrunk, without the slight kinks that are a third of a city's corners and slow a search.
+/// They go first, because shrinking mends any outline that then crosses itself.
+fn plain(area: &Area, margin: f32) -> Vec<Area> {
+    /// Metres that an outline may move.
+    const KINK: f64 = 0.03;
+    /// Metres. Polyanya cannot tell the sides of a shorter edge apart, and loses the way past it.
+    const SHORTEST_EDGE: f32 = 0.02;
+    let mut parts = outline::shrink(&polygon(&area.rings).simplify(KINK), area.level, margin);
+    for ring in parts.iter_mut().flat_map(|part| &mut part.rings) {
+        ring.dedup_by(|corner, kept| corner.distance(*kept) < SHORTEST_EDGE);
+        let first = ring[0];
+        ring.pop_if(|last| last.distance(first) < SHORTEST_EDGE);
+    }
+    parts.retain(|part| part.rings[0].len() >= 3);
+    parts.iter_mut().for_each(|part| part.rings.retain(|ring| ring.len() >= 3));
+    parts
 }
 
 /// The outlines of everything closed. A path that meets none is not affected.

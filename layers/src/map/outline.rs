@@ -26,10 +26,14 @@ impl Area {
 
     /// The parts of it that are at least `margin` metres from its edges.
     pub(crate) fn shrunk(&self, margin: f32) -> Vec<Self> {
-        // A mitre keeps one vertex at a corner. Sharper than this many radians, it is cut short.
-        let style = BufferStyle::new(-f64::from(margin)).line_join(LineJoin::Miter(1.2));
-        areas(&polygon(&self.rings).buffer_with_style(style), self.level)
+        shrink(&polygon(&self.rings), self.level, margin)
     }
+}
+
+pub(super) fn shrink(shape: &Polygon, level: i8, margin: f32) -> Vec<Area> {
+    // A mitre keeps one vertex at a corner. Sharper than this many radians, it is cut short.
+    let style = BufferStyle::new(-f64::from(margin)).line_join(LineJoin::Miter(1.2));
+    areas(&shape.buffer_with_style(style), level)
 }
 
 pub(super) fn edges(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {

@@ -73,12 +73,17 @@ impl Field {
         self.costs[self.pages[cell as usize / TILE] as usize + cell as usize % TILE]
     }
 
-    #[inline]
+    /// Most offers are refused, so that part is kept small enough to inline.
+    #[inline(always)]
     fn offer(&mut self, cell: u32, cost: u32) {
         let known = self.cost(cell);
-        if cost >= known {
-            return;
+        if cost < known {
+            self.lower(cell, known, cost);
         }
+    }
+
+    #[inline(never)]
+    fn lower(&mut self, cell: u32, known: u32, cost: u32) {
         let page = &mut self.pages[cell as usize / TILE];
         if *page == 0 {
             *page = self.costs.len() as u32;

@@ -120,10 +120,19 @@ impl Raster {
     #[inline]
     pub(super) fn neighbours(&self, cell: u32, mut visit: impl FnMut(u32, u32)) {
         let exits = self.exits[cell as usize];
-        for step in 0..STEPS.len() {
-            if exits >> step & 1 == 1 {
-                visit(self.beside(cell, step), COSTS[step / 4]);
-            }
+        // Most cells have all their neighbours in their own tile.
+        let inner = |at: u32| (1..SIDE as u32 - 1).contains(&(at % SIDE as u32));
+        let is_inner = inner(cell) && inner(cell / SIDE as u32);
+        let mut steps = exits as u8;
+        while steps != 0 {
+            let step = steps.trailing_zeros() as usize;
+            steps &= steps - 1;
+            let [x, y] = STEPS[step];
+            let next = match is_inner {
+                true => cell.wrapping_add_signed(y * SIDE + x),
+                false => self.beside(cell, step),
+            };
+            visit(next, COSTS[step / 4]);
         }
         if exits & PORTAL != 0 {
             self.portals_from(cell).for_each(|portal| visit(portal.1, COSTS[1]));

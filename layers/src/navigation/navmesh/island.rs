@@ -9,7 +9,7 @@ use std::task::{Context, Poll, Waker};
 
 /// What one poll of a search, which expands three nodes, is charged as: the lane expansions that
 /// take about as long.
-const POLL: u64 = 9;
+const POLL: u64 = 30;
 /// Polls allowed for each polygon, and for any mesh. A search that needs more is going in circles.
 const MOST_POLLS: [usize; 2] = [4, 200];
 /// Passes that merge triangles into convex polygons. Each about halves their number.

@@ -8,7 +8,7 @@ use crate::navigation::router::Trip;
 use glam::Vec2;
 
 /// Metres of room looked for beside a corner, in turn. A floor is only tried from the third.
-const ROOMS: [f32; 6] = [3.6, 2.4, 1.4, 0.9, 0.5, 0.2];
+const ROOMS: [f32; 6] = [3.6, 2.6, 1.8, 1.1, 0.6, 0.2];
 /// Metres. A path is first lifted off its corners by this, so that lines of sight along it are clear.
 const LIFT: f32 = 0.01;
 /// What one corner is charged as, in expansions of about the same cost.

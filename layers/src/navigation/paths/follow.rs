@@ -5,8 +5,9 @@ use crate::map::{Map, Walls, nearest_on_segment};
 use crate::navigation::router::{Aim, Trip};
 use glam::Vec2;
 
-/// Metres from a corner at which an agent turns to the next, if it has a clear way there.
-const ROUNDING: f32 = 0.7;
+/// The least and most metres from a corner at which an agent turns to the next, if it has a clear
+/// way there.
+const ROUNDING: [f32; 2] = [0.3, 0.7];
 /// Metres from a waypoint at which it counts as reached whatever is in sight.
 const REACHED: f32 = 0.05;
 /// Metres from a node between two levels within which an agent may change level.
@@ -17,6 +18,11 @@ const REJOIN: [f32; 4] = [4.0, 1.5, 0.5, 0.0];
 fn waypoint(words: &[u32], index: u32, trip: &Trip) -> Waypoint {
     let goal = Waypoint { point: trip.goal, level: trip.goal_level };
     Waypoint::read(words, index as usize).unwrap_or(goal)
+}
+
+/// Turning early into a short leg would cut away the berth that the agent gives a door post.
+fn rounding(corner: Vec2, next: Vec2) -> f32 {
+    (corner.distance(next) / 8.0).clamp(ROUNDING[0], ROUNDING[1])
 }
 
 /// Whether the rest of the path crosses one of `edges`.
@@ -38,7 +44,7 @@ pub(super) fn aim(map: &Map, words: &[u32], passed: &mut u32, trip: &Trip) -> Op
     let [before, Waypoint { point, level }, after] = leg(*passed);
     let position = trip.position;
     if map.in_sight(position, point, level) {
-        let within = if after.level == level { ROUNDING } else { LANDING };
+        let within = if after.level == level { rounding(point, after.point) } else { LANDING };
         let lasts = if position.distance(point) < 4.0 { 0.4 } else { 1.0 };
         return Some(Aim { point, level, within, lasts });
     }
@@ -63,7 +69,7 @@ fn is_past(map: &Map, [before, here, after]: [Waypoint; 3], trip: &Trip) -> bool
     }
     let towards = |from: Vec2, to: Vec2| (to - from).normalize_or_zero();
     let onward = towards(before.point, here.point) + towards(here.point, after.point);
-    if distance > ROUNDING && (position - here.point).dot(onward) <= 0.0 {
+    if distance > rounding(here.point, after.point) && (position - here.point).dot(onward) <= 0.0 {
         return false;
     }
     // Both shoulders must clear the corner.
