@@ -5,7 +5,7 @@ use throng_layers::Random;
 use throng_sim::{Errand, Floor, Group, MapPlan, MoveStatus, Scenario, Simulation, Start, Vec2};
 
 /// Rooms and tilted corridors that overlap at random, some with pillars.
-fn random_plan(seed: u64) -> Scenario {
+pub(crate) fn random_plan(seed: u64) -> Scenario {
     let mut random = Random::keyed(seed, "plan", &[]);
     let mut floors = Vec::new();
     let mut centre = Vec2::ZERO;

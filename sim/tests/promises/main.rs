@@ -3,6 +3,7 @@
 mod embedding;
 mod floor_plans;
 mod level_of_detail;
+mod navigation_choices;
 mod scenes;
 mod snapshots;
 mod streets;

@@ -8,12 +8,12 @@ use throng_sim::{Errand, Floor, Group, Happening, MapPlan, MoveStatus, Simulatio
 use throng_sim::{TimedEvent, Vec2};
 
 /// A loop 40 m by 20 m. Street 0 runs along the bottom.
-fn block() -> MapPlan {
+pub(crate) fn block() -> MapPlan {
     let streets = (0..4).map(|node| street(node, (node + 1) % 4, 3.0)).collect();
     MapPlan { nodes: rectangle(0.0, 0.0, 40.0, 20.0), streets, ..MapPlan::default() }
 }
 
-fn went_round_the_top(track: &[Vec2], goal: Vec2) -> bool {
+pub(crate) fn went_round_the_top(track: &[Vec2], goal: Vec2) -> bool {
     assert!(track.last().unwrap().distance(goal) < 0.4, "stopped at {:?}", track.last());
     track.iter().any(|at| at.y > 18.0)
 }
