@@ -18,9 +18,11 @@ pub(crate) const FILES: &[(&str, &str)] = embed![
     "town-burst.toml",
     "town-alarm.toml",
     "town-teleport.toml",
+    "orchard.toml",
 
     // Behaviours and trees, under `behaviours/`.
     "behaviours/town.toml",
+    "behaviours/orchard.toml",
 
 ];
 

@@ -1,5 +1,6 @@
 //! What the readers and the built-ins promise, one module for each promise.
 
+mod behaviours;
 mod built_ins;
 mod damaged_files;
 mod drawn_lanes;

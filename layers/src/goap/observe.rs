@@ -59,8 +59,8 @@ impl Minds {
     /// Bytes that `sense`, `plan` and `act` hold for each agent, its blackboard included.
     pub fn bytes_per_agent(&self) -> usize {
         let logic = &self.known.logic;
-        // Its profession, next sensing, and room in a place's queue and in the planner's.
-        let loose = size_of::<u8>() + 3 * size_of::<u32>();
+        // Its profession, next sensing, and room in a place's queue, the planner's and the outbox.
+        let loose = size_of::<u8>() + 3 * size_of::<u32>() + size_of::<(u32, u32, u16)>();
         let rows = (logic.stride() + logic.sensors[0].len()) * size_of::<i32>()
             + logic.memories * size_of::<Option<Found>>();
         size_of::<Mind>() + size_of::<Request>() + size_of::<Pulse>() + loose + rows
