@@ -41,8 +41,7 @@ fn behaviour() -> Result<Behaviour, Problem> {
         TreeNode::new(1, "Achieve", &[("goal", "keep_dry"), ("_skipIf", "!raining")]),
     ];
     let bt = Some(Tree { main: "main".into(), nodes, ..Tree::default() });
-    let mut policy = Policy::default();
-    policy.bt = bt;
+    let policy = Policy { bt, ..Policy::default() };
     Ok(Behaviour {
         keys: vec![flag("raining"), flag("dry")],
         sensors: vec![SensorSpec {
