@@ -4,7 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, MARGIN, TEXT, WIDTH};
 use super::lettering::{shortened, width};
-use super::palette::{ALARM, INK, PAPER, SOFT, WASH, ramp};
+use super::palette::{ALARM, GRID, INK, PAPER, SOFT, WASH, ramp};
 use super::{Heading, Plot};
 use crate::numbers::figure;
 
@@ -51,6 +51,7 @@ impl HeatMap<'_> {
         for (name, tiles) in self.rows {
             let at = (MARGIN, canvas.y + ROW_HEIGHT / 2.0);
             canvas.text(&shortened(name, TEXT, names - 7.0), at, HPos::Left, INK);
+            canvas.line([(MARGIN, canvas.y + 0.5), (left, canvas.y + 0.5)], GRID, 0.75);
             for (column, &value) in tiles.iter().enumerate() {
                 self.draw_tile(&mut canvas, value, left + column as f64 * tile, tile);
             }

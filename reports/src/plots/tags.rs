@@ -9,8 +9,8 @@ use super::palette::{GREY, INK};
 
 const HALF_HEIGHT: f64 = 8.0;
 const MARKER_REACH: f64 = 4.5;
-/// Steps of a line's height from the point, upwards first.
-const RISES: [f64; 7] = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0];
+/// Steps of a line's height from the point. A name level with its point could pass for a neighbour's.
+const RISES: [f64; 6] = [-1.0, 1.0, -2.0, 2.0, -3.0, 3.0];
 
 /// Left, top, right and bottom.
 type Bounds = [f64; 4];
@@ -52,11 +52,9 @@ pub(super) fn draw_tags(
         let Some(place) = places.into_iter().find(is_free) else { continue };
         let middle = place[1] + HALF_HEIGHT;
         let (side, align) = if place[0] > x { (1.0, HPos::Left) } else { (-1.0, HPos::Right) };
-        if (middle - y).abs() > 1.0 {
-            let start = y + (middle - y).signum() * MARKER_REACH;
-            canvas.line([(x, start), (x, middle), (x + 5.0 * side, middle)], GREY, 0.75);
-            taken.push(leader(&place));
-        }
+        let start = y + (middle - y).signum() * MARKER_REACH;
+        canvas.line([(x, start), (x, middle), (x + 5.0 * side, middle)], GREY, 0.75);
+        taken.push(leader(&place));
         canvas.text(&name, (x + 7.0 * side, middle), align, INK);
         taken.push(place);
     }

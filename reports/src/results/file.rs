@@ -20,7 +20,6 @@ const MOST_LINE_BYTES: usize = 8 << 20;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "a record lives only between a line and its list")]
 pub enum Record {
     /// The sweep, once per file or shard.
     Sweep(Sweep),
@@ -120,7 +119,13 @@ impl std::error::Error for ResultsError {}
 /// The length of the whole lines at the start of a results file. A sweep that resumes cuts the file
 /// to this length before it reads or appends, which drops a line torn by a kill or a full disk.
 pub fn intact_length(bytes: &[u8]) -> usize {
-    bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1)
+    let end = line_end(bytes);
+    bytes.iter().rposition(|&byte| byte == end).map_or(0, |last| last + 1)
+}
+
+/// A line feed, unless an editor has left only carriage returns.
+fn line_end(bytes: &[u8]) -> u8 {
+    if bytes.contains(&b'\n') { b'\n' } else { b'\r' }
 }
 
 /// Everything in one or more results files.
@@ -176,13 +181,14 @@ impl Results {
             return Err(ResultsError::new("saved as UTF-16; save it as UTF-8"));
         }
         let mut results = Self::default();
-        for (index, whole) in bytes.split_inclusive(|&byte| byte == b'\n').enumerate() {
+        let end = line_end(bytes);
+        for (index, whole) in bytes.split_inclusive(|&byte| byte == end).enumerate() {
             // Files joined with `cat` can have a byte-order mark on any line.
             let line = whole.strip_prefix("\u{feff}".as_bytes()).unwrap_or(whole).trim_ascii();
             match Record::from_line(line) {
                 Ok(record) => results.push(record),
                 Err(_) if line.is_empty() => {}
-                Err(_) if !whole.ends_with(b"\n") && is_torn(line) => results.notes.push(format!(
+                Err(_) if !whole.ends_with(&[end]) && is_torn(line) => results.notes.push(format!(
                     "line {} was cut short and is left out; run the sweep again to finish it",
                     index + 1
                 )),
@@ -224,5 +230,6 @@ fn is_torn(line: &[u8]) -> bool {
     let written = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     let opening = br#"{"format":"#;
     written.iter().zip(opening).all(|(a, b)| a == b)
-        && serde_json::from_slice::<serde::de::IgnoredAny>(written).is_err()
+        && written.len() <= MOST_LINE_BYTES
+        && serde_json::from_slice::<Value>(written).is_err_and(|error| error.is_eof())
 }

@@ -69,6 +69,7 @@ fn a_file_saved_by_another_tool_reads_the_same() {
         SAMPLE.replace('\n', "\n\n  "),
         format!("\u{feff}{SAMPLE}"),
         SAMPLE.trim_end().to_owned(),
+        SAMPLE.replace('\n', "\r"),
         SAMPLE.replace("\"agents\":1000,", "\"agents\":1000.0,").replace(":60.0,", ":60,"),
     ];
     variants.iter().for_each(|text| assert_eq!(parse(text), parse(SAMPLE)));
@@ -76,7 +77,10 @@ fn a_file_saved_by_another_tool_reads_the_same() {
 
 #[test]
 fn a_file_cut_at_any_byte_keeps_its_whole_lines() {
-    for cut in (0..SAMPLE.len()).step_by(31).chain(SAMPLE.find('한').map(|at| at + 1)) {
+    for cut in (0..SAMPLE.len())
+        .filter(|cut| *cut < 900 || cut % 31 == 0)
+        .chain(SAMPLE.find('한').map(|at| at + 1))
+    {
         let bytes = &SAMPLE.as_bytes()[..cut];
         let read = Results::parse(bytes).unwrap();
         if SAMPLE.as_bytes()[cut] != b'\n' {
@@ -115,6 +119,8 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         let error = parse(&SAMPLE.replacen(good, bad, 1)).unwrap_err();
         assert!(error.line == Some(line) && error.message.contains(words), "{bad}: {error}");
     }
+    // Neither is a torn line, though neither ends in a newline.
+    assert_eq!(parse(&SAMPLE.replace('\n', " ")).unwrap_err().line, Some(1));
     assert_eq!(parse("scenario,agents").unwrap_err().line, Some(1));
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::marks::awake_along;
 use crate::analysis::{Axis, Point, Subject, groups, label, metrics, varying};
-use crate::numbers::{count, percent};
+use crate::numbers::count;
 use crate::plots::{Heading, HeatMap, Tile};
 use crate::report::document::Section;
 
@@ -49,7 +50,7 @@ fn sheets(section: &mut Section, subject: &Subject, axes: &[Axis]) {
     let row = |points: Vec<&Point>| {
         let at = |key| points.iter().find(|point| &across.order(point.combination) == key);
         (
-            row_name(&points, &down),
+            label(points[0], &down) + &awake_along(&points),
             keys.keys().map(|key| at(key).map_or(Tile::NotRun, |p| tile(p))).collect(),
         )
     };
@@ -76,19 +77,6 @@ fn sheets(section: &mut Section, subject: &Subject, axes: &[Axis]) {
         section.note(
             "The other sheets are left out; the table of every combination has their figures.",
         );
-    }
-}
-
-fn row_name(points: &[&Point], axes: &[Axis]) -> String {
-    let name = label(points[0], axes);
-    let awake = points
-        .iter()
-        .filter(|point| point.awake().is_some())
-        .filter_map(|point| point.mean(metrics::awake));
-    match (awake.clone().reduce(f64::max).map(percent), awake.reduce(f64::min).map(percent)) {
-        (Some(most), Some(least)) if most != least => format!("{name} ({least} to {most} awake)"),
-        (Some(most), _) => format!("{name} ({most} awake)"),
-        _ => name,
     }
 }
 

@@ -62,7 +62,7 @@ pub(super) fn by_crowd<'a>(study: &Study, points: &[&'a Point<'a>], metric: Metr
 }
 
 /// " (40% to 6% awake)" for a curve with LOD on.
-fn awake_along(curve: &[&Point]) -> String {
+pub(super) fn awake_along(curve: &[&Point]) -> String {
     let shares: Vec<String> = curve.iter().filter_map(|point| point.awake()).collect();
     match (shares.first(), shares.last()) {
         (Some(first), Some(last)) if first != last => {

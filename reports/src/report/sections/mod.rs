@@ -35,10 +35,10 @@ pub(super) fn all(study: &Study) -> (Option<Plot>, Vec<Section>) {
     let mut sections = vec![
         scaling::section(study, &subjects),
         layers::section(&subjects),
-        steps::section(study),
         contest::section(study, &subjects),
         choices::section(study, &subjects),
         claim::section(study, &subjects),
+        steps::section(study),
         quality::section(study, &subjects),
         heat::section(&subjects),
         lod::section(study, &subjects),

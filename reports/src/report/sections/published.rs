@@ -4,7 +4,7 @@ use super::devices::{devices_for, slowdown};
 use super::marks::{MOST_BARS, failed_bar};
 use super::scaling::caveat;
 use crate::analysis::{Point, Study, label, metrics};
-use crate::numbers::{count, figure, percent};
+use crate::numbers::{count, figure, percent, with_interval};
 use crate::plots::palette::choice;
 use crate::plots::{Bar, Bars, Heading};
 use crate::report::document::{Cell, Section, TableOf};
@@ -27,6 +27,9 @@ pub(super) fn section(study: &Study) -> Section {
          Throng times the AI alone. It can say what share of a frame such a crowd needs, never that it beats those engines.",
     );
     for setup in crowds.chunk_by(|a, b| a.setup == b.setup) {
+        if let Some(text) = sentence(study, setup) {
+            section.finding("Published crowds", &text, &study.setup_name(setup[0].setup));
+        }
         let heading = Heading::new(
             "published",
             "Measured: p99 tick of each published crowd",
@@ -45,6 +48,23 @@ pub(super) fn section(study: &Study) -> Section {
         crowd(&mut section, study, point);
     }
     section
+}
+
+fn sentence(study: &Study, crowds: &[&Point]) -> Option<String> {
+    let ran = crowds.iter().filter(|point| point.is_sound());
+    let ticks = ran.filter_map(|point| Some((*point, point.typical(metrics::p99)?.value)));
+    let (point, ms) = ticks.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let Role::Published { name, .. } = &point.combination.role else { return None };
+    let frame = |ms: f64| percent(ms * 30.0 / 1000.0);
+    let mut text = format!(
+        "Of those that ran, the costliest ({name}) needs {} of a 30 fps frame for its AI alone",
+        frame(ms)
+    );
+    if let Some(device) = devices_for(study, point).first() {
+        let share = with_interval(slowdown(device), |factor| frame(ms * factor));
+        text += &format!(", and a projected {share} on {}", device.name);
+    }
+    Some(format!("{text}.{}", caveat(point)))
 }
 
 fn bar(point: &Point) -> Bar {
