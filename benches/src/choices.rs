@@ -64,7 +64,7 @@ impl Axis {
         }
         match self {
             Self::Selector => listed(&registry.selectors),
-            Self::Planner => vec![("backward", "")],
+            Self::Planner => listed(&registry.planners),
             Self::Navigation => listed(&registry.navigators),
             Self::Avoidance => listed(&registry.avoidances),
             Self::Lod => listed(&registry.lods),

@@ -4,10 +4,13 @@ use crate::folder::problem;
 use crate::{DeviceProfile, Harness, Sweep};
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use throng_datasets::TextFile;
 use throng_layers::Problem;
 use throng_reports::results::{FILE_NAME, Results};
+use throng_sim::{Config, Snapshot};
 
 /// Top-level keys that only a sweep file has.
 const SWEEP_KEYS: [&str; 11] = [
@@ -25,8 +28,11 @@ const SWEEP_KEYS: [&str; 11] = [
 ];
 
 impl Harness {
-    /// Describes a sweep, a device file or results; `None` if `path` is none of those.
+    /// Describes a sweep, a device file, a snapshot or results; `None` if `path` is none of those.
     pub fn describe(&self, path: &Path) -> Option<Result<String, Problem>> {
+        if is_snapshot(path) {
+            return Some(self.describe_snapshot(path));
+        }
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if extension == "jsonl" || path.join(FILE_NAME).is_file() {
             return Some(Results::read(path).map_err(problem).map(|read| describe_results(&read)));
@@ -43,11 +49,32 @@ impl Harness {
         SWEEP_KEYS.into_iter().any(has).then(|| self.describe_sweep(&file))
     }
 
+    fn describe_snapshot(&self, path: &Path) -> Result<String, Problem> {
+        let simulation = Snapshot::read(path)?.resume(self.registry())?;
+        let Config { selector, planner, navigation, avoidance, lod, seed, .. } =
+            simulation.config();
+        Ok(format!(
+            "A snapshot of `{}` at {:.2} s: {} agents; {selector}, {planner}, {navigation}, \
+             {avoidance}, lod {lod}, seed {seed}.",
+            simulation.scenario().name,
+            simulation.time(),
+            simulation.len(),
+        ))
+    }
+
     fn describe_sweep(&self, file: &TextFile) -> Result<String, Problem> {
         let sweep = Sweep::read(file)?;
         let count = self.plan(&sweep)?.combinations().len();
         Ok(format!("A sweep, `{}`: {count} combinations on {} seeds.", sweep.name, sweep.seeds))
     }
+}
+
+fn is_snapshot(path: &Path) -> bool {
+    let mut start = Vec::new();
+    // A pipe can be read only once, so it is left to the other readers.
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
+        && Snapshot::recognises(&start)
 }
 
 fn describe_devices(devices: &[DeviceProfile]) -> String {

@@ -20,7 +20,7 @@ fn soak(agents: u32, stretches: usize, seconds: u32) -> Vec<(u64, u64)> {
             (0..30).for_each(|_| simulation.tick());
             let sound = |agent: AgentView| agent.position.is_finite() && agent.velocity.is_finite();
             assert!(simulation.agents().all(sound), "NaN at {} s", simulation.time());
-            // CLAIMS
+            assert_eq!(simulation.leaked_claims(), 0, "at {} s", simulation.time());
         }
         let goals = simulation.work().since(&before).goals_completed;
         figures.push((goals, CountingAllocator::bytes_held()));

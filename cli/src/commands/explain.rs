@@ -48,7 +48,7 @@ impl Explain {
             }
         }
         bar.finish_and_clear();
-        let Ok(explanation) = run.simulation().agent(id).map(|agent| format!("{agent:#?}")) else {
+        let Ok(explanation) = run.simulation().explain(id) else {
             let highest = run.simulation().agents().map(|agent| agent.id.0).max();
             let cause = match (left_at, highest) {
                 (Some(time), _) => format!("it left at {time:.2} s; give an earlier --at"),

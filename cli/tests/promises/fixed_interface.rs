@@ -50,6 +50,7 @@ fn saving_and_resuming_gives_the_hash_of_running_straight_on() {
     desk.done("run town --agents 200 --lod distance --seconds 2 --save town.snapshot");
     let resumed = desk.json("run --resume town.snapshot --seconds 3 --threads 2 --simd off");
     assert_eq!((&resumed["state_hash"], &resumed["ticks"]), (&straight["state_hash"], &90.into()));
+    assert!(desk.done("check town.snapshot").out.contains("at 2.00 s: 200 agents"));
     desk.refuses("run --resume town.snapshot --selector fsm", &["--selector"]);
 }
 
@@ -89,6 +90,16 @@ fn budget_json_says_its_basis_and_a_miss_exits_1() {
     assert!(low <= agents && agents <= high && answer["limiting_layer"].is_string());
     assert_eq!(answer["basis"], "projected");
     assert_eq!(desk.run(&format!("{quick} --at-least 9000")).status, Some(1));
+}
+
+#[test]
+fn an_alarm_is_answered_within_a_few_ticks_and_explain_shows_it() {
+    let (desk, alarm) = (Desk::new(), "town-alarm --agents 100 --set event.0.at=2");
+    let ticks =
+        desk.json(&format!("run {alarm} --seconds 8"))["contest"]["reaction_ticks"].as_f64();
+    assert!((1.0..30.0).contains(&ticks.unwrap()), "{ticks:?}");
+    let explained = |at| desk.done(&format!("explain {alarm} --agent 7 --at {at}")).out;
+    assert!(explained(1).contains("hunger") && explained(1) != explained(4));
 }
 
 #[test]
