@@ -5,7 +5,7 @@
 /** Pixels in a metre. */
 const CLOSEST = 250;
 /** Pixels around the whole map. */
-const FIT_MARGIN = 24;
+const FIT_MARGIN = 28;
 
 export class Camera {
   /** The middle of the view, in metres. */
@@ -15,8 +15,8 @@ export class Camera {
   scale = 1;
   width = 1;
   height = 1;
-  /** Pixels at the left that the legend covers. */
-  inset = 0;
+  /** Pixels at each side that the controls cover. */
+  inset = { left: 0, right: 0 };
   /** While set, it shows the whole map at whatever size the view takes. */
   fitted = true;
 
@@ -32,7 +32,8 @@ export class Camera {
 
   get #wholeScale() {
     const { left, right, bottom, top } = this.bounds;
-    const across = Math.max(this.width - this.inset - 2 * FIT_MARGIN, 1) / (right - left);
+    const room = this.width - this.inset.left - this.inset.right;
+    const across = Math.max(room - 2 * FIT_MARGIN, 1) / (right - left);
     return Math.min(across, Math.max(this.height - 2 * FIT_MARGIN, 1) / (top - bottom), CLOSEST);
   }
 
@@ -69,7 +70,7 @@ export class Camera {
   /**
    * @param {number} width Pixels.
    * @param {number} height
-   * @param {number} inset
+   * @param {{ left: number, right: number }} inset
    */
   resize(width, height, inset) {
     Object.assign(this, { width, height, inset });
@@ -79,7 +80,8 @@ export class Camera {
   fit() {
     const { left, right, bottom, top } = this.bounds;
     this.scale = this.#wholeScale;
-    this.centre((left + right - this.inset / this.scale) / 2, (bottom + top) / 2);
+    const shift = (this.inset.right - this.inset.left) / this.scale;
+    this.centre((left + right + shift) / 2, (bottom + top) / 2);
     this.fitted = true;
   }
 

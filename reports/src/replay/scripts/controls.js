@@ -37,18 +37,21 @@ function drag(player, dx, dy) {
 function connectMap(player) {
   const { camera, film, transport } = player;
   const [map, fold] = [part("map"), part("fold")];
+  const isFolded = () => part("key").classList.contains("folded");
   const measure = () => {
-    const beside = map.clientWidth >= ROOMY_MAP && !part("folding").hidden;
-    camera.resize(map.clientWidth, map.clientHeight, beside ? part("key").offsetWidth : 0);
+    const beside = map.clientWidth >= ROOMY_MAP && !isFolded();
+    const [left, right] = ["key", "zoom"].map((id) => (beside ? part(id).offsetWidth : 0));
+    camera.resize(map.clientWidth, map.clientHeight, { left, right });
   };
   /** @param {boolean} open */
   const unfold = (open) => {
-    part("folding").hidden = !open;
+    part("key").classList.toggle("folded", !open);
     fold.setAttribute("aria-expanded", `${open}`);
     measure();
   };
   unfold(map.clientWidth >= ROOMY_MAP);
   new ResizeObserver(() => {
+    if (map.clientWidth < Math.min(camera.width, ROOMY_MAP)) unfold(false);
     measure();
     player.draw();
   }).observe(map);
@@ -71,7 +74,7 @@ function connectMap(player) {
       input("follow").checked = false;
       camera.fit();
     },
-    fold: () => unfold(Boolean(part("folding").hidden)),
+    fold: () => unfold(isFolded()),
     close: () => player.pick(undefined),
     follow: () => {},
   };

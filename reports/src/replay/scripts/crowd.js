@@ -87,31 +87,36 @@ function drawHeadings(pen, camera, poses, { colour, shape }) {
 }
 
 /**
- * A ring round the agent, its route, and a target at the end of it.
+ * A line from the agent to a square at its destination.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Point[]} route
+ */
+export function drawRoute(pen, camera, route) {
+  const [x, y] = route[route.length - 1];
+  pen.beginPath();
+  for (const point of route) pen.lineTo(camera.screenX(point[0]), camera.screenY(point[1]));
+  if (route.length > 1) pen.rect(camera.screenX(x) - 3, camera.screenY(y) - 3, 6, 6);
+  strokeBoldly(pen);
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
  * @param {Pose} pose
- * @param {Point[]} route
  */
-export function drawPicked(pen, camera, pose, route) {
-  const points = route.map(([x, y]) => [camera.screenX(x), camera.screenY(y)]);
-  const [[x, y], [endX, endY]] = [points[0], points[points.length - 1]];
-  const ring = radiusOf(camera, pose) + 4;
-  const outside = new Path2D();
-  outside.rect(0, 0, camera.width, camera.height);
-  outside.arc(x, y, ring, 0, 2 * Math.PI);
-  const path = new Path2D();
-  for (const [pointX, pointY] of points) path.lineTo(pointX, pointY);
-  if (points.length > 1) path.rect(endX - 3, endY - 3, 6, 6);
+export function drawRing(pen, camera, pose) {
+  circle(pen, camera.screenX(pose.x), camera.screenY(pose.y), radiusOf(camera, pose) + 5);
+  strokeBoldly(pen);
+}
 
-  pen.save();
-  pen.clip(outside, "evenodd");
-  circle(pen, x, y, ring + 1);
-  for (const style of [{ strokeStyle: "#ffffffcc", lineWidth: 5 }, { strokeStyle: INK, lineWidth: 1.75 }]) {
-    Object.assign(pen, style).stroke(path);
-    pen.stroke();
-  }
-  pen.restore();
+/**
+ * Dark on a white edge, which shows on any ground.
+ * @param {CanvasRenderingContext2D} pen
+ */
+function strokeBoldly(pen) {
+  Object.assign(pen, { strokeStyle: "#ffffffcc", lineWidth: 5 }).stroke();
+  Object.assign(pen, { strokeStyle: INK, lineWidth: 1.75 }).stroke();
 }
 
 /**

@@ -1,12 +1,17 @@
 // The density overlay: how crowded it is around each agent.
 
 import { circle } from "./dom.js";
+import { trace } from "./ground.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Pose } from "./film.js" */
+/** @import { Scenery } from "./stage.js" */
 
 /** Metres within which people are counted. Walls are not taken off the circle's area. */
 const DENSITY_REACH = 1.5;
+
+/** Pixels in a metre from which the overlay stops at walls. Further out, streets are too thin. */
+const WALLED_FROM = 8;
 
 /** People in a square metre from which each colour of ColorBrewer's YlOrRd is used. */
 export const DENSITY_STEPS = [
@@ -55,8 +60,9 @@ export function crowding(poses, agentStep) {
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
  * @param {Pose[][]} steps
+ * @param {Scenery} scenery
  */
-export function drawDensity(pen, camera, steps) {
+export function drawDensity(pen, camera, steps, scenery) {
   const radius = Math.max(0.8 * camera.scale, 6);
   steps.forEach((poses, step) => {
     pen.fillStyle = DENSITY_STEPS[step].colour;
@@ -67,4 +73,9 @@ export function drawDensity(pen, camera, steps) {
       pen.fill();
     }
   });
+  if (camera.scale < WALLED_FROM) return;
+  trace(pen, camera, scenery.levels.flatMap(({ rings }) => rings), true);
+  pen.globalCompositeOperation = "destination-in";
+  pen.fill();
+  pen.globalCompositeOperation = "source-over";
 }

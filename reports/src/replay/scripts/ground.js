@@ -70,7 +70,7 @@ export function drawGround(pen, camera, scenery, show) {
 function drawPlaces(pen, camera, places) {
   const seen = places.filter(({ line }) => camera.sees(line, 2));
   const near = camera.scale >= SLOTS_FROM;
-  const side = Math.max(0.6 * camera.scale, 2);
+  const side = Math.max(0.6 * camera.scale, 1);
   pen.fillStyle = near ? "#efe6d6" : "#cdbd9f";
   pen.strokeStyle = "#c4b291";
   for (const { line } of seen) {

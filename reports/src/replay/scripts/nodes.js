@@ -63,9 +63,8 @@ export class NodeViewer {
     part("tabs").replaceChildren(...tabs);
     this.#drawing = drawings[this.#tab];
     const { svg, problem } = this.#drawing;
-    // The diagram's writer has escaped every name in it.
-    if (svg) this.#box.innerHTML = svg;
-    else this.#box.replaceChildren(make("p", "", `No diagram: ${problem ?? "this choice has none"}.`));
+    const picture = svg && new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+    this.#box.replaceChildren(picture || make("p", "", `No diagram: ${problem ?? "this choice has none"}.`));
     this.#resize();
   }
 

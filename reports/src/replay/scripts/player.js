@@ -1,7 +1,7 @@
 // Puts the parts together, and draws a picture whenever one of them changes.
 
 import { Camera } from "./camera.js";
-import { drawCrowd, drawPicked } from "./crowd.js";
+import { drawCrowd, drawRing, drawRoute } from "./crowd.js";
 import { crowding, drawDensity } from "./density.js";
 import { find, grouped, input, part, say, wipe } from "./dom.js";
 import { drawClosedLanes, drawSignals, drawViewers } from "./fixtures.js";
@@ -70,9 +70,10 @@ export class Player {
     const poses = film.poses(time);
     if (showing("signals")) drawSignals(pen, camera, this.scenery.crossings, film.seconds(time));
     drawClosedLanes(pen, camera, closed.map((lane) => this.scenery.lanes[lane]));
+    if (pose) drawRoute(pen, camera, picked.route(pose, frame));
     drawCrowd(pen, camera, this.legend.tally(poses), colouring.swatches, stressed);
     if (showing("viewers")) drawViewers(pen, camera, film, time, colouring.name === "LOD tier");
-    if (pose) drawPicked(pen, camera, pose, picked.route(pose, frame));
+    if (pose) drawRing(pen, camera, pose);
 
     const some = film.extent.agent_step > 1 ? `${grouped(poses.length)} of ` : "";
     say(part("count"), `${some}${grouped(crowd)} ${crowd === 1 ? "agent" : "agents"}`);
@@ -97,6 +98,6 @@ export class Player {
     if (this.#crowding?.frame !== frame) {
       this.#crowding = { frame, steps: crowding(this.film.poses(frame), this.film.extent.agent_step) };
     }
-    drawDensity(wipe(canvas, this.camera), this.camera, this.#crowding.steps);
+    drawDensity(wipe(canvas, this.camera), this.camera, this.#crowding.steps, this.scenery);
   }
 }
