@@ -8,6 +8,7 @@ mod choices;
 mod clock;
 mod describe;
 mod device;
+mod diagrams;
 mod folder;
 mod harness;
 mod host;

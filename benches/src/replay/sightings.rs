@@ -1,10 +1,11 @@
 //! Looking at the crowd: everyone's position in each frame, and a closer look at some.
 
+use super::minds::{self, MindReader};
 use super::stage::points;
 use crate::meter::exact;
 use std::collections::BTreeMap;
 use throng_reports::replay::{Frame, Sighting, Thinning};
-use throng_sim::{AgentView, Simulation};
+use throng_sim::{AgentView, MindView, Simulation};
 
 /// Seconds between frames, to the nearest whole number of ticks.
 const FRAME_SECONDS: f64 = 0.1;
@@ -18,6 +19,7 @@ pub(super) struct Sightings {
     /// Seconds.
     dt: f64,
     thinning: Thinning,
+    reader: MindReader,
     /// Which stretch of `look_frames` the last frame was in.
     round: Option<u32>,
     /// What each agent was about at the last closer look in this round.
@@ -31,6 +33,7 @@ struct Intent {
     status: u8,
     goal: Option<u16>,
     action: Option<u16>,
+    phase: u8,
 }
 
 impl Sightings {
@@ -43,6 +46,12 @@ impl Sightings {
             look_frames: (LOOK_SECONDS / (frame_ticks * dt)).round().max(1.0) as u32,
             dt,
             thinning: Thinning::default(),
+            reader: simulation
+                .scenario()
+                .behaviour
+                .as_ref()
+                .map(MindReader::new)
+                .unwrap_or_default(),
             round: None,
             intents: BTreeMap::new(),
         }
@@ -82,31 +91,37 @@ impl Sightings {
     }
 
     fn agents(&mut self, simulation: &Simulation) -> Vec<Sighting> {
-        let thinning = self.thinning;
-        let kept = simulation.agents().filter(|agent| thinning.keeps_agent(agent.id.0));
-        let sight = |agent: AgentView| {
-            let mut sighting = glance(&agent);
-            let Sighting { id, status, goal, action, .. } = sighting;
-            let intent = Intent { order: agent.order, status, goal, action };
+        let (thinning, groups) = (self.thinning, simulation.scenario().groups.len());
+        let everyone = simulation.agents().zip(simulation.minds());
+        let sight = |(agent, mind): (AgentView, MindView)| {
+            let mut sighting = glance(&agent, &mind, groups);
+            let Sighting { id, status, goal, action, phase, .. } = sighting;
+            let intent = Intent { order: agent.order, status, goal, action, phase };
             if thinning.keeps_mind(id) && self.intents.insert(id, intent) != Some(intent) {
                 sighting.route = Some(points(&simulation.route(agent.id).unwrap_or_default()));
+                sighting.mind = self.reader.read(simulation, &mind).map(Box::new);
             }
             sighting
         };
-        kept.map(sight).collect()
+        everyone.filter(|(agent, _)| thinning.keeps_agent(agent.id.0)).map(sight).collect()
     }
 }
 
-fn glance(agent: &AgentView) -> Sighting {
+fn glance(agent: &AgentView, mind: &MindView, groups: usize) -> Sighting {
+    let profession = mind.profession.map(|profession| groups + usize::from(profession));
     Sighting {
         id: agent.id.0,
-        kind: agent.group.unwrap_or_default() as u32,
+        kind: profession.or(agent.group).unwrap_or_default() as u32,
         position: agent.position.into(),
         speed: agent.velocity.length(),
         radius: agent.radius,
         level: agent.level,
         tier: agent.tier as u8,
         status: agent.status as u8,
-        ..Sighting::default()
+        goal: mind.goal.map(u16::from),
+        action: mind.action.map(u16::from),
+        phase: minds::phase(mind),
+        route: None,
+        mind: None,
     }
 }

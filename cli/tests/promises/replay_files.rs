@@ -1,7 +1,20 @@
 //! `--replay` changes nothing about a run, and never destroys a file. What the page shows is tested
 //! in a browser, by `reports/browser/replay.test.js`.
 
-use crate::throng::{DOOR, Desk};
+use crate::throng::{BINARY, DOOR, Desk};
+use std::process::Command;
+
+#[test]
+#[ignore = "needs chromium, node, and `npm ci` in reports/"]
+fn the_page_passes_the_browser_checks() {
+    let status = Command::new("node")
+        .args(["--test", "browser/replay.test.js"])
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../reports"))
+        .env("THRONG_TEST_BINARY", BINARY)
+        .status()
+        .expect("node is on the PATH");
+    assert!(status.success());
+}
 
 #[test]
 fn recording_leaves_the_result_as_it_was() {

@@ -49,6 +49,8 @@ pub struct Sighting {
     pub goal: Option<u16>,
     /// What it is doing about it.
     pub action: Option<u16>,
+    /// How far that action has got.
+    pub phase: u8,
     /// The rest of its way. With `None`, the last one given stands.
     pub route: Option<Vec<[f32; 2]>>,
     /// What it knows and intends. With `None`, the last one given stands.
@@ -67,7 +69,18 @@ pub struct Mind {
     /// A mark for each node of the planner's diagram.
     pub planner: Vec<NodeMark>,
     /// The actions that it means to take, in order.
-    pub plan: Vec<u16>,
+    pub plan: Vec<Step>,
+    /// What holds it up, in words. Empty when nothing does.
+    pub waiting: String,
+}
+
+/// One action of a plan.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Step {
+    /// Which action.
+    pub action: u16,
+    /// What it costs, with the walk there.
+    pub cost: f32,
 }
 
 /// How one node of a diagram stands for one agent.
@@ -96,10 +109,11 @@ impl Sighting {
         [x, y, (self.speed * SPEED_STEPS).round() as i32]
     }
 
-    pub(super) fn state_row(&self) -> [i32; 7] {
+    pub(super) fn state_row(&self) -> [i32; 8] {
         let [goal, action] = [self.goal, self.action].map(|index| index.map_or(-1, i32::from));
+        let phase = self.phase.into();
         let (tier, status, level) = (self.tier.into(), self.status.into(), self.level.into());
-        [self.kind as i32, tier, status, level, centimetres(self.radius), goal, action]
+        [self.kind as i32, tier, status, level, centimetres(self.radius), goal, action, phase]
     }
 }
 
@@ -117,17 +131,24 @@ impl Mind {
             row.push(marks.len() as i32);
             row.extend(marks.iter().flat_map(NodeMark::cells));
         }
-        row.extend(self.plan.iter().map(|&action| i32::from(action)));
+        row.push(self.plan.len() as i32);
+        row.extend(self.plan.iter().flat_map(|step| [step.action.into(), score_cell(step.cost)]));
+        row.extend(self.waiting.chars().map(|character| character as i32));
         row
     }
 }
 
 impl NodeMark {
-    /// Flags, then the score. An infinite one becomes the largest number.
+    /// Flags, then the score.
     fn cells(&self) -> [i32; 2] {
         let score = self.score.filter(|score| !score.is_nan());
         let flags = [self.active, self.met == Some(true), self.met == Some(false), score.is_some()];
         let bits = flags.iter().rev().fold(0, |bits, &flag| bits << 1 | i32::from(flag));
-        [bits, (score.unwrap_or(0.0) * SCORE_STEPS).round() as i32]
+        [bits, score.map_or(0, score_cell)]
     }
+}
+
+/// An infinite score becomes the largest number.
+fn score_cell(score: f32) -> i32 {
+    (score * SCORE_STEPS).round() as i32
 }

@@ -10,7 +10,7 @@ mod stage;
 mod thinning;
 mod track;
 
-pub use frame::{Frame, Mind, NodeMark, Sighting};
+pub use frame::{Frame, Mind, NodeMark, Sighting, Step};
 pub use page::{OPENING, Page};
 pub use recording::Recording;
 pub use stage::{Crossing, Ground, Key, Lane, Place, Profession, Stage, Viewer};

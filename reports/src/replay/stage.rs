@@ -44,6 +44,8 @@ pub struct Stage {
     pub goals: Vec<String>,
     /// The actions' names.
     pub actions: Vec<String>,
+    /// The names of the stages that an action goes through.
+    pub phases: Vec<String>,
     /// What agents know.
     pub keys: Vec<Key>,
     /// How each profession decides.

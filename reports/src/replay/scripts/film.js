@@ -28,8 +28,8 @@ const SPEED_STEPS = 20;
 const FASTEST_WALK = 15;
 
 /** @param {number[]} row */
-export function readState([kind, tier, status, level, radius, goal, action]) {
-  return { kind, tier, status, level, radius: radius / 100, goal, action };
+export function readState([kind, tier, status, level, radius, goal, action, phase]) {
+  return { kind, tier, status, level, radius: radius / 100, goal, action, phase };
 }
 
 /** @param {number[]} row */

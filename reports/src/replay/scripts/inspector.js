@@ -82,7 +82,7 @@ export class Inspector {
    * @param {number} frame
    */
   #facts(life, pose, mind, frame) {
-    const { goals, actions, statuses, tiers, origin } = this.film.stage;
+    const { goals, actions, phases, statuses, tiers, tier_distances, origin } = this.film.stage;
     const { state } = pose;
     const thinks = mind !== undefined || state.goal >= 0;
     const route = life.route(pose, frame);
@@ -90,12 +90,13 @@ export class Inspector {
     /** @type {[string, Node | string | false | undefined][]} */
     const facts = [
       ["Goal", thinks && (goals[state.goal] ?? "none")],
-      ["Action", thinks && (actions[state.action] ?? "none")],
-      ["Plan", mind && planOf(mind.plan.map((action) => actions[action]))],
-      ["Walk", `${statuses[state.status]}, ${pose.speed.toFixed(1)} m/s`],
+      ["Action", thinks && (state.action < 0 ? "none" : `${actions[state.action]}, ${phases[state.phase]}`)],
+      ["Plan", mind && planOf(mind, actions)],
+      ["Waits", mind?.waiting],
+      ["Walk", `${statuses[state.status]}, ${pose.speed.toFixed(1)}\u00a0m/s`],
       ["Route", !life.thinnedOut && (route.length > 1 ? `${lengthOf(route).toFixed(0)} m to go` : "none")],
       ["At", state.level === 0 ? position : `${position}, level ${state.level}`],
-      ["Tier", tiers[state.tier]],
+      ["Tier", tier_distances.length > 0 && tiers[state.tier]],
     ];
     return facts.flatMap(([name, value]) =>
       value ? [make("dt", "", name), make("dd", name.toLowerCase(), value)] : [],
@@ -120,9 +121,15 @@ export class Inspector {
   }
 }
 
-/** @param {string[]} steps */
-function planOf(steps) {
-  return steps.length > 0 ? make("ol", "", ...steps.map((step) => make("li", "", step))) : "none";
+/**
+ * @param {Mind} mind
+ * @param {string[]} actions
+ */
+function planOf({ plan }, actions) {
+  const steps = plan.map(({ action, cost }) =>
+    make("li", "", make("span", "step", actions[action]), " ", make("span", "cost", `cost ${cost}`)),
+  );
+  return steps.length > 0 ? make("ol", "", ...steps) : "none";
 }
 
 /**

@@ -1,7 +1,7 @@
 // One agent's routes, thoughts and decisions, unpacked when it is picked. See frame.rs for the rows.
 
 import { readState } from "./film.js";
-import { Changes, pointsOf } from "./track.js";
+import { Changes, pairs, pointsOf } from "./track.js";
 
 /** @import { Agent, Film, Pose, State } from "./film.js" */
 /** @import { Point } from "./track.js" */
@@ -17,13 +17,17 @@ const LARGEST_SCORE = 2 ** 31 - 1;
 /** Metres that an agent may have walked since its route was noted. */
 const ROUTE_SLACK = 4;
 
+/** @param {number} cell */
+const readScore = (cell) => (Math.abs(cell) >= LARGEST_SCORE ? cell * Infinity : cell / SCORE_STEPS);
+
 /** @param {number[]} row */
 function readMind([frame, profession, ...cells]) {
   /** @param {number} width */
   const list = (width) => cells.splice(0, width * (cells.shift() ?? 0));
   const keys = list(1);
   const marks = [readMarks(list(2)), readMarks(list(2))];
-  return { frame, profession, keys, marks, plan: cells };
+  const plan = pairs(list(2)).map(([action, cost]) => ({ action, cost: readScore(cost) }));
+  return { frame, profession, keys, marks, plan, waiting: String.fromCodePoint(...cells) };
 }
 
 /**
@@ -31,11 +35,9 @@ function readMind([frame, profession, ...cells]) {
  * @returns {Mark[]}
  */
 function readMarks(cells) {
-  return Array.from({ length: cells.length / 2 }, (_, node) => {
-    const [flags, steps] = [cells[2 * node], cells[2 * node + 1]];
-    const score = Math.abs(steps) >= LARGEST_SCORE ? steps * Infinity : steps / SCORE_STEPS;
+  return pairs(cells).map(([flags, score]) => {
     const [active, met, unmet, scored] = [1, 2, 4, 8].map((bit) => (flags & bit) !== 0);
-    return { active, met, unmet, score: scored ? score : null };
+    return { active, met, unmet, score: scored ? readScore(score) : null };
   });
 }
 

@@ -6,9 +6,9 @@ import { input, make, part, say } from "./dom.js";
 /** @import { Drawing } from "./stage.js" */
 
 /** A diagram is shrunk to fit its box, but no further than this, at which its text still reads. */
-const SMALLEST_DIAGRAM = 0.7;
+const SMALLEST_DIAGRAM = 0.8;
 /** What the number on a node is, in each diagram. */
-const SCORE_NAMES = ["score", "cost"];
+const SCORE_NAMES = ["scores", "costs, before any walk"];
 
 /** @param {Mark} mark */
 function badge({ met, unmet, score }) {
@@ -94,7 +94,7 @@ export class NodeViewer {
       edge.classList.toggle("active", ends.every((mark) => mark?.active));
     }
     const scored = marks.some(({ score }) => score !== null);
-    say(part("score-key"), scored ? `numbers are ${SCORE_NAMES[this.#tab]}s` : "");
+    say(part("score-key"), scored ? `numbers are ${SCORE_NAMES[this.#tab]}` : "");
     this.#showPath();
   }
 

@@ -27,6 +27,7 @@
  * @property {string[]} kinds
  * @property {string[]} goals
  * @property {string[]} actions
+ * @property {string[]} phases
  * @property {Key[]} keys
  * @property {Drawing[][]} professions
  */

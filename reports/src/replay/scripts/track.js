@@ -96,14 +96,14 @@ export class Changes {
   }
 }
 
+/** @param {number[]} cells */
+export const pairs = (cells) =>
+  Array.from({ length: cells.length / 2 }, (_, at) => [cells[2 * at], cells[2 * at + 1]]);
+
+/** @typedef {[x: number, y: number]} Point Metres. */
+
 /**
- * @typedef {[x: number, y: number]} Point Metres.
  * @param {number[]} cells Centimetres: x, y, x, y…
  * @returns {Point[]}
  */
-export function pointsOf(cells) {
-  return Array.from({ length: cells.length / 2 }, (_, at) => [
-    cells[2 * at] / 100,
-    cells[2 * at + 1] / 100,
-  ]);
-}
+export const pointsOf = (cells) => pairs(cells).map(([x, y]) => [x / 100, y / 100]);

@@ -1,0 +1,289 @@
+// The replay as a user meets it. cli/tests/promises/replay_files.rs names the binary and runs this.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { AWKWARD_NAME, launch, open } from "./page.js";
+
+/** @import { Page } from "playwright-core" */
+
+const binary = process.env.THRONG_TEST_BINARY ?? assert.fail("THRONG_TEST_BINARY names no program");
+const folder = mkdtempSync(join(tmpdir(), "throng-replay-"));
+const browser = await launch();
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** @param {string} words */
+const throng = (words) =>
+  execFileSync(binary, words.split(" "), { cwd: folder, encoding: "utf8", stdio: "pipe" });
+
+/** @param {string} name */
+const read = (name) => readFileSync(join(folder, name), "utf8");
+
+writeFileSync(
+  join(folder, "door.toml"),
+  `format = 1
+seconds = 60
+[map]
+walkable = "POLYGON ((0 0, 8 0, 8 3, 9 3, 9 0, 13 0, 13 8, 9 8, 9 5, 8 5, 8 8, 0 8, 0 0))"
+[[group]]
+count = 20
+start = "POLYGON ((1 1, 5 1, 5 7, 1 7, 1 1))"
+exit = "POLYGON ((12 0, 13 0, 13 8, 12 8, 12 0))"
+[[group]]
+positions = [[2, 2]]
+enters_at = 5
+exit = "POLYGON ((12 0, 13 0, 13 8, 12 8, 12 0))"
+`,
+);
+
+/**
+ * Records a run and looks at its page, which must log no error and ask the network for nothing.
+ * @param {string} run
+ * @param {(page: Page) => Promise<void>} look
+ * @param {{width: number, height: number}} [viewport]
+ */
+async function replay(run, look, viewport) {
+  throng(`run ${run} --replay replay.html`);
+  const { page, errors, requests } = await open(browser, join(folder, "replay.html"), viewport);
+  await page.waitForSelector("body:not([data-state=loading])");
+  assert.deepEqual(errors, []);
+  await look(page);
+  assert.deepEqual({ errors, requests }, { errors: [], requests: [] });
+  await page.close();
+}
+
+/** @param {Page} page */
+const drawn = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ */
+async function texts(page, selector) {
+  await drawn(page);
+  return page.locator(selector).allTextContents();
+}
+
+/**
+ * @param {Page} page
+ * @param {string} [canvas]
+ */
+async function picture(page, canvas = "#crowd") {
+  await drawn(page);
+  return page.$eval(canvas, (/** @type {HTMLCanvasElement} */ element) => element.toDataURL());
+}
+
+/**
+ * @param {Page} page
+ * @param {number} frame
+ */
+const slide = (page, frame) => page.locator("#time").fill(String(frame));
+
+/**
+ * @param {Page} page
+ * @param {number} id
+ */
+async function findAgent(page, id) {
+  await page.locator("#find-id").fill(String(id));
+  await page.keyboard.press("Enter");
+  await drawn(page);
+}
+
+/**
+ * Brings an agent to the middle of the map, closes its panel, and clicks there.
+ * @param {Page} page
+ * @param {number} id
+ */
+async function clickAgent(page, id) {
+  await findAgent(page, id);
+  await page.keyboard.press("Escape");
+  await page.waitForSelector("#inspector", { state: "hidden" });
+  await page.locator("#crowd").click();
+  assert.deepEqual(await texts(page, "#agent:visible"), [`Agent ${id}`]);
+}
+
+/**
+ * @param {Page} page
+ * @param {{ requested: { name: string }[], plan: { action: string }[], keys: { name: string, value: number, urgent: boolean | null }[] }} mind
+ */
+async function showsMind(page, { requested, plan, keys }) {
+  assert.deepEqual(await texts(page, "#facts .goal"), [requested[0]?.name ?? "none"]);
+  assert.deepEqual(await texts(page, "#facts .step"), plan.map(({ action }) => action));
+  const needs = keys.filter(({ urgent }) => urgent !== null);
+  const words = needs.flatMap(({ name, value, urgent }) => [name, `${urgent ? "! " : ""}${value}`]);
+  assert.deepEqual(await texts(page, "#needs :is(.name, .value)"), words);
+}
+
+/**
+ * @param {Page} page
+ * @param {number} tab
+ * @param {{ active: boolean, met: boolean | null, score: number | null }[]} marks
+ */
+async function showsMarks(page, tab, marks) {
+  await page.locator("#tabs button").nth(tab).click();
+  const shown = await page.$$eval("#diagram .node", (nodes) =>
+    nodes.map((node) => [node.classList.contains("active"), node.querySelector(".score")?.textContent]),
+  );
+  const expected = marks.map(({ active, met, score }) => {
+    const number = score === null ? "" : Number(score.toFixed(2));
+    return [active, `${met === null ? "" : met ? "✓" : "✗"} ${number}`.trim()];
+  });
+  assert.ok(marks.length > 0);
+  assert.deepEqual(shown, expected);
+}
+
+test("it plays, and the slider moves the agents to where the trajectory has them", () =>
+  replay("door.toml --trajectory door.txt", async (page) => {
+    await slide(page, 0);
+    const start = await picture(page);
+    await slide(page, 30);
+    assert.notEqual(await picture(page), start);
+    await slide(page, 0);
+    assert.equal(await picture(page), start);
+    await page.keyboard.press("Space");
+    await page.waitForFunction(() => !document.getElementById("clock")?.textContent?.startsWith("0."));
+
+    const rows = read("door.txt").split("\n").map((row) => row.split(" ").map(Number));
+    for (const [id, frame] of [[0, 0], [7, 13], [19, 40], [20, 77]]) {
+      await slide(page, frame);
+      await clickAgent(page, id);
+      const [x, y] = (await texts(page, "#facts .at"))[0].split(", ").map(Number);
+      const row = rows.find((cells) => cells[0] === id && cells[1] === 3 * frame) ?? assert.fail();
+      assert.ok(Math.hypot(x - row[2], y - row[3]) < 0.08, `${id} is at ${x}, ${y}, not ${row}`);
+    }
+  }));
+
+test("agents enter and leave", () =>
+  replay("door.toml", async (page) => {
+    await slide(page, 10);
+    await findAgent(page, 20);
+    assert.deepEqual(await texts(page, "#absent, #count"), ["It enters at 5.1 s.", "20 agents"]);
+    await slide(page, 51);
+    assert.deepEqual(await texts(page, "#absent:visible, #nodes:visible"), []);
+    await page.locator("#time").press("End");
+    await findAgent(page, 0);
+    assert.match((await texts(page, "#absent"))[0], /^It left after \d+\.\d s\.$/);
+  }));
+
+test("the mouse, fingers and keys pan and zoom, and a phone's width holds the page", () =>
+  replay(
+    "door.toml --seconds 2",
+    async (page) => {
+      await slide(page, 0);
+      const whole = await picture(page, "#ground");
+      const screen = await page.context().newCDPSession(page);
+      const pinch = async () => {
+        for (const [type, apart] of /** @type {const} */ ([["touchStart", 20], ["touchMove", 90]])) {
+          const touchPoints = [-apart, apart].map((x) => ({ x: 190 + x, y: 400 }));
+          await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+        }
+        await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      };
+      const map = page.locator("#crowd");
+      const moves = {
+        drag: () => map.dragTo(map, { targetPosition: { x: 60, y: 300 } }),
+        wheel: () => page.mouse.wheel(0, -300),
+        plus: () => map.press("+"),
+        arrow: () => map.press("ArrowLeft"),
+        pinch,
+      };
+      for (const [name, move] of Object.entries(moves)) {
+        await move();
+        assert.ok((await picture(page, "#ground")) !== whole, `${name} moved nothing`);
+        await map.press("0");
+        assert.ok((await picture(page, "#ground")) === whole, `0 did not undo ${name}`);
+      }
+      await findAgent(page, 3);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+    },
+    { width: 375, height: 700 },
+  ));
+
+test("every colouring counts everyone, and the layers change the picture", () =>
+  replay("town --agents 500 --seconds 6 --lod distance", async (page) => {
+    await slide(page, 50);
+    const pictures = new Set();
+    for (const colouring of ["goal", "action", "speed", "LOD tier"]) {
+      await page.selectOption("#colouring", colouring);
+      const counts = (await texts(page, "#legend .count")).map(Number);
+      assert.equal(counts.reduce((sum, count) => sum + count), 500, colouring);
+      pictures.add(await picture(page));
+    }
+    assert.equal(pictures.size, 4);
+    const canvases = { density: "#density", lanes: "#ground", places: "#ground", viewers: "#crowd" };
+    for (const [layer, canvas] of Object.entries(canvases)) {
+      const before = await picture(page, canvas);
+      await page.locator(`#show-${layer}`).click();
+      assert.ok((await picture(page, canvas)) !== before, `${layer} changed nothing`);
+    }
+  }));
+
+for (const choices of ["bt --planner backward", "fsm --planner astar", "utility", "goap"]) {
+  const scene = `town --agents 200 --selector ${choices}`;
+  test(`a click shows what explain does, with --selector ${choices}`, () =>
+    replay(`${scene} --seconds 40`, async (page) => {
+      const plans = new Set();
+      for (const [id, seconds] of [[0, 3], [7, 38], [23, 12], [101, 25], [150, 40], [199, 31]]) {
+        const { mind, selector_marks } = JSON.parse(throng(`explain ${scene} --agent ${id} --at ${seconds} --json`));
+        await slide(page, 10 * seconds);
+        await clickAgent(page, id);
+        await showsMind(page, mind);
+        await showsMarks(page, 0, selector_marks);
+        await showsMarks(page, 1, mind.marks);
+        plans.add((await texts(page, "#facts .step")).join());
+      }
+      assert.ok(plans.size > 1, "everyone had one plan, which shows little");
+    }));
+}
+
+test("an awkward name is plain text wherever it appears", async () => {
+  const name = JSON.stringify(AWKWARD_NAME);
+  writeFileSync(
+    join(folder, "mind.toml"),
+    `format = 1
+key = [{ name = "done" }]
+goal = [{ name = ${name}, conditions = ["done"] }]
+action = [{ name = ${name}, effects = ["done"], seconds = [50, 50] }]
+profession = [{ name = ${name}, policy = "only" }]
+[policy.only.utility]
+option = [{ goal = ${name}, weight = 1 }]`,
+  );
+  writeFileSync(
+    join(folder, "awkward.toml"),
+    `format = 1
+name = ${name}
+behaviour = "mind.toml"
+map = { walkable = "POLYGON ((0 0, 8 0, 8 8, 0 8, 0 0))" }
+group = [{ count = 3, profession = ${name} }]`,
+  );
+  await replay("awkward.toml --selector utility --seconds 2", async (page) => {
+    await slide(page, 20);
+    await clickAgent(page, 1);
+    await page.locator("#tabs button").last().click();
+    for (const where of ["h1", "#kind", "#legend .name", "#facts .goal", "#facts .step", "#diagram text"]) {
+      assert.ok((await texts(page, where)).join(" ").includes(AWKWARD_NAME), where);
+    }
+    assert.ok((await page.title()).startsWith(AWKWARD_NAME));
+    assert.equal(await page.locator(":not(#settings span) > b").count(), 0);
+  });
+});
+
+test("a crowd too large to draw is thinned, and the page says how", () =>
+  replay("town-walkers --agents 50000 --seconds 0.2 --avoidance none", async (page) => {
+    assert.match((await texts(page, "#thinned"))[0], /1 agent in 2/);
+    assert.deepEqual(await texts(page, "#count"), ["25,000 of 50,000 agents"]);
+  }));
+
+test("five thousand agents for a minute are kept whole in under 25 MB", () =>
+  replay("town --agents 5000 --seconds 60", async (page) => {
+    assert.ok(statSync(join(folder, "replay.html")).size < 25e6);
+    await slide(page, 600);
+    assert.deepEqual(await texts(page, "#thinned, #clock, #count"), ["60.0 / 60.0 s", "5,000 agents"]);
+  }));
