@@ -6,9 +6,9 @@
 //! ```
 //!
 //! After each generation it prints the losses and the parameters so far, as one line of JSON. The
-//! search is a natural evolution strategy with a step size for each parameter and mirrored samples
-//! (Schaul et al. 2011). Each generation has a seed of its own, none of them one that `validate`
-//! uses, so the result is an average over many crowds and the same on every run.
+//! search is a natural evolution strategy with a step size for each parameter and mirrored samples.
+//! Each generation has a seed of its own, none of them one that `validate` uses, so the result is
+//! an average over many crowds and the same on every run.
 
 use serde_json::json;
 use std::error::Error;

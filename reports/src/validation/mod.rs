@@ -114,7 +114,7 @@ fn number(value: f64) -> String {
     match value.abs() {
         size if size.fract() == 0.0 => format!("{value:.0}"),
         size if size < 0.001 => format!("{value:.5}"),
-        size if size < 0.1 => format!("{value:.3}"),
+        size if size < 0.25 => format!("{value:.3}"),
         _ => format!("{value:.2}"),
     }
 }

@@ -83,7 +83,7 @@ fn highest(points: &Placed<'_>, at_least: f64) -> f64 {
 }
 
 fn corridor(area: &Area<'_>, caption: &str, points: &Placed<'_>) -> Drawn {
-    let ranges = [("Density (people/m²)", 0.0, 3.5), ("Speed (m/s)", 0.0, highest(points, 2.0))];
+    let ranges = [("Density (people/m²)", 0.0, 3.5), ("Speed (m/s)", 0.0, highest(points, 2.4))];
     let mut chart = axes(area, caption, ranges)?;
     let weidmann = (1..=70)
         .map(|step| f64::from(step) * 0.05)

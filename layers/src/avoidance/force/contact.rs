@@ -9,7 +9,7 @@ pub(super) const MOST_CONTACTS: usize = 6;
 /// Metres per second at which overlapping bodies part, beyond undoing their own approach.
 const PARTING_SPEED: f32 = 0.9;
 /// Metres short of touching at which contact begins: a single pass a tick leaves some overlap.
-const SKIN: f32 = 0.02;
+const SKIN: f32 = 0.025;
 
 /// Where an agent will be after this step if it touches nothing.
 #[derive(Clone, Copy, Debug, Default)]

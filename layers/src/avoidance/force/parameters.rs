@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The numbers of the `force` avoidance. The defaults come from `benches/examples/fit.rs`, and are
+/// The numbers of the `force` avoidance. The defaults are fitted as docs/movement.md says, and are
 /// the ones that every benchmark and `throng validate` use.
 ///
 /// Forces are given as the velocity that they add once the agent has relaxed to them. A *gap* is
@@ -78,36 +78,36 @@ pub struct ForceParameters {
 impl Default for ForceParameters {
     fn default() -> Self {
         Self {
-            relaxation: 0.202,
-            intent: 0.698,
-            time_gap: 0.352,
-            standstill_gap: 0.212,
-            creep: 0.308,
-            oncoming_relief: 1.098,
-            crossing_relief: 1.283,
-            path_width: 0.798,
-            path_relief: 7.192,
-            crowding_range: 1.418,
-            crowding_half: 4.959,
-            crowding_tail: 0.076,
-            crowding_oncoming: 0.017,
-            horizon: 2.597,
-            passing_gap: 0.293,
-            prediction: 1.042,
-            prediction_braking: 1.149,
-            passing_bias: 0.164,
-            side_preference: 0.115,
-            side_gap: 0.42,
-            overtaking: 0.231,
+            relaxation: 0.189,
+            intent: 0.689,
+            time_gap: 0.306,
+            standstill_gap: 0.192,
+            creep: 0.314,
+            oncoming_relief: 1.103,
+            crossing_relief: 1.227,
+            path_width: 0.802,
+            path_relief: 7.421,
+            crowding_range: 1.605,
+            crowding_half: 5.53,
+            crowding_tail: 0.255,
+            crowding_oncoming: 0.074,
+            horizon: 2.426,
+            passing_gap: 0.294,
+            prediction: 1.085,
+            prediction_braking: 1.075,
+            passing_bias: 0.162,
+            side_preference: 0.094,
+            side_gap: 0.424,
+            overtaking: 0.195,
             detour: 0.6,
-            overtaking_range: 1.524,
-            separation_gap: 0.108,
-            separation: 3.089,
-            behind: 0.909,
-            wall_gap: 0.144,
-            wall: 3.254,
-            strongest_push: 0.992,
-            fidget: 0.095,
+            overtaking_range: 1.666,
+            separation_gap: 0.123,
+            separation: 3.056,
+            behind: 1.0,
+            wall_gap: 0.149,
+            wall: 3.233,
+            strongest_push: 0.937,
+            fidget: 0.078,
             give_way: 0.4,
         }
     }

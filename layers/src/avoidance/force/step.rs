@@ -16,7 +16,7 @@ const LOOK_INTERVAL: f32 = 0.14;
 /// Metres by which the disc that a walker watches lies ahead of it.
 const FORWARD: f32 = 0.8;
 /// Metres of gap, beyond what their closing speed covers, within which two may come to touch.
-const CONTACT_SLACK: f32 = 0.09;
+const CONTACT_SLACK: f32 = 0.14;
 /// Metres per second below which someone standing comes to rest.
 const REST: f32 = 1e-3;
 /// Agents that go through the first pass together, while they are in the cache.
