@@ -107,6 +107,9 @@ impl<'a> Capacity<'a> {
     /// "4,100 to 6,600", or nothing if both ends say the same.
     pub(crate) fn range_text(&self) -> String {
         match self.range.map(|ends| ends.map(Crossing::short)) {
+            _ if matches!(self.range, Some([Crossing::Under(_), Crossing::AtLeast(_)])) => {
+                "lost in the noise".to_owned()
+            }
             Some([low, high]) if low != high => format!("{low} to {high}"),
             _ => String::new(),
         }

@@ -13,7 +13,7 @@ pub(crate) const GRID: RGBColor = rgb(0xe6e9ee);
 pub(crate) const WASH: RGBColor = rgb(0xf3f5f8);
 pub(crate) const PAPER: RGBColor = rgb(0xffffff);
 pub(crate) const ALARM: RGBColor = rgb(0xa83a00);
-pub(crate) const PAVEMENT: RGBColor = rgb(0xd9dde4);
+pub(crate) const PAVEMENT: RGBColor = rgb(0xcbd1db);
 
 /// Okabe and Ito's set without its yellow, which is faint on white.
 const CHOICES: [RGBColor; 8] = [

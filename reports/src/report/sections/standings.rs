@@ -4,6 +4,9 @@ use crate::analysis::{Axis, Metric, Point, Subject, groups, metrics};
 use crate::numbers::{change, listed, times, with_interval};
 use crate::statistics::{FALSE_ALARMS, Mean, Standing, rank};
 
+/// An interval that reaches this ratio says nothing worth quoting.
+const HOPELESS: f64 = 10.0;
+
 /// The choices on one axis, ranked over the crowd sizes at which they all ran.
 pub(super) struct Standings<'a> {
     axis: Axis,
@@ -71,9 +74,14 @@ impl<'a> Standings<'a> {
         if behind.is_empty() {
             let reach =
                 level[1..].iter().map(|standing| standing.ratio.ends()[1]).fold(1.0, f64::max);
+            let doubt = match reach < HOPELESS {
+                true => format!("a gap of up to {} could hide in the noise", times(reach)),
+                false => {
+                    "the repeats are too few or too noisy to rule out even a large gap".to_owned()
+                }
+            };
             return format!(
-                "In {what} there is no measurable difference between {names}; a gap of up to {} could hide in the noise.",
-                times(reach)
+                "In {what} there is no measurable difference between {names}; {doubt}."
             );
         }
         let costs =
@@ -83,7 +91,7 @@ impl<'a> Standings<'a> {
         match level.len() {
             1 => format!("In {what}, {names} is cheapest; {costs}."),
             _ => format!(
-                "In {what}, {names} are cheapest, with no measurable difference; against {}, {costs}.",
+                "In {what} there is no measurable difference between {names}; against {}, {costs}.",
                 self.name(level[0].entrant)
             ),
         }

@@ -172,8 +172,11 @@ fn wait_table(section: &mut Section, rows: &[(&Subject, &Point)]) {
         table = table.column(head, |(_, point)| {
             let longest =
                 point.values(|run| run.waits.get(queue)?.max_s).into_iter().reduce(f64::max);
-            Cell::number(point.mean(|run| Some(run.waits.get(queue)?.mean_s)), figure)
-                .noted(longest.map(|seconds| format!("up to {}", figure(seconds))))
+            Cell::number(point.mean(|run| Some(run.waits.get(queue)?.mean_s)), figure).noted(
+                longest
+                    .filter(|&seconds| seconds > 0.0)
+                    .map(|seconds| format!("up to {}", figure(seconds))),
+            )
         });
     }
     section.table(table.in_summary(true).done());
