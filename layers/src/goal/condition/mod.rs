@@ -1,6 +1,7 @@
 //! Conditions over keys, compiled to comparisons that jump to one another.
 
 mod parse;
+mod table;
 mod watch;
 
 pub(super) use parse::{Operand, count_comparisons, literal, parse};

@@ -4,6 +4,7 @@
 //! works out a condition under which a full decision would change nothing. While that watch holds,
 //! the decision is a few comparisons. Results never depend on it.
 
+use super::table::Table;
 use super::{Comparison, Condition, Jump, Program, View};
 
 /// Watches repeat conditions, so past this many comparisons a policy gets no more of them.
@@ -24,6 +25,7 @@ pub(in crate::goal) struct Watches {
     program: Program,
     watches: Vec<Watch>,
     listed: usize,
+    table: Option<Table>,
 }
 
 impl Watches {
@@ -63,11 +65,19 @@ impl Watches {
                 watch.likely.resize(longest, first);
             }
         }
+        self.table = Table::new(&self.program, self.watches.iter().map(|watch| watch.exact));
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::goal) fn holds(&self, number: u32, view: &View<'_>) -> bool {
+        match &self.table {
+            Some(table) => table.holds(number, view),
+            None => self.evaluate(number, view),
+        }
+    }
+
+    fn evaluate(&self, number: u32, view: &View<'_>) -> bool {
         self.watches.get((number as usize).wrapping_sub(1)).is_some_and(|watch| {
             watch.likely.iter().fold(true, |all, test| all & test.holds(view))
                 || self.program.holds(watch.exact, view)
