@@ -75,6 +75,8 @@ impl Director {
 
     /// Brings in those who are there from the start.
     pub(crate) fn open(&mut self, scenario: &Scenario, world: &mut World) -> Result<(), Problem> {
+        let first = self.wings.iter().filter(|waiting| waiting.tick == 0);
+        population::make_room(world, first.map(|waiting| waiting.spots.len()).sum());
         while let Some(waiting) = self.wings.pop_if(|waiting| waiting.tick == 0) {
             for (member, &spot) in waiting.spots.iter().enumerate() {
                 population::enter(world, scenario, waiting.group, member, spot)?;

@@ -114,6 +114,16 @@ pub(crate) fn spawn(
     (agent, slot)
 }
 
+/// Sizes every layer once for a crowd about to enter an empty world. Growing agent by agent would
+/// leave about as much memory again in abandoned blocks.
+pub(crate) fn make_room(world: &World, agents: usize) {
+    if let Some(last) = agents.checked_sub(1) {
+        world.fetch_mut::<Census>().slots.reserve(agents);
+        forget_movement(world, last);
+        decide::make_room(world, agents);
+    }
+}
+
 /// Makes an entity, and room for it in the movement layers.
 pub(crate) fn open_slot(world: &mut World) -> usize {
     let slot = components::create(world).id() as usize;

@@ -117,7 +117,8 @@ impl Minds {
         &self.professions
     }
 
-    pub(super) fn grow(&mut self, slots: usize) {
+    /// Makes room for `slots` agents in all.
+    pub fn grow(&mut self, slots: usize) {
         let Knowledge { logic, boards, minds, places, .. } = &mut self.known;
         if slots > minds.len() {
             minds.resize(slots, Mind::VACANT);

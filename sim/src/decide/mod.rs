@@ -76,6 +76,13 @@ pub(crate) fn profession(world: &World, name: &str) -> Result<u8, Problem> {
     deciding.minds.behaviour().profession(name)
 }
 
+pub(crate) fn make_room(world: &World, slots: usize) {
+    if let Some(mut deciding) = world.try_fetch_mut::<Deciding>() {
+        deciding.minds.grow(slots);
+        deciding.selector.reset(slots - 1, 0);
+    }
+}
+
 /// Called for every new agent, once its id, position, body and avoided tags are set.
 pub(crate) fn spawn(world: &World, slot: usize, profession: Option<u8>) {
     let Some(mut deciding) = world.try_fetch_mut::<Deciding>() else { return };

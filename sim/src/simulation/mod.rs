@@ -131,7 +131,7 @@ impl Simulation {
     fn step(&mut self) {
         *self.world.fetch_mut() = Stopwatch::start();
         let agents = self.len();
-        self.events.reserve(2 * agents);
+        self.events.reserve(agents.min(agents / 16 + 1024));
         *self.world.fetch_mut() = std::mem::take(&mut self.events);
         self.director
             .cue(&self.scenario, &mut self.world)

@@ -60,7 +60,7 @@ impl<'a> System<'a> for Navigate {
         let ((mut levels, mut targets, mut status), (mut navigating, mut work, mut events)) =
             (results, state);
         let Navigating { navigator, arrivals, .. } = &mut *navigating;
-        arrivals.reserve(tiers.agents());
+        arrivals.reserve(tiers.agents() / 16 + 1024);
         let travellers = travellers(&crowd);
         let batch = NavigateBatch {
             near: tiers.due(Turn::Navigate),

@@ -25,7 +25,9 @@ pub(super) struct Trail {
     /// The index of the link being walked.
     at: u32,
     /// The value of [`Lanes::closures`] when the rest of the route was last known to be open.
-    checked: u32,
+    checked: u16,
+    /// Whether its last aim was the goal itself, so that the links left no longer matter.
+    homing: bool,
 }
 
 pub(super) struct Lanes {
@@ -35,7 +37,7 @@ pub(super) struct Lanes {
     search: Search,
     closed: Vec<bool>,
     /// Counts changes to `closed`.
-    closures: u32,
+    closures: u16,
     /// Every tag on any floor.
     floor_tags: u32,
     /// Whether a line of sight across a floor is as good as a route.
@@ -71,7 +73,7 @@ impl Router for Lanes {
     type Trail = Trail;
 
     fn reserve(&mut self, agents: usize) {
-        self.routes.reserve(96 * agents + (1 << 18));
+        self.routes.reserve(20 * agents + (1 << 17));
     }
 
     fn route(&mut self, trip: &Trip, work: &mut Work) -> Option<Trail> {
@@ -126,12 +128,13 @@ impl Router for Lanes {
             false => self.walk_street(links, &mut at, trip),
         };
         trail.at = at as u32;
+        trail.homing = aim.is_some_and(|aim| aim.point == trip.goal);
         aim.ok_or(Astray::Lost)
     }
 
     fn set_closed(&mut self, closed: &[bool]) {
         self.closed = closed.to_vec();
-        self.closures += 1;
+        self.closures = self.closures.wrapping_add(1);
         self.cache.clear(&mut self.routes);
         let mut lanes = self.map.lanes().iter().zip(closed);
         self.floors_are_free =
@@ -140,7 +143,7 @@ impl Router for Lanes {
 
     fn trace(&self, trail: &Trail, visit: &mut dyn FnMut(Vec2)) {
         let (graph, links) = (&self.map.graph, self.routes.get(trail.route));
-        for &link in links.iter().skip(trail.at as usize + 1) {
+        for &link in links.iter().skip(trail.at as usize + 1).filter(|_| !trail.homing) {
             visit(graph.position(graph.ends(Link(link))[0]));
         }
     }
@@ -167,8 +170,8 @@ impl Router for Lanes {
             }
             let route;
             (route, links) = links.split_at(lengths[slot] as usize);
-            let checked = if checked[slot] == 1 { self.closures } else { 0 };
-            *trail = Trail { route: self.routes.add(route), at: at[slot], checked };
+            let checked = self.closures.wrapping_sub(u16::from(checked[slot] != 1));
+            *trail = Trail { route: self.routes.add(route), at: at[slot], checked, homing: false };
         }
         Ok(())
     }

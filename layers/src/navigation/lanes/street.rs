@@ -13,7 +13,7 @@ const TURN_IN: f32 = 1.2;
 const ELBOW_ROOM: f32 = 0.1;
 /// Lines run from this far left of the middle to the right edge, as shares of the half width.
 /// People keep right, and with both directions the whole width is used.
-const LEFTMOST: f32 = -0.25;
+const LEFTMOST: f32 = -0.1;
 
 /// A link's geometry.
 #[derive(Clone, Copy)]

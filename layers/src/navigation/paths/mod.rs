@@ -139,7 +139,7 @@ impl<F: Finder> Router for Paths<F> {
     type Trail = Trail;
 
     fn reserve(&mut self, agents: usize) {
-        self.paths.reserve(96 * agents + (1 << 16));
+        self.paths.reserve(32 * agents + (1 << 16));
     }
 
     fn route(&mut self, trip: &Trip, work: &mut Work) -> Option<Trail> {

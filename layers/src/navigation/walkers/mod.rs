@@ -198,7 +198,7 @@ impl<R: Router> Navigator for Walkers<R> {
             self.walkers.resize(slot + 1, fresh);
             self.trails.resize(slot + 1, R::Trail::default());
             self.router.reserve(slot + 1);
-            self.requests.reserve(2 * (slot + 1));
+            self.requests.reserve(slot + 1);
             self.queue.reserve((slot + 1).saturating_sub(self.queue.len()));
         }
         self.alarms[slot] = Alarm::default();

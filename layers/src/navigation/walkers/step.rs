@@ -9,7 +9,7 @@ use crate::{Arrival, MoveStatus, MoveTarget, Outbox, Tick};
 use glam::Vec2;
 
 /// People hurry, or are pushed along, at up to this multiple of their free speed.
-const HURRY: f32 = 1.3;
+const HURRY: f32 = 1.15;
 /// Seconds after arriving that an agent keeps closing in, or walks on for want of a new order.
 const SETTLING: f32 = 0.5;
 /// Seconds between looks at a closed signal: a person's reaction time.
@@ -193,9 +193,10 @@ impl<'a, R: Router> Step<'a, R> {
         *agent.target = MoveTarget { point: aim.point, speed, arrival };
 
         let to_goal = trip.position.distance(trip.goal) - destination.range;
-        let mut metres = trip.position.distance(aim.point) - if last { 0.0 } else { aim.within };
+        // Waking a little inside each mark saves waking again just short of it.
+        let mut metres = trip.position.distance(aim.point) - if last { 0.0 } else { aim.within * 0.6 };
         if to_goal > 0.0 || last {
-            metres = metres.min(to_goal);
+            metres = metres.min(to_goal + destination.range * 0.2);
         }
         if !self.map.crossings().is_empty() {
             metres = metres.min(signals::NOTICE * if agent.alarm.guarded { 0.3 } else { 0.8 });
