@@ -21,4 +21,5 @@ pub use init::init;
 pub use load::{LoadOptions, load, load_with_digest};
 pub use map::{read_map, town_map};
 pub use scenario::read_scenario;
+pub use selector::read_policies;
 pub use tree_xml::read as read_tree;

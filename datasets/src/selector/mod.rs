@@ -17,7 +17,7 @@ use throng_layers::{Origin, Problem};
 use toml::Spanned;
 
 /// Every policy in a behaviour file, by name. The file's other tables are left to their own reader.
-pub(crate) fn read_policies(file: &TextFile) -> Result<BTreeMap<String, Policy>, Problem> {
+pub fn read_policies(file: &TextFile) -> Result<BTreeMap<String, Policy>, Problem> {
     #[derive(Deserialize)]
     struct Policies {
         #[serde(default, alias = "Policy", alias = "POLICY")]

@@ -123,7 +123,9 @@ impl<'a, L: Leaves> Run<'a, L> {
 
     fn in_order(&mut self, node: &Node, go_on: Status, yields: bool) -> Status {
         let memory = node.memory.get(self.state);
-        let mut ticked = memory & ANY_TICKED;
+        // Children passed in an earlier run count as ticked.
+        let earlier = memory > ANY_TICKED && node.running.get(self.state) == 0;
+        let mut ticked = memory & ANY_TICKED | u32::from(earlier);
         for (place, &child) in node.children.iter().enumerate().skip(memory as usize >> 1) {
             let fresh = !self.is_running(child);
             let status = self.tick(child);
