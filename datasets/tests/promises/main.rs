@@ -11,4 +11,5 @@ mod openstreetmap;
 mod real_maps;
 mod samples;
 mod scenario_files;
+mod selectors;
 mod town_grows;

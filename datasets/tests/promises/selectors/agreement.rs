@@ -11,7 +11,8 @@ pub(super) const PRIORITIES: &str = include_str!("priorities.toml");
 #[test]
 fn all_four_follow_the_priorities_whatever_happens() {
     let policy = policy(PRIORITIES).unwrap();
-    let mut agents: Vec<Agent> = SELECTORS.iter().map(|(name, ..)| Agent::of(name, &policy)).collect();
+    let mut agents: Vec<Agent> =
+        SELECTORS.iter().map(|(name, ..)| Agent::of(name, &policy)).collect();
     let mut random = Random::keyed(1, "priorities", &[]);
     let mut expected = "";
     for _ in 0..5000 {
@@ -25,7 +26,11 @@ fn all_four_follow_the_priorities_whatever_happens() {
             () => "wander",
         };
         for (agent, (name, ..)) in agents.iter_mut().zip(SELECTORS) {
-            assert_eq!(agent.step(&format!("hunger={hunger} alarm={alarm} day={day} {news}")), expected, "{name}");
+            assert_eq!(
+                agent.step(&format!("hunger={hunger} alarm={alarm} day={day} {news}")),
+                expected,
+                "{name}"
+            );
         }
     }
 }
@@ -45,10 +50,16 @@ fn an_agent_holds_a_few_bytes_and_marks_fit_the_outline() {
     for ((name, ..), (bytes, size)) in SELECTORS.iter().zip([(8, 9), (8, 18), (8, 7), (16, 19)]) {
         let mut agent = Agent::of(name, &policy(PRIORITIES).unwrap());
         agent.step("hunger=90");
-        assert_eq!((agent.selector.bytes_per_agent(), agent.selector.definition_size()), (bytes, Some(size)), "{name}");
-        let (outline, marks) = (agent.selector.outline(0), agent.selector.marks(0, 0, agent.facts()));
+        assert_eq!(
+            (agent.selector.bytes_per_agent(), agent.selector.definition_size()),
+            (bytes, Some(size)),
+            "{name}"
+        );
+        let (outline, marks) =
+            (agent.selector.outline(0), agent.selector.marks(0, 0, agent.facts()));
         assert_eq!(outline.nodes.len(), marks.len());
-        let (innermost, _) = outline.nodes.iter().zip(marks).rfind(|(_, mark)| mark.active).unwrap();
+        let (innermost, _) =
+            outline.nodes.iter().zip(marks).rfind(|(_, mark)| mark.active).unwrap();
         assert!(innermost.label.ends_with("eat"), "{name}: {innermost}");
     }
 }

@@ -4,7 +4,8 @@ use super::agreement::PRIORITIES;
 use super::{GOALS, compile, keys, policy, tree_toml};
 
 fn faults(toml: &str) -> String {
-    let problems = policy(toml).map_or_else(|p| vec![p], |policy| policy.check(&keys(), &GOALS.map(String::from)));
+    let problems = policy(toml)
+        .map_or_else(|p| vec![p], |policy| policy.check(&keys(), &GOALS.map(String::from)));
     problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
 }
 
@@ -24,13 +25,20 @@ fn a_slip_anywhere_is_found_on_its_own_line() {
         ("[20, 0.1]", "[10, 0.1]", "must rise"),
         ("[20, 0.1]", "[20, 0.1, 3]", "each of `points` is [value, response]"),
         (r#"want = "paid""#, r#"want = "payd""#, "unknown flag `payd`; did you mean `paid`?"),
-        (r#"want = "paid""#, r#"want = "money > 3""#, "no step sets anything in the aim `money > 3`"),
+        (
+            r#"want = "paid""#,
+            r#"want = "money > 3""#,
+            "no step sets anything in the aim `money > 3`",
+        ),
         ("hunger = 0", "hunger = 0.5", "a whole number"),
     ];
     for (right, wrong, message) in slips {
         let line = PRIORITIES.lines().position(|line| line.contains(right)).unwrap() + 1;
         let said = faults(&PRIORITIES.replacen(right, wrong, 1));
-        assert!(said.starts_with(&format!("b.toml:{line}: ")) && said.contains(message), "{wrong}: {said}");
+        assert!(
+            said.starts_with(&format!("b.toml:{line}: ")) && said.contains(message),
+            "{wrong}: {said}"
+        );
     }
 }
 
@@ -41,7 +49,10 @@ fn states_that_nothing_leads_to_and_parents_in_a_ring_are_named() {
         machine("{ name = 'x' },\n{ name = 'y', transitions = [{ to = 'y' }] }"),
         "b.toml:4: the state `y` is unreachable: no transition leads to it"
     );
-    assert!(machine("{ name = 'x', parent = 'y' }, { name = 'y', parent = 'x' }").contains("form a ring"));
+    assert!(
+        machine("{ name = 'x', parent = 'y' }, { name = 'y', parent = 'x' }")
+            .contains("form a ring")
+    );
     assert!(machine("{ name = 'x' }, { name = 'x' }").contains("defined twice"));
 }
 
@@ -49,11 +60,21 @@ fn states_that_nothing_leads_to_and_parents_in_a_ring_are_named() {
 fn the_rest_of_the_scripting_language_is_refused_by_name() {
     let nested = format!("{}day{}", "(".repeat(100), ")".repeat(100));
     let scripts = [
-        ("hunger := 3", "assignment `:=`"), ("hunger = 3", "compare with `==`"), ("hunger + 1 > 3", "arithmetic `+`"),
-        ("hunger -1 > 3", "arithmetic `-`"), ("day | alarm", "bitwise operator `|`"), ("day == 'x'", "string `'`"),
-        ("day ? 1 : 0", "ternary operator `?`"), ("day; alarm", "statement separator"), ("abs(day)", "function call `abs"),
-        ("!hunger > 3", "ambiguous"), ("hunger >", "expected a key or a number at the end"), ("(day", "expected `)`"),
-        ("day alarm", "found `alarm`"), ("hunger > nan", "unknown key `nan`"), (&nested, "more than 64 deep"),
+        ("hunger := 3", "assignment `:=`"),
+        ("hunger = 3", "compare with `==`"),
+        ("hunger + 1 > 3", "arithmetic `+`"),
+        ("hunger -1 > 3", "arithmetic `-`"),
+        ("day | alarm", "bitwise operator `|`"),
+        ("day == 'x'", "string `'`"),
+        ("day ? 1 : 0", "ternary operator `?`"),
+        ("day; alarm", "statement separator"),
+        ("abs(day)", "function call `abs"),
+        ("!hunger > 3", "ambiguous"),
+        ("hunger >", "expected a key or a number at the end"),
+        ("(day", "expected `)`"),
+        ("day alarm", "found `alarm`"),
+        ("hunger > nan", "unknown key `nan`"),
+        (&nested, "more than 64 deep"),
     ];
     for (code, message) in scripts {
         let said = faults(&tree_toml(&format!(r#"<ScriptCondition code="{code}"/>"#)));
@@ -75,7 +96,11 @@ fn a_node_that_cannot_run_says_why() {
         ("<Sleep msec='{hunger}'/>".to_owned(), "cannot be read from the key `hunger`"),
         ("<AlwaysSuccess _post='day := 1'/>".to_owned(), "the script `_post` is not supported"),
         ("<SubTree ID='main'/>".to_owned(), "contains itself: main > main"),
-        ("<SubTree ID='s'/></BehaviorTree><BehaviorTree ID='s'><ScriptCondition code='day'/>".to_owned(), "`day` is not passed to the subtree `s`"),
+        (
+            "<SubTree ID='s'/></BehaviorTree><BehaviorTree ID='s'><ScriptCondition code='day'/>"
+                .to_owned(),
+            "`day` is not passed to the subtree `s`",
+        ),
     ];
     for (nodes, message) in nodes {
         let said = faults(&tree_toml(&nodes));
@@ -86,5 +111,8 @@ fn a_node_that_cannot_run_says_why() {
 #[test]
 fn a_selector_that_the_policy_lacks_names_those_it_has() {
     let problem = compile("fsm", &policy(&tree_toml("<AlwaysSuccess/>")).unwrap()).err().unwrap();
-    assert_eq!(problem.to_string(), "b.toml:1: the profession `p` has no `fsm` policy; write one, or choose bt");
+    assert_eq!(
+        problem.to_string(),
+        "b.toml:1: the profession `p` has no `fsm` policy; write one, or choose bt"
+    );
 }

@@ -23,7 +23,8 @@ fn entry_and_exit_goals_run_once_around_the_states_inside() {
 
 #[test]
 fn an_any_state_transition_cuts_an_entry_short_but_never_an_exit() {
-    Agent::new("fsm", SHIFT).play("day=1 -> a; alarm=1 -> b; -> b; done -> flee; -> flee; alarm=0 -> a");
+    Agent::new("fsm", SHIFT)
+        .play("day=1 -> a; alarm=1 -> b; -> b; done -> flee; -> flee; alarm=0 -> a");
 }
 
 #[test]

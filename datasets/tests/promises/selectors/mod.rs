@@ -10,7 +10,9 @@ mod tree_files;
 mod tree_nodes;
 
 use throng_datasets::{TextFile, read_policies};
-use throng_layers::goal::{GoalStatus, Goals, Policy, SELECTORS, SelectBatch, Selector, SelectorSetup};
+use throng_layers::goal::{
+    GoalStatus, Goals, Policy, SELECTORS, SelectBatch, Selector, SelectorSetup,
+};
 use throng_layers::keys::{Facts, KeyNames};
 use throng_layers::{Archive, Problem, Tick};
 
@@ -21,7 +23,10 @@ const GOALS: [&str; 8] = ["flee", "eat", "rest", "work", "wander", "a", "b", "c"
 const DT: f32 = 0.1;
 
 fn keys() -> KeyNames {
-    KeyNames { agent: AGENT_KEYS.map(String::from).into(), world: WORLD_KEYS.map(String::from).into() }
+    KeyNames {
+        agent: AGENT_KEYS.map(String::from).into(),
+        world: WORLD_KEYS.map(String::from).into(),
+    }
 }
 
 /// The policy `p` of a behaviour file.
@@ -31,7 +36,9 @@ fn policy(toml: &str) -> Result<Policy, Problem> {
 
 /// A policy whose main tree is `nodes`, on line 2.
 fn tree_toml(nodes: &str) -> String {
-    format!("[policy.p.bt]\nxml = '''<root BTCPP_format=\"4\"><BehaviorTree ID=\"main\">{nodes}</BehaviorTree></root>'''")
+    format!(
+        "[policy.p.bt]\nxml = '''<root BTCPP_format=\"4\"><BehaviorTree ID=\"main\">{nodes}</BehaviorTree></root>'''"
+    )
 }
 
 fn compile(selector: &str, policy: &Policy) -> Result<Box<dyn Selector>, Problem> {
@@ -53,7 +60,14 @@ impl Agent {
     fn of(selector: &str, policy: &Policy) -> Self {
         let mut selector = compile(selector, policy).unwrap();
         selector.reset(0, 0);
-        Self { selector, own: [0; 4], world: [0; 2], status: GoalStatus::Running, goals: Goals::NONE, tick: 0 }
+        Self {
+            selector,
+            own: [0; 4],
+            world: [0; 2],
+            status: GoalStatus::Running,
+            goals: Goals::NONE,
+            tick: 0,
+        }
     }
 
     fn new(selector: &str, table: &str) -> Self {
@@ -77,7 +91,8 @@ impl Agent {
                 ("failed", _) => self.status = GoalStatus::Failed,
                 (_, Some((key, value))) => {
                     let index = AGENT_KEYS.iter().chain(&WORLD_KEYS).position(|name| *name == key);
-                    *self.own.iter_mut().chain(&mut self.world).nth(index.unwrap()).unwrap() = value.parse().unwrap();
+                    *self.own.iter_mut().chain(&mut self.world).nth(index.unwrap()).unwrap() =
+                        value.parse().unwrap();
                 }
                 _ => self.tick += event.parse::<u32>().unwrap(),
             }

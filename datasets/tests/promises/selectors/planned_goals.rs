@@ -33,13 +33,18 @@ fn an_aim_with_no_plan_is_tried_again_a_second_later() {
 
 #[test]
 fn an_aim_whose_goal_failed_sits_out_its_cooldown() {
-    Agent::new("goap", MEAL).play("hunger=90 money=5 -> eat; failed -> wander; +28 -> wander; -> eat");
+    Agent::new("goap", MEAL)
+        .play("hunger=90 money=5 -> eat; failed -> wander; +28 -> wander; -> eat");
 }
 
 #[test]
 fn an_unreachable_aim_among_many_states_ends_its_search() {
     let flags: Vec<String> = (0..30).map(|flag| format!("f{flag}")).collect();
-    let steps: String = flags.iter().map(|flag| format!("{{ goal = 'a', sets = {{ {flag} = 1 }} }},")).collect();
-    let table = format!("flags = {flags:?}\naim = [{{ want = '{} and alarm' }}]\nstep = [{steps}]", flags.join(" and "));
+    let steps: String =
+        flags.iter().map(|flag| format!("{{ goal = 'a', sets = {{ {flag} = 1 }} }},")).collect();
+    let table = format!(
+        "flags = {flags:?}\naim = [{{ want = '{} and alarm' }}]\nstep = [{steps}]",
+        flags.join(" and ")
+    );
     Agent::new("goap", &table).play("-> ");
 }

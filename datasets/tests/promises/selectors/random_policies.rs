@@ -11,34 +11,88 @@ fn pick<'a>(random: &mut Random, choices: &[&'a str]) -> &'a str {
 }
 
 fn condition(random: &mut Random) -> &'static str {
-    pick(random, &["alarm", "not day", "hunger > 1", "hunger != fatigue", "day or hunger == 2", "alarm and fatigue > 0"])
+    pick(
+        random,
+        &[
+            "alarm",
+            "not day",
+            "hunger > 1",
+            "hunger != fatigue",
+            "day or hunger == 2",
+            "alarm and fatigue > 0",
+        ],
+    )
 }
 
 fn node(random: &mut Random, depth: u32) -> String {
-    let composites = ["ReactiveFallback", "ReactiveFallback", "ReactiveSequence", "Sequence", "Fallback", "SequenceWithMemory", "Parallel"];
-    let decorators = ["Inverter", "ForceSuccess", "RunOnce", "KeepRunningUntilFailure", "Repeat num_cycles='2'", "Timeout msec='900'", "Delay delay_msec='200'"];
+    let composites = [
+        "ReactiveFallback",
+        "ReactiveFallback",
+        "ReactiveSequence",
+        "Sequence",
+        "Fallback",
+        "SequenceWithMemory",
+        "Parallel",
+    ];
+    let decorators = [
+        "Inverter",
+        "ForceSuccess",
+        "RunOnce",
+        "KeepRunningUntilFailure",
+        "Repeat num_cycles='2'",
+        "Timeout msec='900'",
+        "Delay delay_msec='200'",
+    ];
     let (tag, children) = match random.below(5) + depth {
         ..=4 => (pick(random, &composites).to_owned(), 2 + random.below(2)),
         5 if random.below(2) == 0 => (pick(random, &decorators).to_owned(), 1),
         5 | 6 => (format!("ScriptCondition code='{}'", condition(random)), 0),
-        _ => (format!("{} goal='{}'", pick(random, &["Achieve", "Pursue"]), pick(random, &GOALS)), 0),
+        _ => {
+            (format!("{} goal='{}'", pick(random, &["Achieve", "Pursue"]), pick(random, &GOALS)), 0)
+        }
     };
-    let gate = pick(random, &["_skipIf", "_successIf", "_failureIf", "_while", "_while", "name", "name", "name", "name", "name", "name", "name"]);
+    let gate = pick(
+        random,
+        &[
+            "_skipIf",
+            "_successIf",
+            "_failureIf",
+            "_while",
+            "_while",
+            "name",
+            "name",
+            "name",
+            "name",
+            "name",
+            "name",
+            "name",
+        ],
+    );
     let inside: String = (0..children).map(|_| node(random, depth + 1)).collect();
     format!("<{tag} {gate}='{}'>{inside}</{}>", condition(random), tag.split(' ').next().unwrap())
 }
 
 fn machine(random: &mut Random) -> String {
     let transition = |random: &mut Random, extras: &[&str]| {
-        format!("{{ to = 's{}', when = '{}'{} }},", random.below(6), condition(random), pick(random, extras))
+        format!(
+            "{{ to = 's{}', when = '{}'{} }},",
+            random.below(6),
+            condition(random),
+            pick(random, extras)
+        )
     };
     let any = transition(random, &["", ", on = 'failed'"]);
     let states = (0..6).map(|index| {
         let parent = Some(random.below(6)).filter(|parent| *parent < index);
         let parent = parent.map_or(String::new(), |parent| format!("parent = 's{parent}',"));
         let extra = pick(random, &["", "", "", "entry = 'a',", "exit = 'b',"]);
-        let out: String = (0..random.below(3)).map(|_| transition(random, &["", "", ", on = 'ended'", ", after = 0.5"])).collect();
-        format!("{{ name = 's{index}', goal = '{}', {parent} {extra} transitions = [{out}] }},\n", GOALS[index as usize])
+        let out: String = (0..random.below(3))
+            .map(|_| transition(random, &["", "", ", on = 'ended'", ", after = 0.5"]))
+            .collect();
+        format!(
+            "{{ name = 's{index}', goal = '{}', {parent} {extra} transitions = [{out}] }},\n",
+            GOALS[index as usize]
+        )
     });
     format!("[policy.p.fsm]\nany = [{any}]\nstate = [{}]", states.collect::<String>())
 }
@@ -50,18 +104,40 @@ fn agenda(random: &mut Random) -> String {
         let (want, gate) = (condition(random), pick(random, &["when", "while"]));
         aims += &format!("{{ want = '{want}', {gate} = '{}' }},", condition(random));
         let sets = pick(random, &["alarm = 1", "day = 0", "day = 1", "hunger = 2", "fatigue = 1"]);
-        steps += &format!("{{ goal = '{goal}', requires = '{}', sets = {{ {sets} }} }},", condition(random));
+        steps += &format!(
+            "{{ goal = '{goal}', requires = '{}', sets = {{ {sets} }} }},",
+            condition(random)
+        );
     }
     format!("[policy.p.goap]\ncooldown = 0.5\naim = [{aims}]\nstep = [{steps}]")
 }
 
 #[test]
 fn an_agent_reloaded_before_every_decision_decides_as_one_left_alone() {
-    let events = ["", "", "", "done", "failed", "+3", "alarm=0", "alarm=1", "day=0", "day=1", "hunger=0", "hunger=2", "fatigue=0", "fatigue=2"];
+    let events = [
+        "",
+        "",
+        "",
+        "done",
+        "failed",
+        "+3",
+        "alarm=0",
+        "alarm=1",
+        "day=0",
+        "day=1",
+        "hunger=0",
+        "hunger=2",
+        "fatigue=0",
+        "fatigue=2",
+    ];
     let mut busy = 0;
     for seed in 0..300 {
         let random = &mut Random::keyed(1, "policies", &[seed]);
-        for (name, text) in [("bt", tree_toml(&node(random, 1))), ("fsm", machine(random)), ("goap", agenda(random))] {
+        for (name, text) in [
+            ("bt", tree_toml(&node(random, 1))),
+            ("fsm", machine(random)),
+            ("goap", agenda(random)),
+        ] {
             let policy = policy(&text).unwrap();
             let (mut alone, mut reloaded) = (Agent::of(name, &policy), Agent::of(name, &policy));
             for _ in 0..80 {
@@ -94,7 +170,26 @@ fn a_saved_state_that_does_not_fit_is_refused() {
 
 /// `text` with a few stretches cut, repeated or replaced.
 fn damaged(text: &str, random: &mut Random) -> String {
-    let pieces = ["", "", "-1", "0", "99999999999", "(", "!", "&", "<", ">", "\"", "{", "}", "@", "é", " and ", "/", "\n"];
+    let pieces = [
+        "",
+        "",
+        "-1",
+        "0",
+        "99999999999",
+        "(",
+        "!",
+        "&",
+        "<",
+        ">",
+        "\"",
+        "{",
+        "}",
+        "@",
+        "é",
+        " and ",
+        "/",
+        "\n",
+    ];
     let mut characters: Vec<char> = text.chars().collect();
     for _ in 0..=random.below(2) {
         let start = random.below(characters.len() as u32) as usize;
@@ -110,12 +205,15 @@ fn damaged_policies_and_trees_either_run_or_are_refused_with_their_file() {
     let (mut ran, mut refused) = (0, 0);
     for _ in 0..1500 {
         let tree = read_tree(&TextFile::new("b.toml", damaged(GROOT, random)), None);
-        let mut problems = tree.and_then(|tree| tree.survey()).map_or_else(|p| vec![p], |survey| survey.problems);
+        let mut problems =
+            tree.and_then(|tree| tree.survey()).map_or_else(|p| vec![p], |survey| survey.problems);
         match policy(&damaged(PRIORITIES, random)) {
             Err(problem) => problems.push(problem),
             Ok(policy) => {
                 problems.extend(policy.check(&keys(), &GOALS.map(String::from)));
-                for name in policy.selectors().into_iter().filter(|name| compile(name, &policy).is_ok()) {
+                for name in
+                    policy.selectors().into_iter().filter(|name| compile(name, &policy).is_ok())
+                {
                     Agent::of(name, &policy).step("hunger=90");
                     ran += 1;
                 }

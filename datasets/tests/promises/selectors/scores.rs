@@ -13,7 +13,10 @@ fn each_curve_gives_its_response() {
         ("points = [[0, 0.2], [50, 1], [100, 0]]", [0.2, 0.6, 0.0]),
     ];
     for (curve, expected) in cases {
-        let mut agent = Agent::new("utility", &format!("option = [{{ goal = 'a', consider = [{{ key = 'hunger', {curve} }}] }}]"));
+        let mut agent = Agent::new(
+            "utility",
+            &format!("option = [{{ goal = 'a', consider = [{{ key = 'hunger', {curve} }}] }}]"),
+        );
         for (hunger, expected) in [-5, 25, 200].into_iter().zip(expected) {
             agent.step(&format!("hunger={hunger}"));
             let score = agent.selector.marks(0, 0, agent.facts())[1].score.unwrap();
@@ -23,8 +26,15 @@ fn each_curve_gives_its_response() {
 }
 
 fn rivals(head: &str, inertia: f32) -> Agent {
-    let option = |goal, key| format!("{{ goal = '{goal}', inertia = {inertia}, consider = [{{ key = '{key}', from = 0, to = 100 }}] }}");
-    Agent::new("utility", &format!("{head}\noption = [{}, {}]", option("eat", "hunger"), option("rest", "fatigue")))
+    let option = |goal, key| {
+        format!(
+            "{{ goal = '{goal}', inertia = {inertia}, consider = [{{ key = '{key}', from = 0, to = 100 }}] }}"
+        )
+    };
+    Agent::new(
+        "utility",
+        &format!("{head}\noption = [{}, {}]", option("eat", "hunger"), option("rest", "fatigue")),
+    )
 }
 
 #[test]
@@ -39,5 +49,6 @@ fn inertia_keeps_a_goal_against_a_slightly_better_one() {
 #[test]
 fn a_failed_option_sits_out_its_cooldown() {
     rivals("", 0.0).play("hunger=90 fatigue=10 -> eat; failed -> eat");
-    rivals("cooldown = 2", 0.0).play("hunger=90 fatigue=10 -> eat; failed -> rest; +18 -> rest; -> eat");
+    rivals("cooldown = 2", 0.0)
+        .play("hunger=90 fatigue=10 -> eat; failed -> rest; +18 -> rest; -> eat");
 }

@@ -16,7 +16,9 @@ fn checked(files: &[(&str, &str)]) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     let short = |text: String| text.replace(&format!("{}/", folder.path().display()), "");
-    check(&folder.path().join(files[0].0)).map(short).map_err(|problem: Problem| short(problem.to_string()))
+    check(&folder.path().join(files[0].0))
+        .map(short)
+        .map_err(|problem: Problem| short(problem.to_string()))
 }
 
 fn document(body: &str) -> String {
@@ -46,8 +48,12 @@ fn a_version_3_file_runs() {
 
 #[test]
 fn another_programs_tree_is_described_with_its_leaves() {
-    let main = document("<include path='door.xml'/><include path='./door.xml'/>\n<BehaviorTree ID='Main'><Sequence>\n<Script code='n := 1'/>\n<SubTree ID='Door'/></Sequence></BehaviorTree>");
-    let door = document("<BehaviorTree ID='Door'><RecoveryNode tries='2'>\n<Action ID='OpenDoor' _post='n += 1'/><Sleep msec='x'/></RecoveryNode></BehaviorTree>");
+    let main = document(
+        "<include path='door.xml'/><include path='./door.xml'/>\n<BehaviorTree ID='Main'><Sequence>\n<Script code='n := 1'/>\n<SubTree ID='Door'/></Sequence></BehaviorTree>",
+    );
+    let door = document(
+        "<BehaviorTree ID='Door'><RecoveryNode tries='2'>\n<Action ID='OpenDoor' _post='n += 1'/><Sleep msec='x'/></RecoveryNode></BehaviorTree>",
+    );
     let said = checked(&[("main.xml", &main), ("door.xml", &door)]).unwrap();
     let expected = "a behaviour tree `Main` of 6 nodes
   Sequence
@@ -69,12 +75,30 @@ Also not supported:
 #[test]
 fn broken_files_are_refused_with_their_line() {
     let cases = [
-        (GROOT[..GROOT.find("</ReactiveFallback>").unwrap()].to_owned(), "t.xml:6: `<ReactiveFallback>` is never closed"),
-        (GROOT.replace("</ReactiveSequence>", "</Sequence>"), "t.xml:21: this is not well-formed XML"),
-        (GROOT.replace("<Achieve goal", "Achieve goal"), "t.xml:20: expected a tag, found `Achieve"),
-        (GROOT.replace("ReactiveSequence", "ReactiveSequense"), "t.xml:18: unknown node `ReactiveSequense`; did you mean"),
-        (GROOT.replace("format=\"4\"", "format=\"5\""), "t.xml:2: BTCPP_format `5` is not supported"),
-        (GROOT.replace("execute=\"Main\"", "execute=\"Mian\""), "t.xml:2: unknown tree `Mian`; did you mean `Main`?"),
+        (
+            GROOT[..GROOT.find("</ReactiveFallback>").unwrap()].to_owned(),
+            "t.xml:6: `<ReactiveFallback>` is never closed",
+        ),
+        (
+            GROOT.replace("</ReactiveSequence>", "</Sequence>"),
+            "t.xml:21: this is not well-formed XML",
+        ),
+        (
+            GROOT.replace("<Achieve goal", "Achieve goal"),
+            "t.xml:20: expected a tag, found `Achieve",
+        ),
+        (
+            GROOT.replace("ReactiveSequence", "ReactiveSequense"),
+            "t.xml:18: unknown node `ReactiveSequense`; did you mean",
+        ),
+        (
+            GROOT.replace("format=\"4\"", "format=\"5\""),
+            "t.xml:2: BTCPP_format `5` is not supported",
+        ),
+        (
+            GROOT.replace("execute=\"Main\"", "execute=\"Mian\""),
+            "t.xml:2: unknown tree `Mian`; did you mean `Main`?",
+        ),
         (document("<include path='gone.xml'/>"), "t.xml:2: cannot include gone.xml: no such file"),
         (document("<include path='t.xml'/>"), "t.xml:2: `t.xml` includes itself"),
     ];
@@ -87,7 +111,8 @@ fn broken_files_are_refused_with_their_line() {
 #[test]
 fn depth_and_expansion_are_limited() {
     let nested = |levels: usize| {
-        let (open, close) = ("<ForceSuccess>".repeat(levels - 1), "</ForceSuccess>".repeat(levels - 1));
+        let (open, close) =
+            ("<ForceSuccess>".repeat(levels - 1), "</ForceSuccess>".repeat(levels - 1));
         document(&format!("<BehaviorTree ID='t'>{open}<Achieve goal='a'/>{close}</BehaviorTree>"))
     };
     agent(&TextFile::new("t.xml", nested(256))).play("-> a; done -> a");

@@ -8,13 +8,16 @@ const C: &str = r#"<Achieve goal="c"/>"#;
 
 /// Runs `nodes`, then rests for good if they succeed, and flees for good if they fail.
 fn judged(nodes: &str) -> Agent {
-    Agent::tree(&format!(r#"<Fallback><Sequence>{nodes}<Pursue goal="rest"/></Sequence><Pursue goal="flee"/></Fallback>"#))
+    Agent::tree(&format!(
+        r#"<Fallback><Sequence>{nodes}<Pursue goal="rest"/></Sequence><Pursue goal="flee"/></Fallback>"#
+    ))
 }
 
 #[test]
 fn sequences_and_fallbacks_resume_and_go_on_within_the_tick() {
     let gate = r#"<ScriptCondition code="not alarm"/>"#;
-    judged(&format!("<Sequence>{gate}{A}{B}</Sequence>")).play("-> a; alarm=1 -> a; done -> b; -> b; done -> rest");
+    judged(&format!("<Sequence>{gate}{A}{B}</Sequence>"))
+        .play("-> a; alarm=1 -> a; done -> b; -> b; done -> rest");
     judged(&format!("<Sequence>{A}{B}</Sequence>")).play("-> a; failed -> flee");
     judged(&format!("<Fallback>{A}{B}</Fallback>")).play("-> a; failed -> b; failed -> flee");
 }
@@ -38,7 +41,10 @@ fn a_sequence_with_memory_keeps_its_place_on_a_halt_and_a_sequence_star_does_not
 #[test]
 fn a_yield_costs_the_agent_no_time() {
     let yes = "<AlwaysSuccess/>";
-    judged(&format!(r#"<SequenceWithMemory>{yes}<Repeat num_cycles="5">{yes}</Repeat>{A}</SequenceWithMemory>"#)).play("-> a");
+    judged(&format!(
+        r#"<SequenceWithMemory>{yes}<Repeat num_cycles="5">{yes}</Repeat>{A}</SequenceWithMemory>"#
+    ))
+    .play("-> a");
 }
 
 #[test]
@@ -50,15 +56,22 @@ fn a_loop_of_nodes_that_finish_at_once_does_not_hang() {
 fn parallel_nodes_request_goals_together_and_count_their_children() {
     let timer = r#"<Sleep msec="300"/>"#;
     judged(&format!("<Parallel>{A}{timer}</Parallel>")).play("-> a; done -> ; -> ; -> rest");
-    judged(&format!(r#"<Parallel success_count="1">{A}{B}{timer}</Parallel>"#)).play("-> a+b; +2 -> rest");
-    judged(&format!(r#"<Parallel failure_count="2">{A}{timer}</Parallel>"#)).play("-> a; failed -> flee");
+    judged(&format!(r#"<Parallel success_count="1">{A}{B}{timer}</Parallel>"#))
+        .play("-> a+b; +2 -> rest");
+    judged(&format!(r#"<Parallel failure_count="2">{A}{timer}</Parallel>"#))
+        .play("-> a; failed -> flee");
     judged(&format!("<ParallelAll><AlwaysFailure/>{A}</ParallelAll>")).play("-> a; done -> flee");
-    judged(&format!(r#"<ParallelAll max_failures="2"><AlwaysFailure/>{A}</ParallelAll>"#)).play("-> a; done -> rest");
+    judged(&format!(r#"<ParallelAll max_failures="2"><AlwaysFailure/>{A}</ParallelAll>"#))
+        .play("-> a; done -> rest");
 }
 
 #[test]
 fn mapping_decorators_change_only_how_a_child_ends() {
-    for (kind, done, failed) in [("Inverter", "flee", "rest"), ("ForceSuccess", "rest", "rest"), ("ForceFailure", "flee", "flee")] {
+    for (kind, done, failed) in [
+        ("Inverter", "flee", "rest"),
+        ("ForceSuccess", "rest", "rest"),
+        ("ForceFailure", "flee", "flee"),
+    ] {
         judged(&format!("<{kind}>{A}</{kind}>")).play(&format!("-> a; done -> {done}"));
         judged(&format!("<{kind}>{A}</{kind}>")).play(&format!("-> a; failed -> {failed}"));
     }
@@ -66,9 +79,12 @@ fn mapping_decorators_change_only_how_a_child_ends() {
 
 #[test]
 fn loops_count_their_cycles_and_see_each_ending_once() {
-    judged(&format!(r#"<Repeat num_cycles="3">{A}</Repeat>"#)).play("-> a; done -> a; done -> a; -> a; done -> rest");
-    judged(&format!(r#"<RetryUntilSuccessful num_attempts="2">{A}</RetryUntilSuccessful>"#)).play("-> a; failed -> a; failed -> flee");
-    judged(&format!("<KeepRunningUntilFailure>{A}</KeepRunningUntilFailure>")).play("-> a; done -> a; done -> a; failed -> flee");
+    judged(&format!(r#"<Repeat num_cycles="3">{A}</Repeat>"#))
+        .play("-> a; done -> a; done -> a; -> a; done -> rest");
+    judged(&format!(r#"<RetryUntilSuccessful num_attempts="2">{A}</RetryUntilSuccessful>"#))
+        .play("-> a; failed -> a; failed -> flee");
+    judged(&format!("<KeepRunningUntilFailure>{A}</KeepRunningUntilFailure>"))
+        .play("-> a; done -> a; done -> a; failed -> flee");
 }
 
 #[test]
@@ -77,12 +93,14 @@ fn timers_follow_simulated_time_however_rarely_the_agent_is_due() {
     judged(&limited).play("+7 -> a; +8 -> a; -> flee");
     judged(&limited).play("-> a; +500 -> flee");
     judged(&limited).play("-> a; done -> rest");
-    judged(&format!(r#"<Delay delay_msec="250">{A}</Delay>"#)).play("-> ; +1 -> ; -> a; +99 -> a; done -> rest");
+    judged(&format!(r#"<Delay delay_msec="250">{A}</Delay>"#))
+        .play("-> ; +1 -> ; -> a; +99 -> a; done -> rest");
 }
 
 #[test]
 fn run_once_is_skipped_or_repeats_its_status_even_after_a_halt() {
-    Agent::tree(&format!("<Sequence><RunOnce>{A}</RunOnce>{B}</Sequence>")).play("-> a; failed -> b; done -> b");
+    Agent::tree(&format!("<Sequence><RunOnce>{A}</RunOnce>{B}</Sequence>"))
+        .play("-> a; failed -> b; done -> b");
     Agent::tree(&format!(r#"<Fallback><Sequence><RunOnce then_skip="false">{A}</RunOnce>{B}</Sequence>{C}</Fallback>"#))
         .play("-> a; failed -> c; done -> c");
 }
@@ -110,10 +128,19 @@ fn subtree_ports_carry_keys_and_literals_through_several_levels() {
 
 #[test]
 fn a_half_finished_tree_is_saved_and_resumed() {
-    let mut agent = judged(&format!(r#"<Timeout msec="2000"><Repeat num_cycles="9"><Sequence>{A}{B}</Sequence></Repeat></Timeout>"#));
+    let mut agent = judged(&format!(
+        r#"<Timeout msec="2000"><Repeat num_cycles="9"><Sequence>{A}{B}</Sequence></Repeat></Timeout>"#
+    ));
     agent.play("-> a; done -> b; done -> a; done -> b");
     agent.reload();
-    let path = ["Fallback", "Sequence", "Timeout (msec: 2000)", "Repeat (num_cycles: 9)", "Sequence", "Achieve b"];
+    let path = [
+        "Fallback",
+        "Sequence",
+        "Timeout (msec: 2000)",
+        "Repeat (num_cycles: 9)",
+        "Sequence",
+        "Achieve b",
+    ];
     assert_eq!(agent.explain(), path);
     agent.play("-> b; done -> a; +13 -> a; -> flee");
 }
@@ -121,14 +148,29 @@ fn a_half_finished_tree_is_saved_and_resumed() {
 #[test]
 fn conditions_mean_what_they_say() {
     let cases = [
-        ("hunger", true), ("!money", true), ("hunger > 49.5 AND hunger < 50.5", true), ("hunger == 50.5", false),
-        ("hunger != 50", false), ("50 >= hunger", true), ("-3 == fatigue", true), ("fatigue < money", true),
-        ("hunger <= fatigue", false), ("hunger != fatigue", true), ("0 <= hunger < 50", false), ("허기 == 7;", true),
-        ("day == true", false), ("hunger or money and day", true), ("(hunger || money) && day", false),
-        ("not hunger > 60", true), ("hunger < 99999999999", true), ("hunger > 2147483647", false), ("1 < 2", true),
+        ("hunger", true),
+        ("!money", true),
+        ("hunger > 49.5 AND hunger < 50.5", true),
+        ("hunger == 50.5", false),
+        ("hunger != 50", false),
+        ("50 >= hunger", true),
+        ("-3 == fatigue", true),
+        ("fatigue < money", true),
+        ("hunger <= fatigue", false),
+        ("hunger != fatigue", true),
+        ("0 <= hunger < 50", false),
+        ("허기 == 7;", true),
+        ("day == true", false),
+        ("hunger or money and day", true),
+        ("(hunger || money) && day", false),
+        ("not hunger > 60", true),
+        ("hunger < 99999999999", true),
+        ("hunger > 2147483647", false),
+        ("1 < 2", true),
     ];
     for (code, holds) in cases {
-        let goal = judged(&format!(r#"<ScriptCondition code="{code}"/>"#)).step("hunger=50 fatigue=-3 허기=7");
+        let goal = judged(&format!(r#"<ScriptCondition code="{code}"/>"#))
+            .step("hunger=50 fatigue=-3 허기=7");
         assert_eq!(goal, if holds { "rest" } else { "flee" }, "{code}");
     }
 }

@@ -13,10 +13,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::{Command, Stdio};
 
 const TICKS: usize = 40;
-const COMPOSITES: [&str; 7] =
-    ["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback", "SequenceWithMemory", "Parallel", "ParallelAll"];
-const DECORATORS: [&str; 7] =
-    ["Inverter", "ForceSuccess", "ForceFailure", "Repeat", "RetryUntilSuccessful", "KeepRunningUntilFailure", "RunOnce"];
+const COMPOSITES: [&str; 7] = [
+    "Sequence",
+    "Fallback",
+    "ReactiveSequence",
+    "ReactiveFallback",
+    "SequenceWithMemory",
+    "Parallel",
+    "ParallelAll",
+];
+const DECORATORS: [&str; 7] = [
+    "Inverter",
+    "ForceSuccess",
+    "ForceFailure",
+    "Repeat",
+    "RetryUntilSuccessful",
+    "KeepRunningUntilFailure",
+    "RunOnce",
+];
 
 #[derive(Default, Serialize)]
 struct Case {
@@ -44,7 +58,9 @@ fn ports(kind: &str, children: i32, random: &mut Random) -> Vec<(&'static str, S
         "Parallel" => vec![("success_count", threshold()), ("failure_count", threshold())],
         "ParallelAll" => vec![("max_failures", threshold())],
         "Repeat" => vec![("num_cycles", pick(random, &["-1", "0", "1", "2", "3"]).into())],
-        "RetryUntilSuccessful" => vec![("num_attempts", pick(random, &["-1", "1", "2", "3"]).into())],
+        "RetryUntilSuccessful" => {
+            vec![("num_attempts", pick(random, &["-1", "1", "2", "3"]).into())]
+        }
         "RunOnce" => vec![("then_skip", pick(random, &["true", "false"]).into())],
         "ScriptCondition" => vec![("code", condition(random))],
         _ => Vec::new(),
@@ -57,7 +73,10 @@ impl Case {
         let mut case = Self::default();
         case.nodes.push(TreeNode::new(0, "BehaviorTree", &[("ID", "t")]));
         case.grow(1, random);
-        case.xml = format!(r#"<root BTCPP_format="4"><BehaviorTree ID="t">{}</BehaviorTree></root>"#, case.xml);
+        case.xml = format!(
+            r#"<root BTCPP_format="4"><BehaviorTree ID="t">{}</BehaviorTree></root>"#,
+            case.xml
+        );
         case.keys = (0..TICKS).map(|_| [0; 2].map(|_| random.below(4) as i32)).collect();
         case
     }
@@ -78,12 +97,14 @@ impl Case {
         let tag = if kind == "Achieve" { format!("Leaf{number}") } else { kind.to_owned() };
         self.xml += &format!("<{tag}");
         for (name, value) in &attributes {
-            self.xml += &format!(" {name}=\"{}\"", value.replace('&', "&amp;").replace('<', "&lt;"));
+            self.xml +=
+                &format!(" {name}=\"{}\"", value.replace('&', "&amp;").replace('<', "&lt;"));
         }
         self.xml += ">";
         if kind == "Achieve" {
             attributes.push(("goal", "g".to_owned()));
-            self.leaves.insert(number, (0..7).map(|_| pick(random, &["S", "S", "F", "R", "R"])).collect());
+            self.leaves
+                .insert(number, (0..7).map(|_| pick(random, &["S", "S", "F", "R", "R"])).collect());
         }
         let attributes: Vec<_> = attributes.iter().map(|(name, value)| (*name, &**value)).collect();
         self.nodes.push(TreeNode::new(depth, kind, &attributes));
@@ -101,7 +122,8 @@ impl Case {
         let mut state = vec![0; tree.words];
         let mut script = Script { case: self, turns: BTreeMap::new(), trace: Vec::new() };
         for keys in &self.keys {
-            let situation = Situation { view: View::new(keys, &[]), status: GoalStatus::Running, now: 0 };
+            let situation =
+                Situation { view: View::new(keys, &[]), status: GoalStatus::Running, now: 0 };
             let (status, _) = Run::new(&tree, &mut state, &situation, &mut script).tick_root();
             script.trace.push(format!("{status:?}"));
         }
@@ -136,22 +158,26 @@ impl Leaves for &mut Script<'_> {
 #[ignore = "needs THRONG_TEST_PYTHON with behaviortreepy 0.1.4"]
 fn five_hundred_random_trees_give_the_traces_of_behaviortree_cpp() {
     let cases: Vec<Case> = (0..500).map(Case::random).collect();
-    let mut python = Command::new(std::env::var_os("THRONG_TEST_PYTHON").expect("THRONG_TEST_PYTHON"))
-        .args(["-c", include_str!("oracle.py")])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut python =
+        Command::new(std::env::var_os("THRONG_TEST_PYTHON").expect("THRONG_TEST_PYTHON"))
+            .args(["-c", include_str!("oracle.py")])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
     serde_json::to_writer(std::io::BufWriter::new(python.stdin.take().unwrap()), &cases).unwrap();
-    let theirs: Vec<Vec<String>> = serde_json::from_slice(&python.wait_with_output().unwrap().stdout).unwrap();
+    let theirs: Vec<Vec<String>> =
+        serde_json::from_slice(&python.wait_with_output().unwrap().stdout).unwrap();
 
     assert_eq!(theirs.len(), cases.len());
-    let differing: Vec<_> = cases.iter().zip(&theirs).filter(|(case, theirs)| case.trace() != **theirs).collect();
+    let differing: Vec<_> =
+        cases.iter().zip(&theirs).filter(|(case, theirs)| case.trace() != **theirs).collect();
     if let Some((case, theirs)) = differing.iter().min_by_key(|(case, _)| case.nodes.len()) {
         let (count, xml, keys) = (differing.len(), &case.xml, &case.keys);
         assert_eq!(case.trace(), **theirs, "{count} trees differ, such as {xml} with {keys:?}");
     }
-    let kinds: BTreeSet<_> = cases.iter().flat_map(|case| &case.nodes[1..]).map(|n| &n.kind).collect();
+    let kinds: BTreeSet<_> =
+        cases.iter().flat_map(|case| &case.nodes[1..]).map(|n| &n.kind).collect();
     assert_eq!(kinds.len(), COMPOSITES.len() + DECORATORS.len() + 2);
     assert!(theirs.iter().flatten().filter(|event| event.starts_with("halt")).count() > 1000);
 }
