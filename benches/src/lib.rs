@@ -29,6 +29,7 @@ pub use budget::BudgetQuestion;
 pub use choices::{parse_agents, parse_simd, parse_threads};
 pub use clock::{Clock, WallClock};
 pub use device::{Calibrated, DeviceProfile};
+pub use diagrams::Drawing;
 pub use harness::Harness;
 pub use host::{CountingAllocator, pin_to_core};
 pub use merge::{compare_folders, merge_folders};

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod completions;
 mod explain;
+mod graph;
 mod init;
 mod list;
 mod report;
@@ -26,6 +27,7 @@ pub(crate) enum Command {
     Calibrate(calibrate::Calibrate),
     Validate(validate::Validate),
     Explain(explain::Explain),
+    Graph(graph::Graph),
     Check(check::Check),
     List(list::List),
     Init(init::Init),
@@ -43,6 +45,7 @@ impl Command {
             Self::Calibrate(command) => command.run(out),
             Self::Validate(command) => command.run(out),
             Self::Explain(command) => command.run(out),
+            Self::Graph(command) => command.run(out),
             Self::Check(command) => command.run(out),
             Self::List(command) => command.run(out),
             Self::Init(command) => command.run(out),

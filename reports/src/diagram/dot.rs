@@ -3,6 +3,8 @@
 use super::{Diagram, Look, Role};
 use std::fmt::{self, Formatter, Write};
 
+pub(super) const OPENING: &str = "// Drawn by Throng.";
+
 pub(super) struct Dot<'a>(pub(super) &'a Diagram);
 
 /// The inside of a quoted string. Graphviz reads backslashes and HTML entities there.
@@ -23,7 +25,7 @@ impl fmt::Display for Dot<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Diagram { title, nodes, edges } = self.0;
         let machine = edges.iter().any(|edge| edge.transition);
-        writeln!(f, "digraph \"{}\" {{", Escaped(title))?;
+        writeln!(f, "{OPENING}\ndigraph \"{}\" {{", Escaped(title))?;
         writeln!(f, "  {}", if machine { "rankdir=TB;" } else { "rankdir=LR; ordering=out;" })?;
         writeln!(f, "  node [shape=box, fontname=\"sans-serif\", fontsize=12];")?;
         writeln!(f, "  edge [fontname=\"sans-serif\", fontsize=10];")?;

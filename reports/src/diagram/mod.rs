@@ -117,6 +117,11 @@ impl Diagram {
         Ok(svg::Picture { diagram: self, texts: &texts, labels: &labels, layout }.to_string())
     }
 
+    /// Whether a file that starts with these bytes came from [`Self::to_svg`] or [`Self::to_dot`].
+    pub fn wrote(start: &[u8]) -> bool {
+        [svg::OPENING, dot::OPENING].iter().any(|opening| start.starts_with(opening.as_bytes()))
+    }
+
     /// The graph in Graphviz's language.
     pub fn to_dot(&self) -> String {
         dot::Dot(self).to_string()

@@ -4,6 +4,7 @@ use super::geometry::{DETAIL_SIZE, LINE_HEIGHT, Layout, Point, TITLE_SIZE, Text}
 use super::{Diagram, Look, Role};
 use std::fmt::{self, Formatter, Write};
 
+pub(super) const OPENING: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" class="diagram""#;
 const MARGIN: f64 = 16.0;
 const INK: &str = "#1c2430";
 const FAINT_INK: &str = "#46505e";
@@ -40,7 +41,7 @@ impl fmt::Display for Picture<'_> {
         let size = format!(r#"width="{width}" height="{height}""#);
         writeln!(
             f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" class="diagram" {size} viewBox="{x} {y} {width} {height}" role="img" aria-label="{}" font-family="system-ui, sans-serif" font-size="{DETAIL_SIZE}" text-anchor="middle">"#,
+            r#"{OPENING} {size} viewBox="{x} {y} {width} {height}" role="img" aria-label="{}" font-family="system-ui, sans-serif" font-size="{DETAIL_SIZE}" text-anchor="middle">"#,
             Escaped(&self.diagram.title)
         )?;
         writeln!(f, r#"<rect class="paper" x="{x}" y="{y}" {size} fill="white"/>"#)?;
