@@ -1,11 +1,18 @@
 //! The selectors and action graphs of a behaviour, as diagrams that the reports crate can draw.
 
 use crate::Harness;
+use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
 use std::path::Path;
-use throng_datasets::{TextFile, read_tree};
-use throng_layers::Problem;
-use throng_layers::goal::{self, Outline};
+use throng_datasets::{LoadOptions, TextFile, load, read_behaviour, read_map, read_tree};
+use throng_layers::goal::{self, Outline, SelectorSetup};
+use throng_layers::goap::{Behaviour, Finding, Minds, Profession};
+use throng_layers::map::Map;
+use throng_layers::{Problem, Tick};
 use throng_reports::diagram::{Diagram, Edge, Node, Role};
+
+/// Seconds. Compiling needs one, and no diagram depends on it.
+const STEP: f32 = 1.0 / 30.0;
 
 /// One diagram of a behaviour or of a tree file.
 #[derive(Clone, Debug)]
@@ -34,8 +41,44 @@ impl Harness {
             let tree = read_tree(&TextFile::read(source)?, None)?;
             return Ok(vec![Drawing::new(&tree.main, "bt", &tree.survey()?.outline)]);
         }
-        Ok(Vec::new())
+        let behaviour = behaviour_of(source, ending.eq_ignore_ascii_case("toml"))?;
+        let (keys, goals) = (behaviour.key_names(), behaviour.goal_names());
+        let minds = self.idle_minds(behaviour.clone())?;
+        let mut drawings = Vec::new();
+        for (number, Profession { name, policy, .. }) in (0..).zip(&behaviour.professions) {
+            let professions = &[(&**name, policy)];
+            let setup = SelectorSetup { keys: &keys, goals: &goals, professions, dt: STEP };
+            for selector in policy.selectors() {
+                let compiled = (self.registry().selectors.find(selector)?.factory)(&setup)?;
+                drawings.push(Drawing::new(name, selector, &compiled.outline(0)));
+            }
+            drawings.push(Drawing::new(name, "actions", &minds.outline(number)));
+        }
+        Ok(drawings)
     }
+
+    /// The behaviour compiled for an empty room, without other crates' code, which is not drawn.
+    fn idle_minds(&self, mut behaviour: Behaviour) -> Result<Minds, Problem> {
+        behaviour.sensors.clear();
+        behaviour.actions.iter_mut().for_each(|action| action.custom = None);
+        behaviour.targets.iter_mut().for_each(|target| target.finds = Finding::Point);
+        let room = Map::new(read_map("room.wkt", b"POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0))".into())?)?;
+        let (registry, tick) = (self.registry(), Tick { dt: STEP, ..Tick::default() });
+        let planner = registry.planners.find("backward")?.factory;
+        Minds::new(&behaviour, &room, &tick, planner, &registry.extensions, 1)
+    }
+}
+
+fn behaviour_of(source: &str, is_toml: bool) -> Result<Behaviour, Problem> {
+    if is_toml {
+        let file = TextFile::read(source)?;
+        let tables: BTreeMap<String, IgnoredAny> = file.toml()?;
+        if !tables.keys().any(|table| table.eq_ignore_ascii_case("map")) {
+            return read_behaviour(&file);
+        }
+    }
+    let behaviour = load(source, &LoadOptions::default())?.behaviour;
+    behaviour.ok_or_else(|| Problem::new(format!("`{source}` has no behaviour to draw")))
 }
 
 /// An outline as a diagram, with the same node numbers.

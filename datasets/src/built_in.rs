@@ -19,10 +19,15 @@ pub(crate) const FILES: &[(&str, &str)] = embed![
     "town-alarm.toml",
     "town-teleport.toml",
     "orchard.toml",
+    "workshop.toml",
+    "skirmish.toml",
+    "policy.toml",
 
     // Behaviours and trees, under `behaviours/`.
     "behaviours/town.toml",
     "behaviours/orchard.toml",
+    "behaviours/workshop.toml",
+    "behaviours/skirmish.toml",
 
 ];
 

@@ -7,7 +7,6 @@ mod file;
 mod init;
 mod load;
 mod map;
-mod pending;
 mod scenario;
 mod scenes;
 mod selector;

@@ -2,6 +2,7 @@
 //! `cargo run --release --manifest-path benches/peers/Cargo.toml`.
 
 mod contest;
+mod decisions;
 mod movement;
 mod scaling;
 
@@ -25,6 +26,7 @@ fn contests() -> Vec<Contest> {
     let mut contests = Vec::new();
     contests.extend(movement::contests());
     contests.extend(scaling::contests());
+    contests.extend(decisions::contests());
     contests
 }
 

@@ -1,6 +1,7 @@
 //! One module for each promise that the command makes.
 
 mod bad_input;
+mod diagrams;
 mod fixed_interface;
 mod living_crowds;
 mod long_sweeps;

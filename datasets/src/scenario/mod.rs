@@ -128,7 +128,7 @@ impl Reader<'_> {
                 };
                 opened.map_err(|problem| self.named_at(name, problem))?
             }
-            (None, Some(goals)) => crate::pending::generated_behaviour(goals.get_ref().0 as usize)
+            (None, Some(goals)) => crate::selector::generated_behaviour(goals.get_ref().0 as usize)
                 .map_err(|problem| problem.at(&self.origin(goals)))?,
             (Some(_), Some(goals)) => {
                 return Err(

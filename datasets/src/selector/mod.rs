@@ -1,6 +1,9 @@
 //! The `[policy.NAME]` tables of a behaviour file. Names in them are checked when they are compiled.
 
+mod generated;
 mod tables;
+
+pub(crate) use generated::generated_behaviour;
 
 use crate::{TextFile, tree_xml};
 use serde::Deserialize;

@@ -11,5 +11,6 @@ mod openstreetmap;
 mod real_maps;
 mod samples;
 mod scenario_files;
+mod selector_contest;
 mod selectors;
 mod town_grows;

@@ -1,6 +1,7 @@
 //! What the reports crate promises, one module each.
 
 mod compare_finds_regressions;
+mod diagrams;
 mod honest_statistics;
 mod report_in_a_browser;
 mod report_is_honest;
