@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use throng_layers::Problem;
 
 const GOALS: RangeInclusive<usize> = 2..=64;
+const POINTS_PER_SECOND: f64 = 6.0;
 
 /// The behaviour file of the policy with this many goals.
 pub(crate) fn generated_behaviour(goals: usize) -> Result<TextFile, Problem> {
@@ -25,8 +26,24 @@ fn each(needs: usize, line: impl Fn(usize) -> String) -> String {
     (1..=needs).map(|need| line(need) + "\n").collect()
 }
 
-fn world(_needs: usize) -> String {
-    String::new()
+/// The needs share one total rate, so that agents change goal as often at every size.
+fn world(needs: usize) -> String {
+    let rate = POINTS_PER_SECOND / needs as f64;
+    let keys = each(needs, |n| format!("{{ name = 'need_{n}', rate = {rate:?}, start = [0, 80], urgent = 90 }},"));
+    let goals = each(needs, |n| format!("{{ name = 'goal_{n}', conditions = ['need_{n} < 20'] }},"));
+    let actions = each(needs, |n| {
+        format!("{{ name = 'serve_{n}', effects = ['need_{n} -= 25'], until = ['need_{n} < 20'], seconds = 1 }},")
+    });
+    format!(
+        "format = 1
+name = 'generated'
+need = [\n{keys}]
+key = [{{ name = 'wandered' }}]
+target = [{{ name = 'nearby', point = 'random', within = 10, of = 'home' }}]
+goal = [\n{goals}{{ name = 'wander', conditions = ['wandered'], then = ['not wandered'] }},\n]
+action = [\n{actions}{{ name = 'stroll', target = 'nearby', range = 1.5, effects = ['wandered'], seconds = 1 }},\n]
+profession = [{{ name = 'generated' }}]"
+    )
 }
 
 fn tree(needs: usize) -> String {
