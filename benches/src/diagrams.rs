@@ -61,7 +61,11 @@ impl Harness {
     fn idle_minds(&self, mut behaviour: Behaviour) -> Result<Minds, Problem> {
         behaviour.sensors.clear();
         behaviour.actions.iter_mut().for_each(|action| action.custom = None);
-        behaviour.targets.iter_mut().for_each(|target| target.finds = Finding::Point);
+        for target in &mut behaviour.targets {
+            if matches!(target.finds, Finding::Custom(_)) {
+                target.finds = Finding::Point;
+            }
+        }
         let room = Map::new(read_map("room.wkt", b"POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0))".into())?)?;
         let (registry, tick) = (self.registry(), Tick { dt: STEP, ..Tick::default() });
         let planner = registry.planners.find("backward")?.factory;

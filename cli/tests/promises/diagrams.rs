@@ -14,6 +14,7 @@ fn a_scenario_gives_each_selector_and_the_action_graph_in_both_formats() {
         assert!(desk.read(&format!("d/resident-{part}.dot")).contains(" -> "), "{part}");
     }
     desk.done("graph town --only FSM --out d");
+    desk.done("graph skirmish --profession scout --only actions --out scout.svg");
     desk.refuses("graph town --only fms", &["did you mean `fsm`?"]);
     desk.refuses("graph town --out one.svg", &["5 diagrams"]);
     desk.refuses("graph door.toml", &["no behaviour"]);

@@ -20,10 +20,10 @@ fn play(
     let (mut completed, mut entered) = (BTreeSet::new(), 0);
     for _ in 0..seconds * 30 {
         simulation.tick();
-        for event in simulation.events().iter() {
+        for event in simulation.events() {
             match event {
                 Event::GoalCompleted { goal, .. } => {
-                    drop(completed.insert(names[usize::from(*goal)].clone()))
+                    completed.insert(names[usize::from(*goal)].clone());
                 }
                 Event::Entered { .. } if simulation.ticks() > 30 => entered += 1,
                 _ => {}
@@ -65,8 +65,12 @@ fn fighters_find_chase_strike_heal_and_respawn_under_every_selector() {
     let scenario = load("skirmish", &options(Some(60), &[])).unwrap();
     for selector in SELECTORS {
         let (simulation, completed, respawned) = play(&scenario, selector, 60);
-        let expected = ["find", "chase", "attack", "heal", "die"];
+        let expected = ["find", "attack", "heal", "die"];
         assert!(expected.iter().all(|goal| completed.contains(*goal)), "{selector}: {completed:?}");
+        // A chase gives way to an attack before it completes, so look for someone in one.
+        let goals = scenario.behaviour.as_ref().unwrap().goal_names();
+        let mut pursued = simulation.minds().filter_map(|mind| mind.goal);
+        assert!(pursued.any(|goal| goals[usize::from(goal)] == "chase"), "{selector}");
         assert!(respawned > 0 && simulation.agents().count() >= 58, "{selector}");
     }
 }

@@ -56,7 +56,29 @@ pub(super) fn lay_out(
     let mut routes = Routes(vec![Route::default(); edges]);
     graph.do_it(false, edges > MOST_UNTANGLED, false, &mut routes);
     let centres = handles.iter().map(|&handle| pair(graph.pos(handle).center())).collect();
+    routes.0.iter_mut().zip(labels).for_each(|(route, label)| attach(route, label));
     Ok(Layout { centres, routes: routes.0 })
+}
+
+/// layout-rs straightens a long edge without moving its label, so such a label is put back on it.
+fn attach(route: &mut Route, label: &Text) {
+    const SAMPLES: u8 = 16;
+    let curves = route.points.windows(4).step_by(3);
+    let points = curves.flat_map(|curve| {
+        (0..=SAMPLES).map(move |sample| {
+            let t = f64::from(sample) / f64::from(SAMPLES);
+            let s = 1.0 - t;
+            let weights = [s * s * s, 3.0 * s * s * t, 3.0 * s * t * t, t * t * t];
+            [0, 1].map(|axis| curve.iter().zip(weights).map(|(at, w)| at[axis] * w).sum::<f64>())
+        })
+    });
+    // Labels keep to their own row, which is clear of boxes.
+    let [x, y] = route.label;
+    let distance = |at: &[f64; 2]| (at[0] - x).abs() + 8.0 * (at[1] - y).abs();
+    let nearest = points.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    if let Some(nearest) = nearest.filter(|at| (at[0] - x).abs() > label.size[0] / 2.0 + 16.0) {
+        route.label = nearest;
+    }
 }
 
 /// Text as large as the label, which starts with the edge's index.

@@ -19,7 +19,9 @@ pub(super) fn outline(machine: &Machine, nodes: &[Node]) -> Outline {
         let path = &nodes[index].path;
         let parent = path[path.len() - 2];
         let initial = nodes[nodes[parent].leaf].path.contains(&index);
-        outline.link(parent, index, if initial { "initial" } else { "" });
+        if initial || parent != 0 {
+            outline.link(parent, index, if initial { "initial" } else { "" });
+        }
     }
     for (from, written) in transitions(machine).enumerate() {
         for (arrow, transition) in nodes[from].arrows.iter().zip(written) {
