@@ -36,11 +36,12 @@ function byName(film, name, names, field) {
   const seen = [...new Set(film.states.map((state) => state[field]))];
   const named = seen.filter((index) => index >= 0).sort((a, b) => a - b);
   /** @type {Swatch[]} */
-  const swatches = named.map((index, rank) => ({
-    name: names[index],
-    colour: PALETTE[rank % PALETTE.length],
-    shape: SHAPES[Math.floor(rank / PALETTE.length) % SHAPES.length],
-  }));
+  const swatches = named.map((index, rank) => {
+    // While there are colours enough, a name has the same one in every run.
+    const place = names.length <= PALETTE.length ? index : rank;
+    const shape = SHAPES[Math.floor(place / PALETTE.length) % SHAPES.length];
+    return { name: names[index], colour: PALETTE[place % PALETTE.length], shape };
+  });
   if (seen.includes(-1)) swatches.push({ name: "none", colour: NO_COLOUR, shape: "disc" });
   const ranks = names.map((_, index) => named.indexOf(index));
   return { name, swatches, of: ({ state }) => (state[field] < 0 ? named.length : ranks[state[field]]) };

@@ -51,7 +51,8 @@ function connectMap(player) {
   };
   unfold(map.clientWidth >= ROOMY_MAP);
   new ResizeObserver(() => {
-    if (map.clientWidth < Math.min(camera.width, ROOMY_MAP)) unfold(false);
+    const roomy = map.clientWidth >= ROOMY_MAP;
+    if (roomy !== camera.width >= ROOMY_MAP) unfold(roomy);
     measure();
     player.draw();
   }).observe(map);

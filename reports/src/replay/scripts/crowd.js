@@ -18,7 +18,7 @@ const SQUARES_FROM = 3000;
  * @param {Camera} camera
  * @param {Pose} pose
  */
-const radiusOf = ({ scale }, { state }) => Math.max(state.radius * scale, scale < 1.5 ? 1.3 : 1.8);
+const radiusOf = ({ scale }, { state }) => Math.max(state.radius * scale, scale < 3 ? 1.3 : 1.8);
 
 /**
  * @param {CanvasRenderingContext2D} pen
@@ -33,7 +33,10 @@ export function drawCrowd(pen, camera, sorted, swatches, stressed) {
     camera.shows(camera.screenX(pose.x), camera.screenY(pose.y), radiusOf(camera, pose));
   const layers = sorted.map((poses, index) => ({ index, poses: poses.filter(inView) }));
   const many = layers.reduce((sum, { poses }) => sum + poses.length, 0) >= SQUARES_FROM;
-  layers.sort((a, b) => Number(a.index === stressed) - Number(b.index === stressed));
+  // The commonest colour goes down first, or it would bury the rest.
+  /** @param {number} index */
+  const depth = (index) => (index === stressed ? -1 : sorted[index].length);
+  layers.sort((a, b) => depth(b.index) - depth(a.index));
   for (const { index, poses } of layers) {
     pen.globalAlpha = stressed === undefined || stressed === index ? 1 : 0.15;
     drawBodies(pen, camera, poses, swatches[index], many);
