@@ -139,6 +139,23 @@ async function showsMarks(page, tab, marks) {
   assert.deepEqual(shown, expected);
 }
 
+/**
+ * @param {Page} page
+ * @param {string} trajectory
+ * @param {number} frameTicks
+ * @param {[id: number, frame: number][]} samples
+ */
+async function matchesTrajectory(page, trajectory, frameTicks, samples) {
+  const rows = read(trajectory).split("\n").map((row) => row.split(" ").map(Number));
+  for (const [id, frame] of samples) {
+    await slide(page, frame);
+    await clickAgent(page, id);
+    const [x, y] = (await texts(page, "#facts .at"))[0].split(", ").map(Number);
+    const row = rows.find((cells) => cells[0] === id && cells[1] === frameTicks * frame) ?? assert.fail();
+    assert.ok(Math.hypot(x - row[2], y - row[3]) < 0.08, `${id} is at ${x}, ${y}, not ${row}`);
+  }
+}
+
 test("it plays, and the slider moves the agents to where the trajectory has them", () =>
   replay("door.toml --trajectory door.txt", async (page) => {
     await slide(page, 0);
@@ -150,14 +167,7 @@ test("it plays, and the slider moves the agents to where the trajectory has them
     await page.keyboard.press("Space");
     await page.waitForFunction(() => !document.getElementById("clock")?.textContent?.startsWith("0."));
 
-    const rows = read("door.txt").split("\n").map((row) => row.split(" ").map(Number));
-    for (const [id, frame] of [[0, 0], [7, 13], [19, 40], [20, 77]]) {
-      await slide(page, frame);
-      await clickAgent(page, id);
-      const [x, y] = (await texts(page, "#facts .at"))[0].split(", ").map(Number);
-      const row = rows.find((cells) => cells[0] === id && cells[1] === 3 * frame) ?? assert.fail();
-      assert.ok(Math.hypot(x - row[2], y - row[3]) < 0.08, `${id} is at ${x}, ${y}, not ${row}`);
-    }
+    await matchesTrajectory(page, "door.txt", 3, [[0, 0], [7, 13], [19, 40], [20, 77]]);
   }));
 
 test("agents enter and leave", () =>
@@ -228,18 +238,23 @@ test("every colouring counts everyone, and the layers change the picture", () =>
 for (const choices of ["bt --planner backward", "fsm --planner astar", "utility", "goap"]) {
   const scene = `town --agents 200 --selector ${choices}`;
   test(`a click shows what explain does, with --selector ${choices}`, () =>
-    replay(`${scene} --seconds 40`, async (page) => {
+    replay(`${scene} --seconds 30`, async (page) => {
+      // Most people stroll, so look for the first with each plan.
       const plans = new Set();
-      for (const [id, seconds] of [[0, 3], [7, 38], [23, 12], [101, 25], [150, 40], [199, 31]]) {
-        const { mind, selector_marks } = JSON.parse(throng(`explain ${scene} --agent ${id} --at ${seconds} --json`));
+      for (let id = 0; plans.size < 4; id++) {
+        assert.ok(id < 200, "the crowd has too few different plans to show much");
+        const seconds = 1 + ((7 * id) % 30);
+        const explained = throng(`explain ${scene} --agent ${id} --at ${seconds} --json`);
+        const { mind, selector_marks } = JSON.parse(explained);
+        const plan = mind.plan.map((/** @type {{ action: string }} */ step) => step.action).join();
+        if (plans.has(plan)) continue;
+        plans.add(plan);
         await slide(page, 10 * seconds);
         await clickAgent(page, id);
         await showsMind(page, mind);
         await showsMarks(page, 0, selector_marks);
         await showsMarks(page, 1, mind.marks);
-        plans.add((await texts(page, "#facts .step")).join());
       }
-      assert.ok(plans.size > 1, "everyone had one plan, which shows little");
     }));
 }
 
@@ -280,6 +295,20 @@ test("a crowd too large to draw is thinned, and the page says how", () =>
     assert.match((await texts(page, "#thinned"))[0], /1 agent in 2/);
     assert.deepEqual(await texts(page, "#count"), ["25,000 of 50,000 agents"]);
   }));
+
+test("a run too long to keep whole loses frames, and those left are true", async () => {
+  writeFileSync(
+    join(folder, "long.toml"),
+    `format = 1
+dt = 0.1
+map = { walkable = "POLYGON ((0 0, 30 0, 30 30, 0 30, 0 0))" }
+group = [{ count = 2, roam = 30 }]`,
+  );
+  await replay("long.toml --seconds 2100 --trajectory long.txt", async (page) => {
+    assert.match((await texts(page, "#thinned"))[0], /every 0\.2 s/);
+    await matchesTrajectory(page, "long.txt", 2, [[0, 77], [1, 9001], [0, 10500]]);
+  });
+});
 
 test("five thousand agents for a minute are kept whole in under 25 MB", () =>
   replay("town --agents 5000 --seconds 60", async (page) => {
