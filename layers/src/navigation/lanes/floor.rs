@@ -10,8 +10,6 @@ use glam::Vec2;
 const WINDOW: [usize; 2] = [8, 48];
 /// Gates that the string is pulled through.
 const MOST_GATES: usize = 96;
-/// Metres outside the cells that an agent against a wall may be.
-const OFF_MESH: f32 = 1.0;
 /// Metres. Each agent gives corners its own berth of up to this, which spreads a crowd over a door.
 const WIDEST_BERTH: f32 = 0.6;
 /// Metres. A corner nearer than this is rounded, not walked at.
@@ -67,15 +65,18 @@ impl Lanes {
             .map(|at| (at, cell(at).nearest(trip.position).distance(trip.position)));
         let (nearest, gap) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
         let apex = cell(nearest).inside(trip.position);
-        if gap > 0.0 && !self.map.in_sight(trip.position, apex, level) {
-            return None;
+        let aim = |point, within| Some(Aim { point, level, within, lasts: 0.4 });
+        let in_sight = |point| self.map.in_sight(trip.position, point, level);
+        if gap > 0.0 && !in_sight(apex) {
+            // Short of a street's mouth the cell can be round a corner, and a new route would be
+            // this one again. The node that the lane starts from sees the cell.
+            let node = graph.position(graph.ends(Link(links[*at]))[0]);
+            return aim(node, 0.3).filter(|_| node.distance(trip.position) > 0.1 && in_sight(node));
         }
         *at = nearest;
-        let aim = |point, within| Some(Aim { point, level, within, lasts: 0.4 });
         let (corner, past) = self.first_corner(links, nearest, apex, trip);
-        let in_sight = |point| self.map.in_sight(trip.position, point, level);
         if gap > 0.0 && !in_sight(corner) {
-            return aim(apex, 0.0).filter(|_| gap <= OFF_MESH);
+            return aim(apex, 0.0);
         }
         let (mut point, mut past, mut left) =
             (corner, past, ROUNDING - corner.distance(trip.position));
@@ -137,11 +138,22 @@ impl Lanes {
         (left.midpoint(right), None)
     }
 
+    /// The goal; or, while a goal just off the floor is hidden, the point of its cell that sees it.
+    fn last_stop(&self, link: Link, trip: &Trip) -> Vec2 {
+        let lane = self.map.graph.lane(link);
+        let cell = lane.cell().map(|cell| &self.map.mesh.cells[cell as usize]);
+        let hidden = |_: &Vec2| !self.map.in_sight(trip.position, trip.goal, lane.level);
+        let off_floor = cell.filter(|cell| cell.nearest(trip.goal) != trip.goal);
+        off_floor.map(|cell| cell.inside(trip.goal)).filter(hidden).unwrap_or(trip.goal)
+    }
+
     /// The left and right of the opening at the end of `links[at]`, narrowed for this agent, and
     /// whether the floor part of the route ends there. `None` if the route stays in the cell.
     fn gate(&self, links: &[u32], at: usize, trip: &Trip) -> Option<([Vec2; 2], bool)> {
         let (graph, mesh) = (&self.map.graph, &self.map.mesh);
-        let Some(&next) = links.get(at + 1) else { return Some(([trip.goal; 2], true)) };
+        let Some(&next) = links.get(at + 1) else {
+            return Some(([self.last_stop(Link(links[at]), trip); 2], true));
+        };
         let (link, next) = (Link(links[at]), graph.lane(Link(next)));
         let (node, cell) = (graph.ends(link)[1], graph.lane(link).cell());
         if !next.is_open() || cell.is_none() {
