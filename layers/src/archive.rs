@@ -1,6 +1,6 @@
 //! Saved state as named columns of numbers.
 //!
-//! A layer writes what its state *means* (`"bt.running"`, one value per slot) rather than its
+//! A layer writes what its state *means* (`"agent.position"`, one value per slot) rather than its
 //! structs, so it can be rearranged for speed and still read what an earlier version wrote.
 
 use crate::Problem;
@@ -41,7 +41,7 @@ columns!(U8 u8, U32 u32, I32 i32, U64 u64, F32 f32);
 pub struct Archive(BTreeMap<String, Column>);
 
 impl Archive {
-    /// Stores a column.
+    /// Stores a column, in place of any with that name.
     pub fn put<T: Scalar>(&mut self, name: &str, values: impl IntoIterator<Item = T>) {
         self.0.insert(name.to_owned(), T::column(values.into_iter().collect()));
     }

@@ -88,7 +88,7 @@ impl<L: Logic> Crowd<L> {
     }
 
     fn column(part: &str) -> String {
-        format!("{}.{part}", L::NAME)
+        format!("select.{}.{part}", L::NAME)
     }
 }
 

@@ -159,7 +159,7 @@ fn a_saved_state_that_does_not_fit_is_refused() {
         agent.step("");
         let mut archive = Archive::default();
         agent.selector.save(&mut archive);
-        let column = format!("{name}.state");
+        let column = format!("select.{name}.state");
         let length = archive.list::<u32>(&column).unwrap().len();
         for state in [vec![999_u32; length], Vec::new()] {
             archive.put(&column, state);

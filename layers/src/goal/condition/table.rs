@@ -28,7 +28,10 @@ pub(super) struct Table {
 
 impl Table {
     /// The table for watches numbered from 1, unless it would be too large.
-    pub(super) fn new(program: &Program, watches: impl ExactSizeIterator<Item = Jump>) -> Option<Self> {
+    pub(super) fn new(
+        program: &Program,
+        watches: impl ExactSizeIterator<Item = Jump>,
+    ) -> Option<Self> {
         let mut tests: Vec<Comparison> = Vec::new();
         for test in program.0.iter().map(|branch| branch.test) {
             if !tests.contains(&test) {
@@ -45,7 +48,11 @@ impl Table {
         let mut ranges = [Vec::new(), Vec::new()];
         for &Comparison { key, low, span, .. } in &tests {
             let (Key::Agent(index) | Key::World(index)) = key;
-            ranges[usize::from(matches!(key, Key::World(_)))].push(Range { index: index.into(), low, span });
+            ranges[usize::from(matches!(key, Key::World(_)))].push(Range {
+                index: index.into(),
+                low,
+                span,
+            });
         }
         let answer = |mut at: Jump, bits: usize| {
             while let Some(branch) = program.0.get(at.0 as usize) {
@@ -55,7 +62,8 @@ impl Table {
             at == Jump::TRUE
         };
         let rows = std::iter::once(Jump::FALSE).chain(watches);
-        let answers = rows.flat_map(|watch| (0..1 << tests.len()).map(move |bits| answer(watch, bits)));
+        let answers =
+            rows.flat_map(|watch| (0..1 << tests.len()).map(move |bits| answer(watch, bits)));
         Some(Self { ranges, answers: answers.collect() })
     }
 
