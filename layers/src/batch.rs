@@ -58,6 +58,25 @@ impl<'a> Chunk<'a> {
     }
 }
 
+/// Agents that go through the stages of a pass together, while they are in the cache.
+pub(crate) const BLOCK: usize = 256;
+
+/// The slots of a block that pass a test, listed without a branch.
+#[inline(always)]
+pub(crate) fn those<'a>(
+    slots: &[u32],
+    base: usize,
+    listed: &'a mut [u32; BLOCK],
+    test: impl Fn(usize) -> bool,
+) -> Chunk<'a> {
+    let mut count = 0;
+    for &slot in slots {
+        listed[count % BLOCK] = slot;
+        count += usize::from(test(slot as usize));
+    }
+    Chunk { slots: &listed[..count], base }
+}
+
 /// Mutable per-slot data that can be cut in two at a slot: slices, and tuples of them.
 pub trait Columns: Send + Sized {
     /// The first `slots` slots, and the rest.

@@ -16,6 +16,7 @@ pub mod navigation;
 mod agent;
 mod archive;
 mod batch;
+mod prefetch;
 mod problem;
 mod random;
 mod work;

@@ -5,6 +5,8 @@
 //! each column. A run may also hold strangers from far away; the distance test drops them.
 
 use super::AvoidBatch;
+use crate::map::Map;
+use crate::prefetch::prefetch;
 use crate::{Columns, Tick, Workers};
 use glam::Vec2;
 use std::ops::{Add, Range};
@@ -52,6 +54,15 @@ impl Cells {
         Self { per_metre: 1.0 / size, mask: buckets as u32 - 1, row_stride }
     }
 
+    /// Lays neighbouring rows side by side, if the table is large and most of a map this big fits
+    /// in it. A pass over the table then stays in one band of the map, whose agents are in the
+    /// cache. A small or bunched crowd would pile into a few buckets this way.
+    fn banded(self, map_size: Vec2) -> Self {
+        let [columns, rows] = (map_size * self.per_metre + 4.0).to_array();
+        let covers = self.buckets() >= 1 << 15 && columns * rows <= 8.0 * self.buckets() as f32;
+        if covers && rows >= 16.0 { Self { row_stride: columns as u32 | 1, ..self } } else { self }
+    }
+
     pub(super) fn buckets(&self) -> usize {
         self.mask as usize + 1
     }
@@ -96,6 +107,8 @@ impl Add for Largest {
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     cells: Cells,
+    /// Metres.
+    map_size: Vec2,
     /// Metres: the side of a cell.
     reach: f32,
     /// By slot.
@@ -112,6 +125,11 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    pub(super) fn new(map: &Map) -> Self {
+        let [low, high] = map.bounds();
+        Self { map_size: high - low, ..Self::default() }
+    }
+
     /// Sorts the awake agents into cells that span `gap` metres between the largest two bodies.
     /// Each shows its velocity, moved by the share `intent` towards its steering.
     pub(super) fn build(&mut self, tick: &Tick, batch: &AvoidBatch<'_>, gap: f32, intent: f32) {
@@ -152,6 +170,17 @@ impl Grid {
         runs
     }
 
+    /// Asks for the start of each row of a neighbourhood.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, runs: &Runs) {
+        for run in &runs[..3] {
+            prefetch(&self.tags, run.start as usize);
+            for column in [&self.x, &self.y, &self.vx, &self.vy, &self.radii] {
+                prefetch(column, run.start as usize + LANES / 2);
+            }
+        }
+    }
+
     /// Reserves for every slot, so that agents can wake without a tick allocating.
     fn make_room(&mut self, slots: usize, awake: usize) {
         fn fit<T: Clone + Default>(column: &mut Vec<T>, most: usize, len: usize) {
@@ -171,7 +200,7 @@ impl Grid {
 
     /// Finds every agent's bucket, and returns the largest radius.
     fn assign(&mut self, tick: &Tick, batch: &AvoidBatch<'_>) -> f32 {
-        let cells = Cells::new(self.reach.max(0.1), batch.awake.len());
+        let cells = Cells::new(self.reach.max(0.1), batch.awake.len()).banded(self.map_size);
         self.cells = cells;
         let AvoidBatch { positions, levels, bodies, .. } = *batch;
         let largest = tick.sum(batch.awake, &mut self.buckets[..], |chunk, buckets| {
@@ -219,7 +248,9 @@ fn fill(workers: Workers, len: usize, columns: Sorted<'_>, batch: &AvoidBatch<'_
     let (vx, vy, radii) = (&mut vx[..len], &mut vy[..len], &mut radii[..len]);
     let AvoidBatch { positions, velocities, steering, levels, bodies, .. } = *batch;
     for index in 0..len {
-        let slot = tags[index] as usize;
+        let (slot, soon) = (tags[index] as usize, tags[(index + 24).min(len - 1)] as usize);
+        [positions, velocities, steering].into_iter().for_each(|column| prefetch(column, soon));
+        prefetch(bodies, soon);
         let (velocity, steering, body) = (velocities[slot], steering[slot], bodies[slot]);
         let shown = velocity + (steering - velocity) * intent;
         tags[index] = tag(slot, levels[slot]);

@@ -48,7 +48,7 @@ fn responsibility(standing: bool) -> f32 {
 
 impl Orca {
     pub(super) fn new(map: &Map) -> Self {
-        Self { grid: Grid::default(), walls: Walls::new(map) }
+        Self { grid: Grid::new(map), walls: Walls::new(map) }
     }
 
     /// Lists the nearest agents, nearest first, and returns how many it examined.

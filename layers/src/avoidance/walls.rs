@@ -147,6 +147,16 @@ impl Walls {
         });
     }
 
+    /// Asks for where the list of walls round `point` starts (stage 0), or for the list (stage 1).
+    #[inline(always)]
+    pub(super) fn prefetch(&self, point: Vec2, level: i8, stage: u8) {
+        let bucket = self.cells.bucket(self.cells.cell(point), level);
+        match stage {
+            0 => crate::prefetch::prefetch(&self.starts, bucket),
+            _ => crate::prefetch::prefetch(&self.listed, self.starts[bucket] as usize),
+        }
+    }
+
     /// The walls round a body, as far as it can walk between two looks.
     #[inline(always)]
     pub(super) fn clearance(&self, centre: Vec2, level: i8, radius: f32) -> Clearance {

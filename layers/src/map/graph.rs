@@ -111,6 +111,11 @@ impl LaneGraph {
         self.positions[node as usize]
     }
 
+    #[inline]
+    pub(crate) fn prefetch_end(&self, link: Link) {
+        crate::prefetch::prefetch(&self.positions, self.ends(link)[1] as usize);
+    }
+
     /// The index into the mesh's gates that `node` would have, if it is not one of the plan's.
     #[inline]
     pub(crate) fn gate(&self, node: u32) -> Option<usize> {

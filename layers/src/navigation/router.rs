@@ -38,6 +38,8 @@ pub(super) enum Astray {
     Blocked,
 }
 
+pub(super) const PREFETCH_STAGES: u8 = 3;
+
 pub(super) trait Router: Send + Sync {
     /// An agent's place on its way. The default is no way.
     type Trail: Copy + Default + Send + Sync;
@@ -54,6 +56,10 @@ pub(super) trait Router: Send + Sync {
 
     /// Moves `trail` up to where the agent is, and says where to head from there.
     fn aim(&self, trail: &mut Self::Trail, trip: &Trip) -> Result<Aim, Astray>;
+
+    /// Asks for what [`Self::aim`] will read. It is called with each stage from 0 to
+    /// [`PREFETCH_STAGES`] in turn, and a stage may read what the one before asked for.
+    fn prefetch(&self, _trail: &Self::Trail, _stage: u8) {}
 
     /// Takes the set of closed lanes.
     fn set_closed(&mut self, closed: &[bool]);

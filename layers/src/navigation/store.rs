@@ -58,6 +58,13 @@ impl Store {
         &self.words[at + HEADER..][..self.words[at + 1] as usize]
     }
 
+    /// Asks for a list's length and its word at `index`.
+    #[inline]
+    pub(super) fn prefetch(&self, Handle(at): Handle, index: usize) {
+        crate::prefetch::prefetch(&self.words, at as usize + 1);
+        crate::prefetch::prefetch(&self.words, at as usize + HEADER + index);
+    }
+
     /// Adds a holder.
     pub(super) fn share(&mut self, handle: Handle) -> Handle {
         self.words[handle.0 as usize] += u32::from(handle.0 != 0);

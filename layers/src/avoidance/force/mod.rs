@@ -53,7 +53,7 @@ impl ForceParameters {
             model: self,
             level: instruction_set(simd),
             walls: Walls::new(map),
-            grid: Grid::default(),
+            grid: Grid::new(map),
             decisions: Vec::new(),
             surroundings: Vec::new(),
             discs: Vec::new(),

@@ -7,6 +7,7 @@ use super::contact::{self, Disc};
 use super::decision::{Decision, larger};
 use super::look::{GROUP, Looker, Looks};
 use super::{ForceParameters, Surroundings};
+use crate::batch::{BLOCK, those};
 use crate::{Chunk, Motion, Tick, random};
 use fearless_simd::Simd;
 use glam::Vec2;
@@ -19,8 +20,6 @@ const FORWARD: f32 = 0.8;
 const CONTACT_SLACK: f32 = 0.14;
 /// Metres per second below which someone standing comes to rest.
 const REST: f32 = 1e-3;
-/// Agents that go through the first pass together, while they are in the cache.
-const BLOCK: usize = 256;
 
 /// What the two passes of one tick share.
 pub(super) struct Step<'a> {
@@ -79,12 +78,15 @@ impl<'a> Step<'a> {
         let AvoidBatch { positions, levels, bodies, .. } = *self.batch;
         for ((slot, _), looker) in group.indices().zip(&mut looks.lookers) {
             *looker = self.looker(slot);
+            self.walls.prefetch(positions[slot], levels[slot], 0);
         }
         for (((slot, _), looker), runs) in group.indices().zip(&looks.lookers).zip(&mut looks.runs)
         {
+            self.walls.prefetch(looker.position, levels[slot], 1);
             *runs = self.grid.runs(looker.position + looker.forward, levels[slot]);
         }
-        for (slot, local) in group.indices() {
+        for ((slot, local), runs) in group.indices().zip(&looks.runs) {
+            self.grid.prefetch(runs);
             let around = &mut surroundings[local];
             around.level = levels[slot];
             around.clearance =
@@ -194,20 +196,4 @@ impl<'a> Step<'a> {
         }
         tests
     }
-}
-
-/// The slots of a block that pass a test.
-#[inline(always)]
-fn those<'a>(
-    slots: &[u32],
-    base: usize,
-    listed: &'a mut [u32; BLOCK],
-    test: impl Fn(usize) -> bool,
-) -> Chunk<'a> {
-    let mut count = 0;
-    for &slot in slots {
-        listed[count % BLOCK] = slot;
-        count += usize::from(test(slot as usize));
-    }
-    Chunk { slots: &listed[..count], base }
 }

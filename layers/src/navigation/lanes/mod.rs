@@ -132,6 +132,20 @@ impl Router for Lanes {
         aim.ok_or(Astray::Lost)
     }
 
+    #[inline]
+    fn prefetch(&self, trail: &Trail, stage: u8) {
+        if stage == 0 {
+            return self.routes.prefetch(trail.route, trail.at as usize);
+        }
+        let graph = &self.map.graph;
+        for &link in self.routes.get(trail.route).iter().skip(trail.at as usize).take(2) {
+            match stage {
+                1 => crate::prefetch::prefetch(&graph.lanes, Link(link).lane() as usize),
+                _ => graph.prefetch_end(Link(link)),
+            }
+        }
+    }
+
     fn set_closed(&mut self, closed: &[bool]) {
         self.closed = closed.to_vec();
         self.closures = self.closures.wrapping_add(1);

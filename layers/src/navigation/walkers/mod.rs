@@ -3,10 +3,12 @@
 mod saved;
 mod step;
 
-use super::router::Router;
+use super::router::{PREFETCH_STAGES, Router};
 use super::signals::{self, Berth, Kerbs};
 use super::{NavigateBatch, Navigator, Travellers};
+use crate::batch::{BLOCK, those};
 use crate::map::Map;
+use crate::prefetch::prefetch;
 use crate::{Archive, Motion, MoveStatus, Outbox, Problem, Tick, Work};
 use glam::Vec2;
 use std::collections::VecDeque;
@@ -98,13 +100,31 @@ impl<R: Router> Walkers<R> {
         let step = Step::new(&self.map, &self.router, &self.requests, tick, batch);
         let state = (&mut self.alarms[..], &mut self.walkers[..], &mut self.trails[..]);
         let columns = (state, &mut *batch.levels, &mut *batch.targets, &mut *batch.status);
-        let destinations = batch.travellers.destinations;
+        let (travellers, router) = (batch.travellers, &self.router);
+        let destinations = travellers.destinations;
         tick.each(if far { batch.far } else { batch.near }, columns, |chunk, columns| {
             let ((alarms, walkers, trails), levels, targets, status) = columns;
-            for (slot, at) in chunk.indices() {
-                let alarm = &mut alarms[at];
-                if far || tick.index >= alarm.wake || alarm.order != destinations[slot].order {
-                    let (walker, trail) = (&mut walkers[at], &mut trails[at]);
+            let mut woken = [0; BLOCK];
+            for slots in chunk.slots.chunks(BLOCK) {
+                let woken = those(slots, chunk.base, &mut woken, |slot| {
+                    let alarm = alarms[slot - chunk.base];
+                    far | (tick.index >= alarm.wake) | (alarm.order != destinations[slot].order)
+                });
+                for (slot, at) in woken.indices() {
+                    prefetch(walkers, at);
+                    prefetch(trails, at);
+                    prefetch(targets, at);
+                    prefetch(travellers.positions, slot);
+                    prefetch(travellers.bodies, slot);
+                    prefetch(travellers.ids, slot);
+                    prefetch(travellers.avoided, slot);
+                }
+                for stage in 0..PREFETCH_STAGES {
+                    woken.indices().for_each(|(_, at)| router.prefetch(&trails[at], stage));
+                }
+                for (slot, at) in woken.indices() {
+                    let (alarm, walker, trail) =
+                        (&mut alarms[at], &mut walkers[at], &mut trails[at]);
                     let (level, target, status) =
                         (&mut levels[at], &mut targets[at], &mut status[at]);
                     step.run(&mut Agent { slot, far, alarm, walker, trail, level, target, status });

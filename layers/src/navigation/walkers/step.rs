@@ -194,7 +194,8 @@ impl<'a, R: Router> Step<'a, R> {
 
         let to_goal = trip.position.distance(trip.goal) - destination.range;
         // Waking a little inside each mark saves waking again just short of it.
-        let mut metres = trip.position.distance(aim.point) - if last { 0.0 } else { aim.within * 0.6 };
+        let mut metres =
+            trip.position.distance(aim.point) - if last { 0.0 } else { aim.within * 0.6 };
         if to_goal > 0.0 || last {
             metres = metres.min(to_goal + destination.range * 0.2);
         }
