@@ -10,9 +10,11 @@ use throng_reports::statistics::quantile;
 use throng_sim::{Config, Simulation};
 
 /// Ticks before timing: everyone has a plan and a route, and queues have formed.
-const WARM_UP: u32 = 450;
+const WARM_UP: u32 = 270;
 /// Ticks in a lap: a whole number of every tier's period.
 const LAP: u32 = 90;
+/// With LOD off any ticks will do, and short laps let the two sides meet the same machine.
+const SHORT_LAP: u32 = 12;
 
 fn start(name: &str, agents: u32, config: &Config) -> Simulation {
     let mut options = LoadOptions::default();
@@ -27,14 +29,16 @@ fn config(threads: usize, lod: &str) -> Config {
     config
 }
 
-/// Each tick's nanoseconds per agent.
+/// Each tick's nanoseconds per agent, least first.
 fn time(town: &mut Simulation, ticks: u32) -> Vec<f64> {
     let tick = |_| {
         let began = Instant::now();
         town.tick();
         began.elapsed().as_nanos() as f64 / town.scenario().agents() as f64
     };
-    (0..ticks).map(tick).collect()
+    let mut times: Vec<f64> = (0..ticks).map(tick).collect();
+    times.sort_by(f64::total_cmp);
+    times
 }
 
 fn lap(nanoseconds: f64, town: &Simulation) -> Lap {
@@ -74,7 +78,8 @@ fn contest(name: &str, summary: &str, sides: impl FnOnce() -> Vec<Side> + 'stati
 }
 
 fn growth(name: &str, [few, many]: [u32; 2], ceiling: f64) -> Contest {
-    let size = |agents| side(&format!("{agents} agents"), agents, &config(1, "off"), LAP, mean);
+    let size =
+        |agents| side(&format!("{agents} agents"), agents, &config(1, "off"), SHORT_LAP, mean);
     contest(name, "ten times the crowd", move || vec![size(few), size(many).ceiling(ceiling)])
 }
 
@@ -133,7 +138,7 @@ pub(crate) fn contests() -> Vec<Contest> {
     vec![
         growth("growth-100k", [10_000, 100_000], 1.3),
         growth("growth-million", [100_000, 1_000_000], 1.5),
-        threads(100_000, LAP, 1.6),
+        threads(100_000, SHORT_LAP, 1.6),
         // Both sides take the same path here, so the floor allows for noise alone.
         threads(500, 20 * LAP, 0.97),
         contest("lod-100k", "one viewer, tiers from 50, 100 and 300 m", move || {
