@@ -35,6 +35,11 @@ impl CountingAllocator {
     pub fn bytes_held() -> u64 {
         Heap::now().bytes.max(0) as u64
     }
+
+    /// Allocations made so far by the whole program; 0 unless this is the global allocator.
+    pub fn allocations() -> u64 {
+        Heap::now().allocations as u64
+    }
 }
 
 fn count(bytes: i64, allocations: i64) {

@@ -2,7 +2,10 @@
 
 mod avoidance_failures;
 mod budget_answers;
+mod grid_routes;
 mod honest_statistics;
+mod minds_resume;
+mod one_seed_one_result;
 mod planted;
 mod soak;
 mod sweep_files;
