@@ -13,7 +13,7 @@ use throng_reports::statistics::quantile;
 /// The workload's best time on the anchor, in milliseconds: one thread of a virtual machine that
 /// reports "AMD EPYC", family 25, model 1 (Milan), at 2.45 GHz; release build, Rust 1.95.
 /// To time it again, run `throng calibrate --soak 1` there and copy the time that it prints.
-const ANCHOR_MS: f64 = 4.83;
+const ANCHOR_MS: f64 = 4.75;
 /// Geekbench 5's single-core score for an EPYC 7763 (Milan) virtual machine.
 const ANCHOR_SCORE: f64 = 1079.0;
 /// Runs of which the best is taken: enough for a phone's governor to raise the clock, and for a

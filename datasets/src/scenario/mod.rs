@@ -9,10 +9,10 @@ mod timeline;
 mod values;
 
 use crate::map::{self, Frame, Outline};
-use throng_layers::goap::Behaviour;
 use crate::{LoadOptions, TextFile};
 use serde::Deserialize;
 use tables::ScenarioTable;
+use throng_layers::goap::Behaviour;
 use throng_layers::map::MapPlan;
 use throng_layers::{Origin, Problem, Vec2};
 use throng_sim::Scenario;

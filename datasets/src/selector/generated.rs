@@ -29,10 +29,15 @@ fn each(needs: usize, line: impl Fn(usize) -> String) -> String {
 /// The needs share one total rate, so that agents change goal as often at every size.
 fn world(needs: usize) -> String {
     let rate = POINTS_PER_SECOND / needs as f64;
-    let keys = each(needs, |n| format!("{{ name = 'need_{n}', rate = {rate:?}, start = [0, 80], urgent = 90 }},"));
-    let goals = each(needs, |n| format!("{{ name = 'goal_{n}', conditions = ['need_{n} < 20'] }},"));
+    let keys = each(needs, |n| {
+        format!("{{ name = 'need_{n}', rate = {rate:?}, start = [0, 80], urgent = 90 }},")
+    });
+    let goals =
+        each(needs, |n| format!("{{ name = 'goal_{n}', conditions = ['need_{n} < 20'] }},"));
     let actions = each(needs, |n| {
-        format!("{{ name = 'serve_{n}', effects = ['need_{n} -= 25'], until = ['need_{n} < 20'], seconds = 1 }},")
+        format!(
+            "{{ name = 'serve_{n}', effects = ['need_{n} -= 25'], until = ['need_{n} < 20'], seconds = 1 }},"
+        )
     });
     format!(
         "format = 1

@@ -44,13 +44,16 @@ pub(super) fn elements(text: &str, start: &Origin, room: usize) -> Result<Vec<Tr
             }
             Event::End(_) => drop(open.pop()),
             // Only the editor's notes hold text. Elsewhere it is a tag that lost its bracket.
-            Event::Text(words) if !words.trim().is_empty() => {
-                if open.get(1).is_none_or(|&section| elements[section].kind == "BehaviorTree") {
-                    let shown: String =
-                        words.trim().chars().take_while(|c| *c != '\n').take(40).collect();
-                    let place = lines.at(offset + words.len() - words.trim_start().len());
-                    return Err(Problem::new(format!("expected a tag, found `{shown}`")).at(&place));
-                }
+            Event::Text(words)
+                if !words.trim().is_empty()
+                    && open
+                        .get(1)
+                        .is_none_or(|&section| elements[section].kind == "BehaviorTree") =>
+            {
+                let shown: String =
+                    words.trim().chars().take_while(|c| *c != '\n').take(40).collect();
+                let place = lines.at(offset + words.len() - words.trim_start().len());
+                return Err(Problem::new(format!("expected a tag, found `{shown}`")).at(&place));
             }
             Event::Eof => break,
             _ => {}

@@ -380,7 +380,7 @@ pub struct Profession {
     pub name: String,
     /// Where it was written.
     pub origin: Origin,
-    /// Mean walking speed in metres per second, in place of the group's.
+    /// Every member's walking speed in metres per second, in place of the group's spread.
     pub speed: Option<f32>,
     /// Tags of lanes that it keeps off.
     pub avoid: Vec<String>,

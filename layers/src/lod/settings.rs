@@ -83,7 +83,7 @@ impl Default for LodSettings {
             caps: [100, 200, 300],
             hysteresis: 0.1,
             unseen_factor: 2.0,
-            far_pace: 0.96,
+            far_pace: 0.94,
             periods: TierPeriods::default(),
         }
     }

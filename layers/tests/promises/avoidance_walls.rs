@@ -7,8 +7,11 @@ use throng_layers::{Arrival, Random, Simd, Vec2};
 /// A star with needle-sharp corners, both ways, round a pillar as thin as a sheet of glass.
 fn spiky(random: &mut Random, centre: Vec2) -> Vec<Vec<Vec2>> {
     let corner = |index: u32| {
-        let reach =
-            if index % 2 == 0 { random.between(5.0, 9.0) } else { random.between(1.5, 3.0) };
+        let reach = if index.is_multiple_of(2) {
+            random.between(5.0, 9.0)
+        } else {
+            random.between(1.5, 3.0)
+        };
         centre + Vec2::from_angle(index as f32 * std::f32::consts::TAU / 24.0) * reach
     };
     let pane = [[-1.0, 0.0], [1.0, 0.0], [1.0, 0.03], [-1.0, 0.03]];

@@ -74,7 +74,7 @@ impl Axis {
     pub(crate) fn label(&self, combination: &Combination) -> String {
         let value = self.value(combination);
         match self {
-            Self::Avoidance if value == "none" => "no avoidance".to_owned(),
+            Self::Avoidance if value == "none" => "avoidance off".to_owned(),
             Self::Lod | Self::Simd => format!("{} {value}", self.name()),
             Self::Threads => counted(combination.threads as usize, "thread"),
             Self::Parameter(name) if value == UNSET => format!("default {name}"),

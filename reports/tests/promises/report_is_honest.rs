@@ -99,7 +99,7 @@ fn a_ranking_names_a_winner_only_when_the_repeats_can_tell() {
     ranking(3, "selector=goap").says("Selector", "bt is cheapest; goap costs");
     ranking(1, "selector=goap").says("Selector", "One repeat cannot tell");
     ranking(3, "avoidance=none")
-        .says("Avoidance", "With no avoidance, the crowd has 12% of agents overlapping");
+        .says("Avoidance", "With avoidance off, the crowd has 12% of agents overlapping");
 }
 
 #[test]

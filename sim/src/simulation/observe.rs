@@ -115,8 +115,10 @@ impl Simulation {
     /// Every agent present: in order of id, until a newcomer takes the place of one who left.
     pub fn agents(&self) -> impl Iterator<Item = AgentView> {
         let seen: Seen<'_> = self.world.system_data();
-        (0..seen.0.roster.slots())
-            .filter_map(move |slot| seen.0.roster.is_live(slot).then(|| view(&seen, slot)))
+        let tiers = self.world.fetch::<Tiers>();
+        (0..tiers.roster.slots())
+            .filter(move |&slot| tiers.roster.is_live(slot))
+            .map(move |slot| view(&seen, slot))
     }
 
     /// One agent, if it is present.

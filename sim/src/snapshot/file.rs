@@ -88,7 +88,9 @@ impl Snapshot {
     pub fn write(&self, path: &Path) -> Result<(), Problem> {
         Self::check_destination(path)?;
         let write = || -> std::io::Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(folder(path))?;
+            // A temporary file is private by default. This one gets the usual permissions.
+            let create = |path: &Path| std::fs::File::create_new(path);
+            let mut file = tempfile::Builder::new().make_in(folder(path), create)?;
             file.write_all(&self.to_bytes())?;
             file.as_file().sync_all()?;
             file.persist(path)?;
