@@ -33,7 +33,7 @@ fn timed<R>(
         let (start, mut plans) = (Instant::now(), 0_u32);
         while start.elapsed() < LAP {
             (0..=plans).for_each(|_| drop(black_box(plan())));
-            plans += plans + 1;
+            plans = 2 * plans + 1;
         }
         Lap {
             nanoseconds: start.elapsed().as_nanos() as f64 / f64::from(plans),
