@@ -27,6 +27,8 @@ pub(super) struct Aim {
     pub(super) within: f32,
     /// Ask again after this many seconds at most.
     pub(super) lasts: f32,
+    /// Whether the straight line there may clip a corner, which an awake agent slides along.
+    pub(super) grazes: bool,
 }
 
 /// Why there is no aim. Either way the agent queues for a new route.

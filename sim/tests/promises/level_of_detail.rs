@@ -1,6 +1,6 @@
 //! Tiers follow the viewers without flicker, far agents go on living, and promotion is smooth.
 
-use crate::scenes::{config, floor, point, rectangle, roamers, run};
+use crate::scenes::{config, floor, point, rectangle, roamers, run, square_with_alleys};
 use throng_sim::{Errand, Event, Group, Scenario, Simulation, Start, Tier, Viewer};
 
 fn with_lod(scenario: &Scenario, lod: &str) -> Simulation {
@@ -95,4 +95,22 @@ fn promoted_agents_neither_jump_nor_are_flung_by_those_they_overlap() {
         }
     });
     assert!(last.iter().all(|agent| agent.awake));
+}
+
+#[test]
+fn far_agents_never_stop_inside_the_corners_where_alleys_meet_a_square() {
+    let mut scenario = square_with_alleys();
+    scenario.groups.push(Group::new(Start::Anywhere { count: 300 }, Errand::Roam(40.0)));
+    scenario.viewers.push(Viewer::at(point(1000.0, 0.0)));
+    for period in [0.2, 1.5] {
+        scenario.lod.periods.movement[3] = period;
+        let mut trips = 0;
+        run(&mut with_lod(&scenario, "distance"), 120.0, |now| {
+            trips += now.events().iter().filter(|it| matches!(it, Event::TripEnded { .. })).count();
+            if now.ticks() % 6 == 0 {
+                assert_eq!(now.agents().find(|it| !now.map().contains(it.position, 0)), None);
+            }
+        });
+        assert!(trips > 1500, "{trips} trips");
+    }
 }

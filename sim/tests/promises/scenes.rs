@@ -38,7 +38,20 @@ pub(crate) fn grid(side: u32) -> Scenario {
             cycle: 20.0,
             open: 10.0,
             offset: plan.signals.len() as f32 * 3.0,
+            ..Signal::default()
         });
+    }
+    scenario(plan)
+}
+
+/// A square 60 m by 10 m, with six alleys that leave its top edge at odd angles.
+pub(crate) fn square_with_alleys() -> Scenario {
+    let square = Floor { rings: vec![rectangle(0.0, 0.0, 60.0, 10.0)], ..Floor::default() };
+    let mut plan = MapPlan { floors: vec![square], ..MapPlan::default() };
+    for alley in 0..6 {
+        let (x, slant) = (5.0 + 10.0 * alley as f32, 1.5 * alley as f32 - 4.0);
+        plan.nodes.extend([point(x, 10.0), point(x + slant, 14.0)]);
+        plan.streets.push(street(2 * alley, 2 * alley + 1, 2.0));
     }
     scenario(plan)
 }

@@ -1,8 +1,10 @@
 //! On streets people keep to their lanes' rules: width, direction, tags, levels, signals and closures.
 
 use crate::scenes::{
-    config, grid, length, point, rectangle, roamers, run, scenario, start, street, track, walker,
+    config, grid, length, point, rectangle, roamers, run, scenario, square_with_alleys, start,
+    street, track, walker,
 };
+use throng_layers::Random;
 use throng_layers::map::Crossing;
 use throng_sim::{Errand, Floor, Group, Happening, MapPlan, MoveStatus, Simulation, Start};
 use throng_sim::{TimedEvent, Vec2};
@@ -144,4 +146,20 @@ fn the_route_budget_spreads_a_rush_of_orders_over_ticks_in_turn() {
     run(&mut simulation, 3.0, |_| {});
     assert!(simulation.agents().all(|agent| agent.status != MoveStatus::Routing));
     assert!(simulation.work().route_wait_ticks > 1000 && simulation.work().route_cache_hits > 500);
+}
+
+#[test]
+fn any_point_by_an_alleys_mouth_is_reached_from_any_other() {
+    let (mut scenario, mut random) = (square_with_alleys(), Random::keyed(1, "mouths", &[]));
+    let near_the_edge = || point(random.between(0.0, 60.0), random.between(9.5, 11.5));
+    let points = std::iter::repeat_with(near_the_edge);
+    let starts: Vec<_> =
+        points.filter(|&at| scenario.map.has_room(at, 0, 0.02)).take(1500).collect();
+    let targets = starts.iter().rev().copied().collect();
+    let errand = Errand::Walk { targets, range: 0.3, leave: true };
+    scenario.groups.push(Group::new(Start::Positions(starts), errand));
+    let mut simulation =
+        Simulation::new(&scenario, &config(|c| c.avoidance = "none".into())).unwrap();
+    run(&mut simulation, 80.0, |_| {});
+    assert_eq!(simulation.agents().next(), None, "{} are left", simulation.len());
 }

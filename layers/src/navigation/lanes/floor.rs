@@ -16,7 +16,7 @@ const WIDEST_BERTH: f32 = 0.6;
 const ROUNDING: f32 = 0.5;
 
 pub(super) fn straight(trip: &Trip) -> Aim {
-    Aim { point: trip.goal, level: trip.level, within: 0.0, lasts: 1.5 }
+    Aim { point: trip.goal, level: trip.level, within: 0.0, lasts: 1.5, grazes: true }
 }
 
 impl Lanes {
@@ -65,7 +65,7 @@ impl Lanes {
             .map(|at| (at, cell(at).nearest(trip.position).distance(trip.position)));
         let (nearest, gap) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
         let apex = cell(nearest).inside(trip.position);
-        let aim = |point, within| Some(Aim { point, level, within, lasts: 0.4 });
+        let aim = |point, within| Some(Aim { point, level, within, lasts: 0.4, grazes: true });
         let in_sight = |point| self.map.in_sight(trip.position, point, level);
         if gap > 0.0 && !in_sight(apex) {
             // Short of a street's mouth the cell can be round a corner, and a new route would be

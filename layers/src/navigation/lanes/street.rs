@@ -132,7 +132,8 @@ impl Lanes {
     /// Aims at `point` if the way there is clear, or else back at the street.
     #[inline]
     fn towards(&self, leg: &Leg, point: Vec2, within: f32, trip: &Trip) -> Option<Aim> {
-        let aim = |point, within, lasts| Aim { point, level: leg.level, within, lasts };
+        let aim =
+            |point, within, lasts| Aim { point, level: leg.level, within, lasts, grazes: false };
         let goal_off_street = point == trip.goal && !leg.holds(point, 0.0);
         if leg.holds(trip.position, 0.0) && !goal_off_street {
             return Some(aim(point, within, 2.0));

@@ -46,13 +46,13 @@ pub(super) fn aim(map: &Map, words: &[u32], passed: &mut u32, trip: &Trip) -> Op
     if map.in_sight(position, point, level) {
         let within = if after.level == level { rounding(point, after.point) } else { LANDING };
         let lasts = if position.distance(point) < 4.0 { 0.4 } else { 1.0 };
-        return Some(Aim { point, level, within, lasts });
+        return Some(Aim { point, level, within, lasts, grazes: false });
     }
     let foot = nearest_on_segment(before.point, point, position);
     let mut rejoins = REJOIN.into_iter().map(|metres| foot.move_towards(point, metres));
     rejoins
         .find(|&point| position.distance(point) > REACHED && map.in_sight(position, point, level))
-        .map(|point| Aim { point, level, within: 0.2, lasts: 0.3 })
+        .map(|point| Aim { point, level, within: 0.2, lasts: 0.3, grazes: false })
 }
 
 /// Whether the agent is done with `here`, and can head for `after`.

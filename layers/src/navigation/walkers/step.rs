@@ -16,6 +16,8 @@ const SETTLING: f32 = 0.5;
 const GLANCE: f32 = 0.4;
 /// Aims that one coarse step may pass.
 const MOST_LEGS: usize = 32;
+/// Metres by which a coarse step that would end in a wall is lengthened, until it does not.
+const NUDGE: f32 = 0.2;
 
 pub(super) struct Step<'a, R> {
     map: &'a Map,
@@ -223,6 +225,11 @@ impl<'a, R: Router> Step<'a, R> {
         berth.point(self.map).into_iter().chain([apron]).find(visible).unwrap_or(trip.position)
     }
 
+    /// Whether `point`, on the way to `aim`, is in a corner that the way clips.
+    fn is_in_wall(&self, point: Vec2, aim: &Aim) -> bool {
+        aim.grazes && !self.map.contains(point, aim.level)
+    }
+
     /// A far agent: the point that it has reached since it last moved.
     fn stride(&self, agent: &mut Agent<'_, R::Trail>) {
         let mut trip = trip(&self.travellers, agent.slot, *agent.level);
@@ -239,15 +246,21 @@ impl<'a, R: Router> Step<'a, R> {
             let ahead = signals::look(self.map, self.tick.time(), &trip, aim.point, reach, speed);
             if let Some((crossing, to_line)) = ahead.closed {
                 *agent.status = MoveStatus::AtSignal;
-                trip.position = match was_waiting {
+                let stop = match was_waiting {
                     true => trip.position.move_towards(self.wait(agent, &trip, crossing), metres),
                     false => {
                         trip.position.move_towards(aim.point, (to_line - 1.0).clamp(0.0, metres))
                     }
                 };
+                if !self.is_in_wall(stop, &aim) {
+                    trip.position = stop;
+                }
                 break;
             }
             trip.position = trip.position.move_towards(aim.point, metres);
+            while trip.position != aim.point && self.is_in_wall(trip.position, &aim) {
+                trip.position = trip.position.move_towards(aim.point, NUDGE);
+            }
             metres -= leg;
             if self.has_arrived(agent, trip.position) {
                 self.arrive(agent);
