@@ -66,3 +66,14 @@ pub(crate) fn exit_code(ending: Ending) -> ExitCode {
     terminal::error(&problem);
     ExitCode::from(2)
 }
+
+/// osmpbf panics on some damaged files. The reader catches that and says what is wrong, so the
+/// panic's own message would only be noise.
+pub(crate) fn quieten_caught_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("osmpbf")) {
+            report(panic);
+        }
+    }));
+}

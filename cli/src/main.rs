@@ -32,6 +32,7 @@ struct Throng {
 }
 
 fn main() -> ExitCode {
+    failure::quieten_caught_panics();
     let command = Throng::parse().command;
     let mut out = std::io::stdout();
     let ending = command.run(&mut out).and_then(|verdict| verdict.after(out.flush()));

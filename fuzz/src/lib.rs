@@ -19,11 +19,11 @@ pub fn text(bytes: &[u8]) -> Option<TextFile> {
     TextFile::decode("fuzz", bytes.to_vec()).ok()
 }
 
-/// Whatever a reader accepts must also start, or be refused cleanly.
-pub fn start(scenario: &Scenario) {
+/// Whatever a reader accepts must also run, or be refused cleanly.
+pub fn run(scenario: &Scenario, config: &Config, ticks: u32) {
     if scenario.agents() <= MOST_AGENTS_RUN
-        && let Ok(mut simulation) = Simulation::new(scenario, &Config::default())
+        && let Ok(mut simulation) = Simulation::new(scenario, config)
     {
-        (0..3).for_each(|_| simulation.tick());
+        (0..ticks).for_each(|_| simulation.tick());
     }
 }

@@ -12,6 +12,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     options.overrides = overrides.map(|(key, value)| (key.into(), value.into())).collect();
     options.agents = Some(20);
     if let Ok(scenario) = read_scenario(&TextFile::new("fuzz", text), &options) {
-        throng_fuzz::start(&scenario);
+        throng_fuzz::run(&scenario, &throng_sim::Config::default(), 3);
     }
 });

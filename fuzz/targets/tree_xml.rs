@@ -3,5 +3,6 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = throng_fuzz::text(bytes).map(|file| throng_datasets::read_tree(&file, None));
+    let Some(file) = throng_fuzz::text(bytes) else { return };
+    drop(throng_datasets::read_tree(&file, None).map(|tree| tree.survey()));
 });

@@ -113,4 +113,14 @@ proptest! {
             prop_assert_eq!(problem.origin.file, "s.toml");
         }
     }
+
+    #[test]
+    fn a_damaged_device_file_is_read_or_refused_by_name(at in 0..600_usize, cut in 0..9_usize, put in "[ -~\n]{0,4}") {
+        let mut text = include_str!("../../data/devices.toml").to_owned();
+        text.replace_range(at..at + cut, &put);
+        match DeviceProfile::read(&TextFile::new("d.toml", text)) {
+            Ok(devices) => prop_assert!(devices.iter().all(|device| device.score > 0.0)),
+            Err(problem) => prop_assert_eq!(problem.origin.file, "d.toml"),
+        }
+    }
 }

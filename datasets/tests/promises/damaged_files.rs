@@ -1,10 +1,10 @@
-//! No damage to a file makes a reader panic: it gives a map, or a refusal that names the file.
+//! No damage to a file makes a reader panic: it gives a result, or a refusal that names the file.
 
 use crate::samples::{DOOR, HALL, STATION, VILLAGE, VILLAGE_PBF, YARD};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use throng_datasets::{LoadOptions, TextFile, read_map, read_scenario};
+use throng_datasets::{LoadOptions, TextFile, read_behaviour, read_map, read_scenario, read_tree};
 use throng_sim::{Map, Problem, Vec2};
 
 const WORDS: &[&str] =
@@ -73,6 +73,20 @@ proptest! {
     )) {
         read_as_scenario(door);
         read_as_scenario(station);
+    }
+
+    #[test]
+    fn behaviours_with_their_policies(bytes in damaged(include_str!("../../data/behaviours/town.toml"))) {
+        let read = TextFile::decode("b.toml", bytes).and_then(|file| read_behaviour(&file));
+        for problem in names_the_file(read, "b.toml").iter().flat_map(|it| it.check()) {
+            prop_assert_eq!(problem.origin.file, "b.toml");
+        }
+    }
+
+    #[test]
+    fn tree_xml(bytes in damaged(include_str!("selectors/groot.xml"))) {
+        let read = TextFile::decode("t.xml", bytes).and_then(|file| read_tree(&file, None));
+        names_the_file(read.and_then(|tree| tree.survey()), "t.xml");
     }
 
     #[test]
