@@ -58,6 +58,7 @@ fn whole_number(key: &str, typed: &str, digits: &str, most: u32) -> Result<u32, 
 
 impl Axis {
     /// The name and summary of each of this axis's choices; none if it is not a layer.
+    #[doc(hidden)]
     pub fn choices(self, registry: &Registry) -> Vec<(&str, &str)> {
         fn listed<F: Copy>(choices: &Choices<F>) -> Vec<(&str, &str)> {
             choices.iter().map(|choice| (&*choice.name, &*choice.summary)).collect()
@@ -73,6 +74,7 @@ impl Axis {
     }
 
     /// Makes `name` this layer's choice in `config`. Does nothing if the axis is not a layer.
+    #[doc(hidden)]
     pub fn choose(self, config: &mut Config, name: &str) {
         let choice = match self {
             Self::Selector => &mut config.selector,

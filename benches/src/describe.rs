@@ -29,6 +29,7 @@ const SWEEP_KEYS: [&str; 11] = [
 
 impl Harness {
     /// Describes a sweep, a device file, a snapshot or results; `None` if `path` is none of those.
+    #[doc(hidden)]
     pub fn describe(&self, path: &Path) -> Option<Result<String, Problem>> {
         if is_snapshot(path) {
             return Some(self.describe_snapshot(path));

@@ -35,6 +35,7 @@ impl Drawing {
 
 impl Harness {
     /// Every diagram of a tree file, a behaviour file or a scenario's behaviour.
+    #[doc(hidden)]
     pub fn drawings(&self, source: &str) -> Result<Vec<Drawing>, Problem> {
         let ending = Path::new(source).extension().unwrap_or_default();
         if ["xml", "btproj"].iter().any(|tree| ending.eq_ignore_ascii_case(tree)) {
@@ -47,7 +48,13 @@ impl Harness {
         let mut drawings = Vec::new();
         for (number, Profession { name, policy, .. }) in (0..).zip(&behaviour.professions) {
             let professions = &[(&**name, policy)];
-            let setup = SelectorSetup { keys: &keys, goals: &goals, professions, dt: STEP };
+            let setup = SelectorSetup {
+                keys: &keys,
+                goals: &goals,
+                professions,
+                dt: STEP,
+                __non_exhaustive: (),
+            };
             for selector in policy.selectors() {
                 let compiled = (self.registry().selectors.find(selector)?.factory)(&setup)?;
                 drawings.push(Drawing::new(name, selector, &compiled.outline(0)));

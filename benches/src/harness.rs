@@ -24,6 +24,7 @@ impl Harness {
 
     /// Replaces the clock.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_clock(self, clock: impl Clock + 'static) -> Self {
         Self { clock: Box::new(clock), ..self }
     }

@@ -23,19 +23,25 @@ mod stored;
 mod sweep;
 mod trajectory;
 mod trial;
+#[doc(hidden)]
 pub mod validate;
 
-pub use budget::BudgetQuestion;
-pub use choices::{parse_agents, parse_simd, parse_threads};
-pub use clock::{Clock, WallClock};
-pub use device::{Calibrated, DeviceProfile};
-pub use diagrams::Drawing;
 pub use harness::Harness;
-pub use host::{CountingAllocator, pin_to_core};
-pub use merge::{compare_folders, merge_folders};
-pub use run::{Run, RunOptions, RunSetup, RunSummary};
-pub use sweep::{
-    Axis, BUILT_IN_SWEEPS, Estimated, Plan, Sweep, SweepEvent, SweepOptions, Swept,
-    write_editable_copies,
-};
+pub use host::CountingAllocator;
+pub use sweep::{Axis, Plan, Sweep, SweepEvent, SweepOptions, Swept};
+pub use throng_reports::Report;
 pub use trial::Window;
+
+// The other commands of `throng`. Their promise is the command line, not these names.
+#[doc(hidden)]
+pub use {
+    budget::BudgetQuestion,
+    choices::{parse_agents, parse_simd, parse_threads},
+    clock::{Clock, WallClock},
+    device::{Calibrated, DeviceProfile},
+    diagrams::Drawing,
+    host::pin_to_core,
+    merge::{compare_folders, merge_folders},
+    run::{Run, RunOptions, RunSetup, RunSummary},
+    sweep::{BUILT_IN_SWEEPS, Estimated, write_editable_copies},
+};

@@ -95,6 +95,7 @@ impl Run {
 
 impl Harness {
     /// Loads a scenario and places its crowd.
+    #[doc(hidden)]
     pub fn start(&self, setup: &RunSetup) -> Result<Run, Problem> {
         let config = choices::checked(self.registry(), &setup.config)?;
         let source = Source::named(&setup.scenario);
@@ -111,6 +112,7 @@ impl Harness {
 
     /// Takes up a saved run. Of `config`, only the threads and SIMD are used: a snapshot holds the
     /// rest.
+    #[doc(hidden)]
     pub fn resume(&self, snapshot: &Path, config: &Config) -> Result<Run, Problem> {
         let metered = Metered::resume(snapshot, config, self.registry())?;
         let simulation = &metered.simulation;
@@ -124,6 +126,7 @@ impl Harness {
 
     /// Runs on until the time is up or everyone has left. `watch` sees the first state, and the one
     /// after each tick, outside the clock.
+    #[doc(hidden)]
     pub fn run(
         &self,
         run: &mut Run,

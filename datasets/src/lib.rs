@@ -14,11 +14,12 @@ mod tree_xml;
 
 pub use behaviour::read as read_behaviour;
 pub use built_in::built_ins;
-pub use check::check;
 pub use file::TextFile;
-pub use init::init;
-pub use load::{LoadOptions, load, load_with_digest};
-pub use map::{read_map, town_map};
-pub use scenario::read_scenario;
-pub use selector::read_policies;
-pub use tree_xml::read as read_tree;
+pub use load::{LoadOptions, load};
+pub use map::read_map;
+
+#[doc(hidden)]
+pub use {
+    check::check, init::init, load::load_with_digest, map::town_map, scenario::read_scenario,
+    selector::read_policies, tree_xml::read as read_tree,
+};

@@ -47,6 +47,7 @@ impl Tier {
 
 /// What to do on reaching a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Arrival {
     /// Slow down and stay there.
     #[default]
@@ -72,12 +73,14 @@ pub struct Destination {
 
 impl Destination {
     /// Gives a new order. Set the agent's [`MoveStatus`] to `Routing` along with it.
+    #[doc(hidden)]
     pub fn go(&mut self, point: Vec2, level: i8, range: f32, arrival: Arrival) {
         let order = self.order.wrapping_add(1);
         *self = Self { point, range, order, level, arrival: Some(arrival) };
     }
 
     /// Cancels the order: the agent stands where it is.
+    #[doc(hidden)]
     pub fn stop(&mut self) {
         self.order = self.order.wrapping_add(1);
         self.arrival = None;
@@ -86,6 +89,7 @@ impl Destination {
 
 /// How the last order is going.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MoveStatus {
     /// There is no order.
     #[default]
@@ -104,6 +108,7 @@ pub enum MoveStatus {
 
 impl MoveStatus {
     /// `status as usize` indexes it.
+    #[doc(hidden)]
     pub const ALL: [Self; 6] =
         [Self::Idle, Self::Routing, Self::UnderWay, Self::AtSignal, Self::Arrived, Self::NoRoute];
 }

@@ -38,11 +38,13 @@ pub struct Tick {
     /// The run's seed.
     pub seed: u64,
     /// Whether to split batches.
+    #[doc(hidden)]
     pub workers: Workers,
 }
 
 /// A run of due slots, handed over with the matching part of each mutable column.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Chunk<'a> {
     /// Ascending. Index shared slices with these.
     pub slots: &'a [u32],

@@ -45,10 +45,13 @@ impl KeyNames {
 #[derive(Clone, Copy, Debug)]
 pub struct Facts<'a> {
     /// One row of `stride` values per slot.
+    #[doc(hidden)]
     pub agents: &'a [i32],
     /// Values in a row.
+    #[doc(hidden)]
     pub stride: usize,
     /// The world's values.
+    #[doc(hidden)]
     pub world: &'a [i32],
 }
 

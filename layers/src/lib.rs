@@ -22,9 +22,12 @@ mod random;
 mod work;
 
 pub use agent::{AgentId, Arrival, Body, Destination, Motion, MoveStatus, MoveTarget, Tier};
-pub use archive::{Archive, Column, Scalar};
-pub use batch::{Chunk, Columns, Outbox, Simd, Tick, Workers};
+pub use archive::{Archive, Scalar};
+pub use batch::{Chunk, Columns, Outbox, Simd, Tick};
 pub use glam::Vec2;
 pub use problem::{Origin, Problem};
 pub use random::Random;
 pub use work::Work;
+
+#[doc(hidden)]
+pub use {archive::Column, batch::Workers};

@@ -5,6 +5,7 @@ use std::fmt;
 
 /// Where a definition was written. Empty for one built in code.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Origin {
     /// The path as the user gave it.
     pub file: String,

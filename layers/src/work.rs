@@ -16,6 +16,7 @@ macro_rules! counters {
             }
 
             /// Counters read from `value`, which is asked for each field name.
+            #[doc(hidden)]
             pub fn from_named(value: impl Fn(&str) -> u64) -> Self {
                 Self { $($name: value(stringify!($name)),)* }
             }

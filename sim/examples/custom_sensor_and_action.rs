@@ -35,7 +35,11 @@ impl Action for WaitOut {
 
 fn behaviour() -> Result<Behaviour, Problem> {
     let flag = |name: &str| KeySpec { name: name.into(), ..KeySpec::default() };
-    let rain = Custom { kind: "rain".into(), parameters: [("radius".into(), 3.0)].into() };
+    let rain = Custom {
+        kind: "rain".into(),
+        parameters: [("radius".into(), 3.0)].into(),
+        ..Custom::default()
+    };
     let nodes = vec![
         TreeNode::new(0, "BehaviorTree", &[("ID", "main")]),
         TreeNode::new(1, "Achieve", &[("goal", "keep_dry"), ("_skipIf", "!raining")]),

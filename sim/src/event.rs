@@ -7,21 +7,25 @@ use throng_layers::AgentId;
 #[non_exhaustive]
 pub enum Event {
     /// It came in with a late group, or in place of one that respawned.
+    #[non_exhaustive]
     Entered {
         /// Who.
         agent: AgentId,
     },
     /// It reached its exit, and is gone.
+    #[non_exhaustive]
     Exited {
         /// Who.
         agent: AgentId,
     },
     /// It completed an action whose `fate` takes it out, and is gone.
+    #[non_exhaustive]
     Despawned {
         /// Who.
         agent: AgentId,
     },
     /// It reached a goal.
+    #[non_exhaustive]
     GoalCompleted {
         /// Who.
         agent: AgentId,
@@ -29,6 +33,7 @@ pub enum Event {
         goal: u8,
     },
     /// It reached a destination.
+    #[non_exhaustive]
     TripEnded {
         /// Who.
         agent: AgentId,

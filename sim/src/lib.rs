@@ -35,7 +35,9 @@ mod snapshot;
 mod systems;
 
 pub use config::Config;
-pub use decide::{DecisionSizes, Explanation, MindView};
+#[doc(hidden)]
+pub use decide::DecisionSizes;
+pub use decide::{Explanation, MindView};
 pub use event::Event;
 pub use population::Newcomer;
 pub use registry::{Choice, Choices, Registry};

@@ -65,6 +65,7 @@ struct Confirmed {
 
 impl Harness {
     /// Searches on one seed, and confirms on others. `tell` hears of each crowd before it is run.
+    #[doc(hidden)]
     pub fn budget(
         &self,
         question: &BudgetQuestion,

@@ -66,6 +66,7 @@ pub struct Calibrated {
 impl Harness {
     /// Times this machine, soaks it, and writes a profile named `name` into `out`, or into a new
     /// folder under `throng-results`. `progress` gets the share of the soak that is done.
+    #[doc(hidden)]
     pub fn calibrate(
         &self,
         name: Option<&str>,

@@ -32,11 +32,13 @@ pub struct CountingAllocator;
 
 impl CountingAllocator {
     /// Bytes now held by the whole program; 0 unless this is the global allocator.
+    #[doc(hidden)]
     pub fn bytes_held() -> u64 {
         Heap::now().bytes.max(0) as u64
     }
 
     /// Allocations made so far by the whole program; 0 unless this is the global allocator.
+    #[doc(hidden)]
     pub fn allocations() -> u64 {
         Heap::now().allocations as u64
     }

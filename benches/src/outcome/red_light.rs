@@ -90,7 +90,7 @@ mod tests {
 
     /// Entries by someone who walks east at 1 m/s, and reaches the road at `arrives` seconds.
     fn entries(arrives: f32, y: f32, level: i8) -> u64 {
-        let signal = Signal { cycle: 60.0, open: 20.0, offset: 5.0 };
+        let signal = Signal { cycle: 60.0, open: 20.0, offset: 5.0, __non_exhaustive: () };
         let corners = rectangle([10.0, 0.0], [22.0, 3.0]);
         let mut lights = RedLights::new([Road { corners, level: 0, signal }]);
         for step in 0..400 {

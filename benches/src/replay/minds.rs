@@ -100,5 +100,5 @@ impl MindReader {
 }
 
 fn marks(marks: &[Mark]) -> Vec<NodeMark> {
-    marks.iter().map(|&Mark { active, met, score }| NodeMark { active, met, score }).collect()
+    marks.iter().map(|&Mark { active, met, score, .. }| NodeMark { active, met, score }).collect()
 }

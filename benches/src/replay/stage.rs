@@ -76,11 +76,11 @@ pub(super) fn points(points: &[Vec2]) -> Vec<[f32; 2]> {
 
 fn in_words(status: MoveStatus) -> &'static str {
     match status {
-        MoveStatus::Idle => "nowhere to go",
         MoveStatus::Routing => "awaiting a route",
         MoveStatus::UnderWay => "under way",
         MoveStatus::AtSignal => "at a signal",
         MoveStatus::Arrived => "arrived",
         MoveStatus::NoRoute => "no route",
+        _ => "nowhere to go",
     }
 }

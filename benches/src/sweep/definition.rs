@@ -80,6 +80,7 @@ pub struct Sweep {
     /// Tick budgets for the report to answer for, in milliseconds.
     pub budgets_ms: Vec<f64>,
     /// Devices to project onto.
+    #[doc(hidden)]
     pub devices: Vec<DeviceProfile>,
     /// Whether to run one combination against itself, to show the noise.
     pub control: bool,

@@ -36,6 +36,7 @@ struct Pilot {
 
 impl Harness {
     /// Estimates each combination of a shard. It errs high where LOD is on or a scene empties.
+    #[doc(hidden)]
     pub fn estimate(&self, plan: &Plan, shard: Option<Shard>) -> Result<Vec<Estimated>, Problem> {
         check_shard(shard)?;
         let (mut pilots, mut cache) = (BTreeMap::new(), InputsCache::default());

@@ -97,6 +97,7 @@ struct Published {
 
 impl Sweep {
     /// Reads a sweep file.
+    #[doc(hidden)]
     pub fn read(file: &TextFile) -> Result<Self, Problem> {
         check_format(file, FORMAT)?;
         let table: SweepTable = file.toml()?;

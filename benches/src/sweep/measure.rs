@@ -23,6 +23,7 @@ pub struct SweepOptions {
     /// left unfinished, or else a new one.
     pub out: Option<PathBuf>,
     /// The part to measure, when the sweep is split.
+    #[doc(hidden)]
     pub shard: Option<Shard>,
     /// The command that repeats the sweep, for the report.
     pub command: String,
@@ -35,6 +36,7 @@ pub struct SweepOptions {
 #[non_exhaustive]
 pub enum SweepEvent<'a> {
     /// The folder is ours.
+    #[non_exhaustive]
     Began {
         /// Where results go.
         folder: &'a Path,
@@ -46,13 +48,16 @@ pub enum SweepEvent<'a> {
     /// The soak is this far along, from 0 to 1.
     Soaking(f64),
     /// A trial is starting.
+    #[non_exhaustive]
     Measuring {
         /// What it runs.
+        #[doc(hidden)]
         combination: &'a Combination,
         /// How much of this attempt's work is behind it, from 0 to 1.
         share_done: f64,
     },
     /// A trial is on the disk.
+    #[doc(hidden)]
     Recorded(&'a Trial),
 }
 
@@ -61,6 +66,7 @@ pub enum SweepEvent<'a> {
 #[non_exhaustive]
 pub struct Swept {
     /// Everything in the folder, earlier attempts included.
+    #[doc(hidden)]
     pub results: Results,
     /// The report drawn from it.
     pub report: Report,

@@ -33,6 +33,7 @@ impl Plan {
     }
 
     /// The combinations, in the order in which the sweep gives them.
+    #[doc(hidden)]
     pub fn combinations(&self) -> impl ExactSizeIterator<Item = &Combination> {
         self.points.iter().map(|point| &point.combination)
     }

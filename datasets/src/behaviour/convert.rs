@@ -51,6 +51,7 @@ pub(super) fn behaviour(file: &TextFile, table: &BehaviourTable) -> Result<Behav
         goals: reader.each(&table.goal, |it, origin| reader.goal(it, origin))?,
         actions: reader.each(&table.action, |it, origin| reader.action(it, origin))?,
         professions: reader.each(&table.profession, |it, origin| reader.profession(it, origin))?,
+        __non_exhaustive: (),
     })
 }
 
@@ -90,7 +91,14 @@ fn key(table: &KeyTable, origin: Origin) -> Result<KeySpec, Problem> {
     let [low, high] = holds.range();
     let start = table.start.map(|start| whole("start", start.ends())).transpose()?;
     let start = start.unwrap_or([0.max(low).min(high); 2]);
-    Ok(KeySpec { name: table.name.clone(), origin, scope: table.scope, holds, start })
+    Ok(KeySpec {
+        name: table.name.clone(),
+        origin,
+        scope: table.scope,
+        holds,
+        start,
+        __non_exhaustive: (),
+    })
 }
 
 fn need(table: &NeedTable, origin: Origin) -> Result<(KeySpec, NeedSpec), Problem> {
@@ -99,7 +107,16 @@ fn need(table: &NeedTable, origin: Origin) -> Result<(KeySpec, NeedSpec), Proble
         key(&KeyTable { name, scope: Scope::Agent, range, start: table.start }, origin.clone())?;
     let urgent = table.urgent.map(|value| whole("urgent", [value; 2])).transpose()?;
     let urgent = urgent.map(|[value, _]| value);
-    Ok((key, NeedSpec { key: table.name.clone(), origin, rate: table.rate, urgent }))
+    Ok((
+        key,
+        NeedSpec {
+            key: table.name.clone(),
+            origin,
+            rate: table.rate,
+            urgent,
+            __non_exhaustive: (),
+        },
+    ))
 }
 
 fn cadence(every: Option<&Every>) -> Result<Cadence, Problem> {
@@ -117,7 +134,11 @@ fn custom(
     values: &BTreeMap<String, f64>,
 ) -> Result<Option<Custom>, Problem> {
     only_with("parameters", !values.is_empty(), "custom", kind.is_some())?;
-    Ok(kind.map(|kind| Custom { kind: kind.clone(), parameters: values.clone() }))
+    Ok(kind.map(|kind| Custom {
+        kind: kind.clone(),
+        parameters: values.clone(),
+        __non_exhaustive: (),
+    }))
 }
 
 fn only_with(extra: &str, written: bool, main: &str, present: bool) -> Result<(), Problem> {
@@ -216,6 +237,7 @@ impl Reader<'_> {
             origin,
             cadence: cadence(table.every.as_ref())?,
             reads: one_of("`clock`, `on`, `distance_to`, `random` and `custom`", choices)?,
+            __non_exhaustive: (),
         })
     }
 
@@ -241,6 +263,7 @@ impl Reader<'_> {
             finds: one_of("`point`, `place`, `agent`, `away_from` and `custom`", choices)?,
             within: table.within.unwrap_or(TargetSpec::default().within),
             around_home: table.of == Some(Anchor::Home),
+            __non_exhaustive: (),
         })
     }
 
@@ -252,6 +275,7 @@ impl Reader<'_> {
             cost: table.cost,
             then: self.changes(&table.then)?,
             script: self.action_names(&table.script)?,
+            __non_exhaustive: (),
         })
     }
 
@@ -273,6 +297,7 @@ impl Reader<'_> {
             depletes: table.depletes,
             fate: table.fate,
             custom: custom(table.custom.as_ref(), &table.parameters)?,
+            __non_exhaustive: (),
         })
     }
 
@@ -298,6 +323,7 @@ impl Reader<'_> {
                 .get(named.as_ref().unwrap_or(&table.name))
                 .cloned()
                 .unwrap_or_default(),
+            __non_exhaustive: (),
         })
     }
 }

@@ -66,6 +66,7 @@ impl TextFile {
     }
 
     /// A file compiled into the binary, such as `behaviours/town.toml`.
+    #[doc(hidden)]
     pub fn built_in(path: &str) -> Result<Self, Problem> {
         let files = built_in::FILES.iter();
         let Some((name, text)) = files.clone().find(|file| Path::new(file.0) == Path::new(path))
@@ -77,6 +78,7 @@ impl TextFile {
     }
 
     /// Opens a file that this one names by a path relative to itself.
+    #[doc(hidden)]
     pub fn beside(&self, path: &str) -> Result<Self, Problem> {
         let file = match &self.home {
             Home::BuiltIn(folder) => Self::built_in(&folder.join(path).to_string_lossy())?,
@@ -87,6 +89,7 @@ impl TextFile {
     }
 
     /// Where on disk a path written in this file leads. `\` separates folders as `/` does.
+    #[doc(hidden)]
     pub fn path_of(&self, path: &str) -> Result<PathBuf, Problem> {
         match &self.home {
             Home::Disk(folder) => Ok(folder.join(path.replace('\\', "/"))),
@@ -95,16 +98,19 @@ impl TextFile {
     }
 
     /// The path as the user gave it.
+    #[doc(hidden)]
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// The contents. Byte offsets refer to this text.
+    #[doc(hidden)]
     pub fn text(&self) -> &str {
         &self.text
     }
 
     /// The line that holds a byte offset; no line, for an offset past the end.
+    #[doc(hidden)]
     pub fn origin(&self, offset: usize) -> Origin {
         if offset > self.text.len() {
             return self.whole();
@@ -116,17 +122,19 @@ impl TextFile {
     }
 
     /// The file, and no line of it.
+    #[doc(hidden)]
     pub fn whole(&self) -> Origin {
         Origin::new(&self.name, 0)
     }
 
     /// A problem on the line that holds a byte offset.
+    #[doc(hidden)]
     pub fn problem(&self, offset: usize, message: impl Into<String>) -> Problem {
         Problem::new(message).at(&self.origin(offset))
     }
 
     /// A hash of this text and of every file opened beside it so far.
-    pub fn digest(&self) -> u64 {
+    pub(crate) fn digest(&self) -> u64 {
         self.digest.load(Ordering::Relaxed)
     }
 

@@ -14,6 +14,7 @@ impl TextFile {
     /// misspelt key is refused; wrap a field in `toml::Spanned` to find its line later.
     ///
     /// Keys and enum values may be in any letter case. NaN and infinity are always refused.
+    #[doc(hidden)]
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         self.toml_with(&[])
     }

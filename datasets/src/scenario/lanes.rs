@@ -28,7 +28,12 @@ impl Reader<'_> {
                     self.refuse(signal, format!("two signals are called `{}`", keys.name.0))
                 );
             }
-            plan.signals.push(Signal { cycle, open, offset: keys.offset.0 as f32 });
+            plan.signals.push(Signal {
+                cycle,
+                open,
+                offset: keys.offset.0 as f32,
+                __non_exhaustive: (),
+            });
         }
         let Some(first) = table.lane.first() else { return Ok(()) };
         let lanes = table.lane.iter().map(|lane| {
@@ -67,8 +72,15 @@ impl Reader<'_> {
         });
         let tags = keys.tags.iter().try_fold(0, |mask, tag| Ok(mask | tag_bit(plan, &tag.0)?))?;
         let LaneTable { level, one_way, .. } = *keys;
-        let street =
-            Street { ends: [0; 2], width, level, tags, one_way, signal: signal.transpose()? };
+        let street = Street {
+            ends: [0; 2],
+            width,
+            level,
+            tags,
+            one_way,
+            signal: signal.transpose()?,
+            __non_exhaustive: (),
+        };
         Ok(DrawnLane { points: if keys.spline { drawn::spline(&points) } else { points }, street })
     }
 

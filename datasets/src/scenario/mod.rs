@@ -168,7 +168,7 @@ impl Reader<'_> {
         let line = |offset: usize| {
             let lines = wkt.get_ref().as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n');
             let within = (lines.count() + dropped).min(quoted.matches('\n').count());
-            Origin { line: first.line + within as u32, ..first.clone() }
+            Origin::new(&first.file, first.line + within as u32)
         };
         map::wkt::polygons(wkt.get_ref(), line)
     }

@@ -76,7 +76,12 @@ impl Reader<'_> {
                 let is_free = |&slot: &Vec2| {
                     taken.is_free(slot, level) && map.has_room(slot, level, SLOT_INSET)
                 };
-                slots.iter().all(is_free).then(|| Place { kind: keys.kind.clone(), level, slots })
+                slots.iter().all(is_free).then(|| Place {
+                    kind: keys.kind.clone(),
+                    level,
+                    slots,
+                    __non_exhaustive: (),
+                })
             };
             let place = tries.find_map(fits).ok_or_else(|| {
                 Problem::new(format!(
@@ -116,7 +121,7 @@ fn fixed(keys: &PlaceTable, map: &Map) -> Result<Place, Problem> {
             "the slot ({x:.2}, {y:.2}) is outside the walkable area"
         )));
     }
-    Ok(Place { kind: keys.kind.clone(), level: keys.level, slots })
+    Ok(Place { kind: keys.kind.clone(), level: keys.level, slots, __non_exhaustive: () })
 }
 
 /// Slots in a ring, so that each can be reached while the others are in use.

@@ -35,6 +35,7 @@ pub fn read_policies(file: &TextFile) -> Result<BTreeMap<String, Policy>, Proble
             utility: tables.utility.map(|table| reader.utility(table)).transpose()?,
             goap: tables.goap.map(|table| reader.agenda(table)),
             origin,
+            __non_exhaustive: (),
         };
         Ok((name, policy))
     });
@@ -76,7 +77,7 @@ impl Reader<'_> {
     fn transitions(&self, tables: Vec<Spanned<TransitionTable>>) -> Vec<Transition> {
         let transition = |table| {
             let (origin, TransitionTable { to, when, on, after }) = self.open(table);
-            Transition { to, when, on, after, origin }
+            Transition { to, when, on, after, origin, __non_exhaustive: () }
         };
         tables.into_iter().map(transition).collect()
     }
@@ -94,10 +95,17 @@ impl Reader<'_> {
                 exit: state.exit,
                 transitions: self.transitions(state.transitions),
                 origin,
+                __non_exhaustive: (),
             }
         });
         let any = self.transitions(table.any);
-        Machine { initial: table.initial, any, states: states.collect(), origin }
+        Machine {
+            initial: table.initial,
+            any,
+            states: states.collect(),
+            origin,
+            __non_exhaustive: (),
+        }
     }
 
     fn utility(&self, table: Spanned<UtilityTable>) -> Result<Utility, Problem> {
@@ -107,7 +115,9 @@ impl Reader<'_> {
             let considerations = option.consider.into_iter().map(|input| {
                 let (origin, input) = self.open(input);
                 let curve = curve(&input).map_err(|cause| Problem::new(cause).at(&origin))?;
-                Ok(Consideration { key: input.key, curve, origin })
+                let mut consideration = Consideration::new(input.key, curve);
+                consideration.origin = origin;
+                Ok(consideration)
             });
             Ok(UtilityOption {
                 goals: option.goal.0,
@@ -116,17 +126,18 @@ impl Reader<'_> {
                 when: option.when,
                 considerations: considerations.collect::<Result<_, Problem>>()?,
                 origin,
+                __non_exhaustive: (),
             })
         });
         let options = options.collect::<Result<_, Problem>>()?;
-        Ok(Utility { cooldown: table.cooldown, options, origin })
+        Ok(Utility { cooldown: table.cooldown, options, origin, __non_exhaustive: () })
     }
 
     fn agenda(&self, table: Spanned<AgendaTable>) -> Agenda {
         let (origin, table) = self.open(table);
         let aims = table.aim.into_iter().map(|aim| {
             let (origin, aim) = self.open(aim);
-            Aim { want: aim.want, when: aim.when, during: aim.during, origin }
+            Aim { want: aim.want, when: aim.when, during: aim.during, origin, __non_exhaustive: () }
         });
         let steps = table.step.into_iter().map(|step| {
             let (origin, step) = self.open(step);
@@ -136,10 +147,18 @@ impl Reader<'_> {
                 sets: step.sets.into_iter().map(|(key, value)| (key, value.0)).collect(),
                 cost: step.cost.unwrap_or(1.0),
                 origin,
+                __non_exhaustive: (),
             }
         });
         let (flags, cooldown) = (table.flags, table.cooldown);
-        Agenda { flags, cooldown, aims: aims.collect(), steps: steps.collect(), origin }
+        Agenda {
+            flags,
+            cooldown,
+            aims: aims.collect(),
+            steps: steps.collect(),
+            origin,
+            __non_exhaustive: (),
+        }
     }
 }
 

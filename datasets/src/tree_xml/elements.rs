@@ -39,7 +39,13 @@ pub(super) fn elements(text: &str, start: &Origin, room: usize) -> Result<Vec<Tr
                 }
                 let (kind, attributes) =
                     (tag.name().0.to_owned(), attributes(tag).map_err(refuse)?);
-                elements.push(TreeNode { kind, attributes, depth: open.len() as u16, origin });
+                elements.push(TreeNode {
+                    kind,
+                    attributes,
+                    depth: open.len() as u16,
+                    origin,
+                    __non_exhaustive: (),
+                });
                 open.extend(matches!(event, Event::Start(_)).then_some(elements.len() - 1));
             }
             Event::End(_) => drop(open.pop()),

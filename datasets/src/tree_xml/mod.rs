@@ -38,7 +38,7 @@ pub(crate) fn read_inline(
     let named = main.or(root.attribute("main_tree_to_execute")).filter(|id| !id.is_empty());
     let main = named.map_or_else(|| project.outermost(), |id| Ok(id.to_owned()));
     let main = main.map_err(|problem| problem.at(&root.origin))?;
-    Ok(Tree { main, nodes: project.nodes, origin: root.origin })
+    Ok(Tree { main, nodes: project.nodes, origin: root.origin, __non_exhaustive: () })
 }
 
 #[derive(Default)]

@@ -6,7 +6,9 @@ mod grid;
 mod orca;
 mod walls;
 
-pub use force::{ForceParameters, simd_in_use};
+pub use force::ForceParameters;
+#[doc(hidden)]
+pub use force::simd_in_use;
 
 use crate::map::Map;
 use crate::{AgentId, Archive, Arrival, Body, Motion, MoveTarget, Problem, Random, Simd, Tick};
@@ -33,6 +35,8 @@ pub struct AvoidBatch<'a> {
     pub steering: &'a [Vec2],
     /// The result.
     pub motions: &'a mut [Motion],
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// A way to keep agents off each other and off walls, for a whole crowd.
@@ -57,6 +61,7 @@ pub trait Avoidance: Send + Sync {
 pub type AvoidanceFactory = fn(&Arc<Map>, Simd) -> Box<dyn Avoidance>;
 
 /// The built-in avoidances as name, summary and factory. The first is the default.
+#[doc(hidden)]
 pub const AVOIDANCES: &[(&str, &str, AvoidanceFactory)] = &[
     (
         "force",
@@ -82,6 +87,7 @@ fn parting_direction(own: AgentId, other: AgentId) -> Vec2 {
 const ARRIVAL_TIME: f32 = 0.5;
 
 /// The `steer` layer: the velocity that each due agent would take with nobody in the way.
+#[doc(hidden)]
 pub fn steer(
     tick: &Tick,
     due: &[u32],
@@ -104,6 +110,7 @@ pub fn steer(
 }
 
 /// The `integrate` layer: applies each due agent's motion for one step.
+#[doc(hidden)]
 pub fn integrate(
     tick: &Tick,
     due: &[u32],

@@ -8,6 +8,7 @@ use crate::keys::KeyNames;
 
 impl Policy {
     /// The selectors that it is written for.
+    #[doc(hidden)]
     pub fn selectors(&self) -> Vec<&'static str> {
         fn written<L: Logic>(policy: &Policy) -> Option<&'static str> {
             L::source(policy).map(|_| L::NAME)
@@ -23,6 +24,7 @@ impl Policy {
 
     /// Everything wrong with it, for every selector: unknown names, bad conditions and numbers,
     /// states that nothing leads to, and aims that no step serves.
+    #[doc(hidden)]
     pub fn check(&self, keys: &KeyNames, goals: &[String]) -> Vec<Problem> {
         fn faults<L: Logic>(policy: &Policy, keys: &KeyNames, goals: &[String]) -> Vec<Problem> {
             let mut compiler = Compiler::new(Some((keys, goals)), 1.0);

@@ -12,12 +12,14 @@ mod outline;
 mod policy;
 mod utility;
 
-pub use bt::{ForeignNode, Survey};
 pub use outline::{Mark, Outline, OutlineEdge, OutlineNode, Role};
 pub use policy::{
     Agenda, AgendaStep, Aim, Consideration, Curve, Ending, Machine, Policy, State, Transition,
     Tree, TreeNode, Utility, UtilityOption,
 };
+
+#[doc(hidden)]
+pub use bt::{ForeignNode, Survey};
 
 use crate::keys::{Facts, KeyNames};
 use crate::{Archive, Problem, Tick};
@@ -62,11 +64,13 @@ impl Goals {
     }
 
     /// The set as one number, for hashes and snapshots.
+    #[doc(hidden)]
     pub fn to_bits(self) -> u64 {
         u64::from_le_bytes(self.0)
     }
 
     /// The reverse of [`Self::to_bits`].
+    #[doc(hidden)]
     pub fn from_bits(bits: u64) -> Self {
         Self(bits.to_le_bytes())
     }
@@ -75,6 +79,7 @@ impl Goals {
 /// How the requested goals are going. `act` writes it; the selector reads it once and sets it back
 /// to `Running`, so an ending is never missed or seen twice however the two are scheduled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum GoalStatus {
     /// Being planned or pursued.
     #[default]
@@ -96,6 +101,8 @@ pub struct SelectorSetup<'a> {
     pub professions: &'a [(&'a str, &'a Policy)],
     /// Seconds in a step.
     pub dt: f32,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// One run of the `select` layer. Slices are indexed by slot.
@@ -111,6 +118,8 @@ pub struct SelectBatch<'a> {
     pub status: &'a mut [GoalStatus],
     /// The request: it holds the previous one on entry.
     pub goals: &'a mut [Goals],
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// A goal-selection strategy, for a whole crowd.
@@ -154,6 +163,7 @@ pub trait Selector: Send + Sync {
 pub type SelectorFactory = fn(&SelectorSetup<'_>) -> Result<Box<dyn Selector>, Problem>;
 
 /// The built-in selectors as name, summary and factory. The first is the default.
+#[doc(hidden)]
 pub const SELECTORS: &[(&str, &str, SelectorFactory)] = &[
     ("bt", "a behaviour tree, as in BehaviorTree.CPP", Crowd::<bt::Compiled>::compile),
     ("fsm", "a hierarchical state machine", Crowd::<fsm::Compiled>::compile),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Boxes and arrows. A node's index is its id, and is the same for every agent of a profession.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Outline {
     /// The boxes.
     pub nodes: Vec<OutlineNode>,
@@ -13,6 +14,7 @@ pub struct Outline {
 
 /// One box of an [`Outline`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct OutlineNode {
     /// What it is.
     pub role: Role,
@@ -24,6 +26,7 @@ pub struct OutlineNode {
 
 /// One arrow of an [`Outline`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct OutlineEdge {
     /// A node's index.
     pub from: usize,
@@ -54,6 +57,7 @@ pub enum Role {
 
 /// How one node of an [`Outline`] stands for one agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Mark {
     /// Whether it is on the active path.
     pub active: bool,

@@ -16,6 +16,9 @@ pub struct Policy {
     pub goap: Option<Agenda>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// Behaviour trees in the vocabulary of BehaviorTree.CPP 4.
@@ -27,6 +30,9 @@ pub struct Tree {
     pub nodes: Vec<TreeNode>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// One element of a [`Tree`].
@@ -40,6 +46,9 @@ pub struct TreeNode {
     pub depth: u16,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 impl TreeNode {
@@ -50,6 +59,7 @@ impl TreeNode {
     }
 
     /// The value of an attribute.
+    #[doc(hidden)]
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(held, _)| held == name).map(|(_, value)| &**value)
     }
@@ -66,6 +76,9 @@ pub struct Machine {
     pub states: Vec<State>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// One state of a [`Machine`].
@@ -87,6 +100,9 @@ pub struct State {
     pub transitions: Vec<Transition>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// A change of state. It fires when all that it names holds.
@@ -102,6 +118,9 @@ pub struct Transition {
     pub after: Option<f32>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// How a request for goals ended.
@@ -126,6 +145,9 @@ pub struct Utility {
     pub options: Vec<UtilityOption>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// Scores `weight` times the product of its responses.
@@ -143,10 +165,14 @@ pub struct UtilityOption {
     pub considerations: Vec<Consideration>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// A key seen through a response curve.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Consideration {
     /// The input.
     pub key: String,
@@ -154,6 +180,13 @@ pub struct Consideration {
     pub curve: Curve,
     /// Where it is written.
     pub origin: Origin,
+}
+
+impl Consideration {
+    /// `key` seen through `curve`.
+    pub fn new(key: impl Into<String>, curve: Curve) -> Self {
+        Self { key: key.into(), curve, origin: Origin::default() }
+    }
 }
 
 /// A response from 0 to 1, level beyond its ends. It falls if `from` is above `to`.
@@ -195,6 +228,9 @@ pub struct Agenda {
     pub steps: Vec<AgendaStep>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// A state of the world to plan for.
@@ -208,6 +244,9 @@ pub struct Aim {
     pub during: Option<String>,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// A goal, seen by the upper planner as an action.
@@ -223,4 +262,7 @@ pub struct AgendaStep {
     pub cost: f32,
     /// Where it is written.
     pub origin: Origin,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }

@@ -31,10 +31,14 @@ pub struct Behaviour {
     pub actions: Vec<ActionSpec>,
     /// The kinds of agent.
     pub professions: Vec<Profession>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 impl Behaviour {
     /// The keys' names in storage order.
+    #[doc(hidden)]
     pub fn key_names(&self) -> KeyNames {
         let names = |scope| {
             self.keys.iter().filter(|key| key.scope == scope).map(|key| key.name.clone()).collect()
@@ -43,11 +47,13 @@ impl Behaviour {
     }
 
     /// The goals' names, in the order of their numbers.
+    #[doc(hidden)]
     pub fn goal_names(&self) -> Vec<String> {
         self.goals.iter().map(|goal| goal.name.clone()).collect()
     }
 
     /// The number of the profession called `name`.
+    #[doc(hidden)]
     pub fn profession(&self, name: &str) -> Result<u8, crate::Problem> {
         let names = || self.professions.iter().map(|profession| &*profession.name);
         let index = names().position(|known| known == name).and_then(|i| u8::try_from(i).ok());
@@ -67,17 +73,27 @@ pub struct Planning {
     pub search_limit: u32,
     /// Whether to remember answers. It changes the time taken and nothing else.
     pub cache: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for Planning {
     fn default() -> Self {
-        Self { replan_every: None, cost_per_metre: 0.05, search_limit: 2048, cache: false }
+        Self {
+            replan_every: None,
+            cost_per_metre: 0.05,
+            search_limit: 2048,
+            cache: false,
+            __non_exhaustive: (),
+        }
     }
 }
 
 /// Who has a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Scope {
     /// Each agent has its own.
     #[default]
@@ -122,6 +138,9 @@ pub struct KeySpec {
     pub holds: KeyType,
     /// Its first value is drawn evenly from this range, ends included.
     pub start: [i32; 2],
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// An agent's key that drifts with time.
@@ -136,6 +155,9 @@ pub struct NeedSpec {
     pub rate: f32,
     /// From this value on, in the direction of the drift, the need counts as unmet.
     pub urgent: Option<i32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// How often a sensor runs.
@@ -160,6 +182,9 @@ pub struct Custom {
     pub kind: String,
     /// Passed to its factory.
     pub parameters: BTreeMap<String, f64>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// Writes one key. It is global if that key is the world's.
@@ -174,6 +199,9 @@ pub struct SensorSpec {
     pub cadence: Cadence,
     /// What it reads.
     pub reads: Reading,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// What a key sensor reads.
@@ -223,6 +251,9 @@ pub struct TargetSpec {
     pub within: f32,
     /// Measure `within` from where the agent was spawned, so that it never strays.
     pub around_home: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for TargetSpec {
@@ -235,6 +266,7 @@ impl Default for TargetSpec {
             finds: Finding::Point,
             within: 100.0,
             around_home: false,
+            __non_exhaustive: (),
         }
     }
 }
@@ -286,6 +318,9 @@ pub struct GoalSpec {
     /// The actions that the `scripted` planner goes through. If there are none, it goes through
     /// every action that bears on the goal, in the order they were declared.
     pub script: Vec<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// When an action performs.
@@ -348,6 +383,9 @@ pub struct ActionSpec {
     pub fate: Fate,
     /// Another crate's code, which performs in place of `seconds`.
     pub custom: Option<Custom>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 impl Default for ActionSpec {
@@ -368,6 +406,7 @@ impl Default for ActionSpec {
             depletes: 0.0,
             fate: Fate::Stay,
             custom: None,
+            __non_exhaustive: (),
         }
     }
 }
@@ -398,4 +437,7 @@ pub struct Profession {
     pub start: BTreeMap<String, [i32; 2]>,
     /// How it chooses goals.
     pub policy: Policy,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }

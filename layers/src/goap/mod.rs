@@ -1,8 +1,9 @@
 //! Goal-oriented action planning: the `sense`, `plan` and `act` layers.
 //!
-//! A [`Behaviour`] is plain data. [`Minds`] compiles one and runs it for a crowd, with a
-//! [`Planner`] of your choice.
+//! A [`Behaviour`] is plain data, which a simulation compiles and runs with a [`Planner`] of your
+//! choice. [`Extensions`] adds kinds of sensor and action.
 
+#[doc(hidden)]
 pub mod astar;
 
 mod act;
@@ -25,7 +26,6 @@ mod sense;
 mod statement;
 mod store;
 
-pub use act::{Orders, Outcome};
 pub use behaviour::{
     ActionSpec, Behaviour, Cadence, Custom, Fate, Finding, GoalSpec, KeySpec, KeyType, MoveMode,
     NeedSpec, Planning, Profession, Reading, Scope, SensorSpec, TargetSpec,
@@ -33,11 +33,13 @@ pub use behaviour::{
 pub use explain::{ConditionReport, GoalReport, KeyValue, Reasoning, StepReport};
 pub use extend::{Action, Extensions, Factory, KeySensor, Progress, TargetSensor, View};
 pub use mind::Phase;
-pub use minds::{Minds, Scene};
-pub use observe::Doing;
 pub use planner::{
-    Aim, Answer, COST_UNIT, PLANNERS, Plan, Planner, PlannerFactory, PlannerSetup, Query,
-    Repertoire,
+    Aim, Answer, COST_UNIT, Plan, Planner, PlannerFactory, PlannerSetup, Query, Repertoire,
 };
 pub use rule::{Comparison, Condition, Effect, Operand, Operation, Operator};
 pub use statement::{Change, Term, Test};
+
+#[doc(hidden)]
+pub use {
+    act::Orders, act::Outcome, minds::Minds, minds::Scene, observe::Doing, planner::PLANNERS,
+};

@@ -116,6 +116,7 @@ impl Logic {
 
 impl Behaviour {
     /// Whether it compiles. Custom kinds are taken on trust.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<(), Problem> {
         Logic::new(self, 1.0 / 30.0, None).map(drop)
     }

@@ -25,6 +25,7 @@ impl Comparison {
         [Self::Below, Self::Equal, Self::AtMost, Self::Above, Self::Unequal, Self::AtLeast];
 
     /// How it is written.
+    #[doc(hidden)]
     pub fn symbol(self) -> &'static str {
         ["<", "==", "<=", ">", "!=", ">="][self as usize - 1]
     }
@@ -61,6 +62,7 @@ impl Directions {
 
 /// The right-hand side of a [`Condition`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Operand {
     /// A constant.
     Number(i32),
@@ -133,6 +135,7 @@ impl Condition {
 /// What an effect does to its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Operation {
     /// Replaces the value.
     Set(i32),

@@ -9,6 +9,7 @@ use std::str::FromStr;
 /// The right-hand side of a [`Test`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Term {
     /// A constant.
     Number(i32),
@@ -18,6 +19,7 @@ pub enum Term {
 
 /// A condition on a key that is named.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Test {
     /// The left-hand side.
     pub key: String,
@@ -29,6 +31,7 @@ pub struct Test {
 
 /// An effect on a key that is named.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Change {
     /// The key.
     pub key: String,

@@ -4,7 +4,9 @@ mod budget;
 mod roster;
 mod settings;
 
-pub use roster::{Periods, Roster};
+#[doc(hidden)]
+pub use roster::Periods;
+pub use roster::Roster;
 pub use settings::{LodSettings, TierPeriods};
 
 use crate::{Tick, Tier};
@@ -19,6 +21,8 @@ pub struct Viewpoint {
     pub facing: Vec2,
     /// The cosine of half the field of view: -1 sees all round.
     pub cos_half_view: f32,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// One run of the `lod` layer.
@@ -36,6 +40,8 @@ pub struct LodBatch<'a> {
     pub roster: &'a Roster,
     /// Where to put each change of tier.
     pub changes: &'a mut Vec<(u32, Tier)>,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 impl LodBatch<'_> {
@@ -78,6 +84,7 @@ pub trait Lod: Send + Sync {
 pub type LodFactory = fn() -> Box<dyn Lod>;
 
 /// The built-in rules as name, summary and factory. The first is the default.
+#[doc(hidden)]
 pub const LODS: &[(&str, &str, LodFactory)] = &[
     ("off", "every agent gets every layer on every tick", || Box::new(Off)),
     ("distance", "four tiers by distance from the viewers", || Box::new(Distance)),

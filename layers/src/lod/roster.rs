@@ -52,11 +52,13 @@ impl Roster {
     }
 
     /// A number that changes whenever the roster does.
+    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
     /// Puts `slot` in a tier, or empties it.
+    #[doc(hidden)]
     pub fn set(&mut self, slot: usize, tier: Option<Tier>) {
         if slot >= self.tiers.len() {
             self.tiers.resize(slot + 1, Tier::High);
@@ -77,6 +79,7 @@ impl Roster {
 
     /// Replaces `due` with the slots whose turn `tick` is, ascending. Each tier's turns are spread
     /// evenly over its period.
+    #[doc(hidden)]
     pub fn due(&self, periods: Periods, tick: u32, due: &mut Vec<u32>) {
         due.clear();
         due.reserve(self.tiers.len());

@@ -43,6 +43,7 @@ impl Default for TierPeriods {
 
 impl TierPeriods {
     /// Each layer's name and periods.
+    #[doc(hidden)]
     pub fn named(&self) -> [(&'static str, [f32; 4]); 7] {
         [
             ("lod", self.lod),
@@ -91,6 +92,7 @@ impl Default for LodSettings {
 
 impl LodSettings {
     /// Refuses values that make no sense, by name.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Problem> {
         let [a, b, c] = self.distances;
         let mut rules = vec![

@@ -96,6 +96,7 @@ impl Map {
     }
 
     /// The lanes that have one of `tags` (any, if it is 0) and pass within `radius` of `point`.
+    #[doc(hidden)]
     pub fn lanes_within(&self, point: Vec2, radius: f32, tags: u32) -> impl Iterator<Item = u32> {
         let tagged = move |lane: &Lane| tags == 0 || lane.tags & tags != 0;
         (0..self.lanes().len() as u32).filter(move |&lane| {

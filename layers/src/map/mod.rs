@@ -19,6 +19,7 @@ pub use crossing::Crossing;
 pub use graph::Lane;
 pub use outline::Area;
 pub use plan::{Floor, MapPlan, Place, Scenery, Signal, Street};
+#[doc(hidden)]
 pub use region::Region;
 pub use walls::Wall;
 

@@ -27,6 +27,9 @@ pub struct MapPlan {
     pub credit: Option<String>,
     /// What the reader dropped or made up, to tell the user.
     pub notes: Vec<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// A straight lane. The ground within half its width of its centre line is walkable.
@@ -45,6 +48,9 @@ pub struct Street {
     pub one_way: bool,
     /// The signal that opens it. Joined streets with one signal make one crossing.
     pub signal: Option<u32>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// A walkable polygon, crossed in any direction. Streets join it at their nodes inside it.
@@ -59,6 +65,9 @@ pub struct Floor {
     pub tags: u32,
     /// Routes keep to the streets drawn on this floor, and cut across only to reach them.
     pub prefer_streets: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// When a crossing is open.
@@ -70,6 +79,9 @@ pub struct Signal {
     pub open: f32,
     /// The time of its first opening, in seconds.
     pub offset: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 impl Signal {
@@ -89,6 +101,9 @@ pub struct Place {
     pub level: i8,
     /// Where each user stands: at least one point, on walkable ground.
     pub slots: Vec<Vec2>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }
 
 /// A building, to draw.
@@ -96,4 +111,7 @@ pub struct Place {
 pub struct Scenery {
     /// Its outline.
     pub outline: Vec<Vec2>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
 }

@@ -34,6 +34,8 @@ pub struct Travellers<'a> {
     pub avoided: &'a [u32],
     /// The orders.
     pub destinations: &'a [Destination],
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// One run of the `navigate` layer. Slices are indexed by slot.
@@ -58,6 +60,8 @@ pub struct NavigateBatch<'a> {
     pub status: &'a mut [MoveStatus],
     /// Where to list each slot that arrives, with the ticks since its order.
     pub arrivals: &'a mut Vec<(u32, u32)>,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// A way to get a whole crowd to its destinations.
@@ -92,6 +96,7 @@ pub trait Navigator: Send + Sync {
 pub type NavigatorFactory = fn(&Arc<Map>) -> Result<Box<dyn Navigator>, Problem>;
 
 /// The built-in navigators as name, summary and factory. The first is the default.
+#[doc(hidden)]
 pub const NAVIGATORS: &[(&str, &str, NavigatorFactory)] = &[
     ("lanes", "routes over the lane graph, shared between agents", |map| {
         Ok(Box::new(Walkers::new(map, lanes::Lanes::new(map))))

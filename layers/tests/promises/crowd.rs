@@ -89,6 +89,7 @@ impl Crowd {
                 bodies: &self.bodies,
                 steering: &steering,
                 motions: &mut motions,
+                __non_exhaustive: (),
             };
             tests += self.avoidance.avoid(&self.tick, batch);
             integrate(&self.tick, &self.awake, &motions, &mut self.positions, &mut self.velocities);

@@ -37,7 +37,6 @@ impl Simulation {
         let [x, y] = on_map(view.destination.unwrap_or(view.position));
         let to = format!("({x:.1}, {y:.1})");
         let movement = match view.status {
-            MoveStatus::Idle => "standing, with nowhere to go".to_owned(),
             MoveStatus::Routing => format!("waiting for a route to {to}"),
             MoveStatus::UnderWay => format!("walking to {to} at {:.2} m/s", view.velocity.length()),
             MoveStatus::AtSignal => format!("waiting at a signal on the way to {to}"),
@@ -45,6 +44,7 @@ impl Simulation {
             MoveStatus::NoRoute => {
                 format!("standing: no route leads to {to} over open lanes that it may walk on")
             }
+            _ => "standing, with nowhere to go".to_owned(),
         };
         let (time, position) = (self.time(), on_map(view.position));
         let (selector_path, selector_marks, mind) = Default::default();

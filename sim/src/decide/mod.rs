@@ -58,8 +58,14 @@ pub(crate) fn install(
     let minds = Minds::new(behaviour, map, &tick, planner, &registry.extensions, config.threads)?;
     let policies: Vec<_> = professions.iter().map(|it| (&*it.name, &it.policy)).collect();
     let (keys, goals) = (minds.keys(), &behaviour.goal_names());
-    let selector = selector(&SelectorSetup { keys, goals, professions: &policies, dt: tick.dt })
-        .map_err(|problem| problem.at(&behaviour.origin))?;
+    let selector = selector(&SelectorSetup {
+        keys,
+        goals,
+        professions: &policies,
+        dt: tick.dt,
+        __non_exhaustive: (),
+    })
+    .map_err(|problem| problem.at(&behaviour.origin))?;
     let avoided = professions.iter().map(|profession| map.tag_mask(&profession.avoid)).collect();
     let (sifted, leavers) = Default::default();
     world.insert(Deciding { minds, selector, avoided, mixed: false, sifted, leavers });

@@ -48,7 +48,10 @@ impl<'a> System<'a> for Select {
             due = sifted;
         }
         let (goals, status, facts) = (goals.slice_mut(), status.slice_mut(), minds.facts());
-        selector.select(&tick, SelectBatch { due, professions, facts, status, goals });
+        selector.select(
+            &tick,
+            SelectBatch { due, professions, facts, status, goals, __non_exhaustive: () },
+        );
         work.decisions += due.len() as u64;
     }
 }

@@ -77,6 +77,7 @@ impl Simulation {
 
     /// Slots and queue places that the places record as taken, by an agent that is gone, is doing
     /// something else, or holds another already.
+    #[doc(hidden)]
     pub fn leaked_claims(&self) -> u64 {
         let Some(deciding) = self.world.try_fetch::<Deciding>() else { return 0 };
         let tiers = self.world.fetch::<Tiers>();
@@ -91,6 +92,7 @@ impl Simulation {
     }
 
     /// `None` when the scenario has no behaviour.
+    #[doc(hidden)]
     pub fn decision_sizes(&self) -> Option<DecisionSizes> {
         let Deciding { minds, selector, .. } = &*self.world.try_fetch::<Deciding>()?;
         Some(DecisionSizes {

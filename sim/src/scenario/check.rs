@@ -22,6 +22,7 @@ fn require(holds: bool, message: impl FnOnce() -> String) -> Result<(), Problem>
 impl Scenario {
     /// Refuses impossible values. [`Simulation::new`](crate::Simulation::new) calls it, and goes on
     /// to check that the groups fit the map.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Problem> {
         within("dt", self.dt, 0.001..=0.1)?;
         within("seconds", self.seconds, 0.001..=LONGEST_TIME)?;

@@ -36,6 +36,7 @@ impl Viewer {
             position: self.path[0],
             facing: Vec2::new(libm::cosf(self.facing), libm::sinf(self.facing)),
             cos_half_view: view.map_or(-1.0, |angle| libm::cosf(angle / 2.0)),
+            __non_exhaustive: (),
         };
         let legs = || self.path.iter().zip(self.path.iter().cycle().skip(1));
         let lap: f32 = legs().map(|(from, to)| from.distance(*to)).sum();

@@ -39,6 +39,7 @@ pub struct AgentView {
     /// Where it is bound.
     pub destination: Option<Vec2>,
     /// Changes with each new destination.
+    #[doc(hidden)]
     pub order: u16,
 }
 
@@ -157,11 +158,13 @@ impl Simulation {
     }
 
     /// The agents that each of [`LAYERS`] ran for in the last tick. Those of `avoid` are awake.
+    #[doc(hidden)]
     pub fn layer_agents(&self) -> [usize; LAYERS.len()] {
         self.count_due(|_, slots| slots.len())
     }
 
     /// [`Self::layer_agents`] for each tier. It reads the tier of everyone who was due.
+    #[doc(hidden)]
     pub fn layer_agents_by_tier(&self) -> [[usize; 4]; LAYERS.len()] {
         let by_tier = Tier::ALL.map(|tier| {
             self.count_due(|tiers, slots| {

@@ -53,6 +53,7 @@ fn check_header(header: &[u8], size: u64) -> Result<u32, Problem> {
 
 impl Snapshot {
     /// Whether a file that begins with `start` claims to be a snapshot.
+    #[doc(hidden)]
     pub fn recognises(start: &[u8]) -> bool {
         start.starts_with(MAGIC)
     }
@@ -102,6 +103,7 @@ impl Snapshot {
     }
 
     /// Refuses now what [`Self::write`] would refuse after a long run.
+    #[doc(hidden)]
     pub fn check_destination(path: &Path) -> Result<(), Problem> {
         let mut start = Vec::new();
         let read = std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));

@@ -143,7 +143,15 @@ impl Tiers {
         let Self { reviews, viewpoints, settings, roster, changes, .. } = self;
         self.rule.assign(
             tick,
-            LodBatch { due: reviews, positions, viewpoints, settings, roster, changes },
+            LodBatch {
+                due: reviews,
+                positions,
+                viewpoints,
+                settings,
+                roster,
+                changes,
+                __non_exhaustive: (),
+            },
         );
     }
 

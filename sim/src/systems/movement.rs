@@ -42,6 +42,7 @@ pub(crate) fn travellers<'a>(data: &'a TravellerData<'_>) -> Travellers<'a> {
         bodies: data.2.slice(),
         avoided: data.3.slice(),
         destinations: data.4.slice(),
+        __non_exhaustive: (),
     }
 }
 
@@ -72,6 +73,7 @@ impl<'a> System<'a> for Navigate {
             targets: targets.slice_mut(),
             status: status.slice_mut(),
             arrivals,
+            __non_exhaustive: (),
         };
         *work += navigator.navigate(&tick, batch);
         events.extend(arrivals.drain(..).map(|(slot, ticks)| Event::TripEnded {
@@ -115,6 +117,7 @@ impl<'a> System<'a> for Avoid {
             bodies: bodies.slice(),
             steering: steering.slice(),
             motions: motions.slice_mut(),
+            __non_exhaustive: (),
         };
         work.neighbour_tests += avoiding.0.avoid(&tick, batch);
     }

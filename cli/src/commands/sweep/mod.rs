@@ -81,7 +81,7 @@ impl Sweep {
 
 fn show(bar: &terminal::Share, event: SweepEvent<'_>) {
     match event {
-        SweepEvent::Began { folder, done, planned } => {
+        SweepEvent::Began { folder, done, planned, .. } => {
             let folder = folder.display();
             bar.say(match done {
                 0 => format!("Measuring {planned} trials into {folder}"),
@@ -90,7 +90,7 @@ fn show(bar: &terminal::Share, event: SweepEvent<'_>) {
             });
         }
         SweepEvent::Soaking(share) => bar.show(share, "soaking".to_owned()),
-        SweepEvent::Measuring { combination, share_done } => {
+        SweepEvent::Measuring { combination, share_done, .. } => {
             bar.show(share_done, words::combination(combination));
         }
         SweepEvent::Recorded(trial) => {

@@ -114,7 +114,12 @@ impl Sites {
         let level = self.all[site].level;
         let mut slots = std::mem::take(&mut self.all[site].slots);
         slots.retain(|&slot| self.taken.is_free(slot, level));
-        let place = (!slots.is_empty()).then(|| Place { kind: kind.to_owned(), level, slots })?;
+        let place = (!slots.is_empty()).then(|| Place {
+            kind: kind.to_owned(),
+            level,
+            slots,
+            __non_exhaustive: (),
+        })?;
         self.taken.add(&place);
         Some(place)
     }

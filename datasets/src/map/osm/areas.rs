@@ -141,7 +141,7 @@ pub(super) fn landmarks(
             let kinds = meaning::building_kinds(shape.tags).iter().cycle().skip(scenery.len() % 2);
             let positions = doors_of(&outline);
             doors.extend(kinds.zip(positions).map(|(kind, position)| Landmark { kind, position }));
-            scenery.push(Scenery { outline });
+            scenery.push(Scenery { outline, __non_exhaustive: () });
         }
     }
     amenities.extend(doors);

@@ -96,13 +96,22 @@ fn ground(network: &Network, squares: &[Square]) -> MapPlan {
             })
         });
         let (width, level, tags) = (edge.width, edge.level, edge.tags);
-        plan.streets.push(Street { ends, width, level, tags, one_way: false, signal });
+        plan.streets.push(Street {
+            ends,
+            width,
+            level,
+            tags,
+            one_way: false,
+            signal,
+            __non_exhaustive: (),
+        });
     }
     plan.floors.extend(squares.iter().map(|square| Floor {
         rings: square.outline.local(Frame::default()),
         level: square.level,
         tags: tags::SQUARE,
         prefer_streets: false,
+        __non_exhaustive: (),
     }));
     plan
 }

@@ -72,5 +72,5 @@ fn timing(at: Vec2, span: Vec2) -> Signal {
     let district = (at / DISTRICT).floor().as_ivec2().to_array().map(i32::cast_unsigned);
     let start = Random::keyed(0, "signal district", &district).between(0.0, CYCLE);
     let turn = if span.x.abs() > span.y.abs() { 0.0 } else { CYCLE / 2.0 };
-    Signal { cycle: CYCLE, open: OPEN, offset: start + turn }
+    Signal { cycle: CYCLE, open: OPEN, offset: start + turn, __non_exhaustive: () }
 }

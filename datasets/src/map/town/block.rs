@@ -45,6 +45,7 @@ impl Block {
         let meeting = low + (high - low) * share;
         plan.scenery.extend(corners(low, high).map(|corner| Scenery {
             outline: corners(corner.min(meeting), corner.max(meeting)).into(),
+            __non_exhaustive: (),
         }));
 
         let mut fronts = FRONTS;
@@ -85,6 +86,7 @@ fn line(plan: &mut MapPlan, [from, to]: [Vec2; 2], margin: f32, left: f32, kinds
             kind: (*kind).to_owned(),
             level: 0,
             slots: (0..count).map(slot).collect(),
+            __non_exhaustive: (),
         });
     }
 }

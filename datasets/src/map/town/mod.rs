@@ -50,7 +50,7 @@ fn cross_roads(
     let mut cross = |ends, avenue: bool| {
         let signal = avenue.then(|| {
             let offset = random.between(0.0, CYCLE);
-            plan.signals.push(Signal { cycle: CYCLE, open: OPEN, offset });
+            plan.signals.push(Signal { cycle: CYCLE, open: OPEN, offset, __non_exhaustive: () });
             plan.signals.len() as u32 - 1
         });
         let width = PAVEMENT_WIDTH;

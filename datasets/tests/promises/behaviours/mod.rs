@@ -31,7 +31,12 @@ fn square(behaviour: &str, agents: usize, wells: &[[f32; 2]]) -> Scenario {
         rings: vec![[[left, 0.], [right, 0.], [right, 40.], [left, 40.]].map(Vec2::from).to_vec()],
         ..Floor::default()
     };
-    let well = |at: &[f32; 2]| Place { kind: "well".into(), level: 0, slots: vec![(*at).into()] };
+    let well = |at: &[f32; 2]| Place {
+        kind: "well".into(),
+        level: 0,
+        slots: vec![(*at).into()],
+        __non_exhaustive: (),
+    };
     let (floors, places) =
         (vec![floor(0., 40.), floor(-9., -2.)], wells.iter().map(well).collect());
     let map = Map::new(MapPlan { floors, places, ..MapPlan::default() }).unwrap();

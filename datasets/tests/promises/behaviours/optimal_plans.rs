@@ -63,6 +63,7 @@ impl Puzzle {
             *held = match effect.operation {
                 Operation::Set(value) => value,
                 Operation::Add(amount) => (*held + amount).clamp(low, high),
+                _ => unreachable!(),
             };
         }
         all_hold(&operator.conditions, state).then_some(next)
@@ -89,6 +90,7 @@ fn all_hold(conditions: &[Condition], state: &[i32]) -> bool {
         let right = match condition.operand {
             Operand::Number(number) => number,
             Operand::Key(key) => state[usize::from(key)],
+            _ => unreachable!(),
         };
         let order = state[usize::from(condition.key)].cmp(&right);
         match condition.comparison {

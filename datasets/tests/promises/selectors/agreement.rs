@@ -74,7 +74,14 @@ fn a_crowd_split_over_threads_decides_only_for_those_due() {
         (0..AGENTS).for_each(|slot| selector.reset(slot, 0));
         let (status, goals) = (&mut [GoalStatus::Running; AGENTS], &mut vec![Goals::NONE; AGENTS]);
         let facts = Facts { agents: &agents, stride: 4, world: &[0, 0] };
-        let batch = SelectBatch { due: &due, professions: &[0; AGENTS], facts, status, goals };
+        let batch = SelectBatch {
+            due: &due,
+            professions: &[0; AGENTS],
+            facts,
+            status,
+            goals,
+            __non_exhaustive: (),
+        };
         selector.select(&Tick { workers: Workers::Pool, ..Tick::default() }, batch);
         for (slot, goals) in goals.iter().enumerate() {
             let expected = (slot % 3 != 0).then_some(if slot % 101 > 80 { 1 } else { 4 });

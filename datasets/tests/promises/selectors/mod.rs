@@ -44,7 +44,13 @@ fn tree_toml(nodes: &str) -> String {
 fn compile(selector: &str, policy: &Policy) -> Result<Box<dyn Selector>, Problem> {
     let (.., factory) = SELECTORS.iter().find(|(name, ..)| *name == selector).unwrap();
     let goals = GOALS.map(String::from);
-    factory(&SelectorSetup { keys: &keys(), goals: &goals, professions: &[("p", policy)], dt: DT })
+    factory(&SelectorSetup {
+        keys: &keys(),
+        goals: &goals,
+        professions: &[("p", policy)],
+        dt: DT,
+        __non_exhaustive: (),
+    })
 }
 
 struct Agent {
@@ -103,6 +109,7 @@ impl Agent {
             facts: Facts { agents: &self.own, stride: self.own.len(), world: &self.world },
             status: std::slice::from_mut(&mut self.status),
             goals: std::slice::from_mut(&mut self.goals),
+            __non_exhaustive: (),
         };
         self.selector.select(&Tick { index: self.tick, dt: DT, ..Tick::default() }, batch);
         assert_eq!(self.status, GoalStatus::Running, "news is read once");

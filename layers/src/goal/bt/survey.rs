@@ -34,6 +34,7 @@ pub struct ForeignNode {
 
 impl Tree {
     /// Describes the main tree. It fails only if the structure itself is broken.
+    #[doc(hidden)]
     pub fn survey(&self) -> Result<Survey, Problem> {
         let expanded = expand(self).map_err(|problem| problem.at(&self.origin))?;
         let mut compiler = Compiler::new(None, 1.0);

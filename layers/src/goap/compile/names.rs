@@ -126,6 +126,7 @@ impl<'a> Names<'a> {
 
 impl Planning {
     /// Refuses settings that make no sense.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Problem> {
         self.replan_every.map(|seconds| positive("replan_every", seconds)).transpose()?;
         not_negative("cost_per_metre", self.cost_per_metre)?;

@@ -125,6 +125,7 @@ impl Plan {
 
 /// What a planner makes of a [`Query`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Answer {
     /// [`Plan::NONE`] if it found none.
     pub plan: Plan,
