@@ -38,7 +38,10 @@ impl Lanes {
         // The mesh leaves room for the default body. A larger one needs it to both sides.
         let aside = (to - from).normalize_or_zero().perp() * (trip.radius - 0.03);
         let fits = |side: Vec2| self.map.in_sight(from + side, to + side, trip.level);
+        // From just inside a street's mouth, the line itself can run into that street's side.
+        let moved = from.distance(trip.position).max(to.distance(trip.goal)) >= 0.03;
         mesh.rim.clear(from, to, trip.level)
+            && (!moved || self.map.in_sight(trip.position, trip.goal, trip.level))
             && (trip.radius <= CLEARANCE + 0.07 || (fits(aside) && fits(-aside)))
     }
 
