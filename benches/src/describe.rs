@@ -2,30 +2,14 @@
 
 use crate::folder::problem;
 use crate::{DeviceProfile, Harness, Sweep};
-use serde::de::IgnoredAny;
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use throng_datasets::TextFile;
+use throng_datasets::{Kind, TextFile};
 use throng_layers::Problem;
+use throng_reports::numbers::counted;
 use throng_reports::results::{FILE_NAME, Results};
 use throng_sim::{Config, Snapshot};
-
-/// Top-level keys that only a sweep file has.
-const SWEEP_KEYS: [&str; 11] = [
-    "scenario",
-    "agents",
-    "grid",
-    "seeds",
-    "selector",
-    "planner",
-    "navigation",
-    "avoidance",
-    "threads",
-    "simd",
-    "warm_up",
-];
 
 impl Harness {
     /// Describes a sweep, a device file, a snapshot or results; `None` if `path` is none of those.
@@ -39,15 +23,13 @@ impl Harness {
             return Some(Results::read(path).map_err(problem).map(|read| describe_results(&read)));
         }
         let file = TextFile::read(Some(path).filter(|_| extension == "toml")?).ok()?;
-        let keys: BTreeMap<String, IgnoredAny> = file.toml().ok()?;
-        let has = |wanted: &str| keys.keys().any(|key| key.eq_ignore_ascii_case(wanted));
-        if ["map", "goal", "policy"].into_iter().any(has) {
-            return None;
+        match Kind::of(&file).ok()? {
+            Kind::Devices => {
+                Some(DeviceProfile::read(&file).map(|devices| describe_devices(&devices)))
+            }
+            Kind::Sweep => Some(self.describe_sweep(&file)),
+            Kind::Scenario | Kind::Behaviour => None,
         }
-        if has("device") {
-            return Some(DeviceProfile::read(&file).map(|devices| describe_devices(&devices)));
-        }
-        SWEEP_KEYS.into_iter().any(has).then(|| self.describe_sweep(&file))
     }
 
     fn describe_snapshot(&self, path: &Path) -> Result<String, Problem> {
@@ -66,7 +48,12 @@ impl Harness {
     fn describe_sweep(&self, file: &TextFile) -> Result<String, Problem> {
         let sweep = Sweep::read(file)?;
         let count = self.plan(&sweep)?.combinations().len();
-        Ok(format!("A sweep, `{}`: {count} combinations on {} seeds.", sweep.name, sweep.seeds))
+        Ok(format!(
+            "A sweep, `{}`: {} on {}.",
+            sweep.name,
+            counted(count, "combination"),
+            counted(sweep.seeds as usize, "seed")
+        ))
     }
 }
 

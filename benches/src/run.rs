@@ -152,13 +152,15 @@ impl Harness {
             meter.tick(self.clock(), metered);
             observer.watch(&metered.simulation);
         }
-        let warnings = host::warnings(run.combination.threads, &load);
+        let mut warnings = host::warnings(run.combination.threads, &load);
         trajectory.map(Trajectory::finish).transpose()?;
         let replay_thinned = replay.map(Recorder::finish).transpose()?.flatten();
         observer.sample(&metered.simulation);
         let hash = Fingerprint::default().add(&(run.inputs_hash, 0, ticks)).to_string();
+        let measurement = Measurement { warm_up_s: 0.0, ..meter.finish(metered, &observer, false) };
+        warnings.extend(outcome::dithering_warning(&measurement));
         Ok(RunSummary {
-            measurement: Measurement { warm_up_s: 0.0, ..meter.finish(metered, &observer, false) },
+            measurement,
             stuck_agents: observer.first_stuck(),
             outside_agents: observer.first_outside(),
             combination: run.combination.clone(),

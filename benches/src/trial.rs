@@ -152,7 +152,10 @@ impl Harness {
             }
         };
         let combination = point.combination.clone();
-        let warnings = host::warnings(combination.threads, &load);
+        let mut warnings = host::warnings(combination.threads, &load);
+        if let Status::Ok(figures) = &status {
+            warnings.extend(outcome::dithering_warning(figures));
+        }
         let (sweep, seed) = (String::new(), options.seed);
         (Trial { sweep, combination, seed, repeat: 0, provenance, warnings, status }, picture)
     }

@@ -30,13 +30,13 @@ pub(crate) struct Layers {
     #[arg(long, value_name = "NAME")]
     lod: Option<String>,
     /// Worker threads, or `all` [default: 1]
-    #[arg(long, value_name = "N", value_parser = parse_threads, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
     threads: Option<u32>,
     /// Vector instructions: auto, narrow (128 bits, as on a phone) or off [default: auto]
     #[arg(long, value_name = "LEVEL", value_parser = parse_simd)]
     simd: Option<Simd>,
     /// One seed gives one result [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
@@ -79,7 +79,7 @@ impl Overrides {
 #[derive(clap::Args)]
 pub(crate) struct Crowd {
     /// The size of the crowd; groups keep their proportions
-    #[arg(long, value_name = "N", value_parser = parse_agents, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parse_agents)]
     agents: Option<u64>,
     #[command(flatten)]
     overrides: Overrides,

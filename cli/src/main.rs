@@ -7,7 +7,7 @@ mod summary;
 mod terminal;
 mod words;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -33,7 +33,13 @@ struct Throng {
 
 fn main() -> ExitCode {
     failure::quieten_caught_panics();
-    let command = Throng::parse().command;
+    // So that `--seconds -1` is refused as a value of that flag, and not as an unknown flag.
+    let negatives = |flag: clap::Arg| {
+        let takes_values = flag.get_action().takes_values();
+        flag.allow_negative_numbers(takes_values)
+    };
+    let matches = Throng::command().mut_subcommands(|it| it.mut_args(negatives)).get_matches();
+    let command = Throng::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
     let mut out = std::io::stdout();
     let ending = command.run(&mut out).and_then(|verdict| verdict.after(out.flush()));
     failure::exit_code(ending)

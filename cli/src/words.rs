@@ -1,15 +1,8 @@
 //! Numbers and combinations as people read them.
 
 use std::io::{self, Write};
+pub(crate) use throng_reports::numbers::{count, counted};
 use throng_reports::results::{Combination, Role};
-
-/// `12,345`.
-pub(crate) fn count(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", count(number / 1000), number % 1000),
-    }
-}
 
 /// Three significant figures, or the whole number if that has more.
 pub(crate) fn figure(number: f64) -> String {

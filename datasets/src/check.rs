@@ -1,38 +1,41 @@
 //! Saying what an input file holds, having read it as a run would.
 
-use crate::load::Input;
-use crate::{LoadOptions, TextFile, map, scenario, tree_xml};
-use serde::de::IgnoredAny;
+use crate::load::{self, Input};
+use crate::{Kind, LoadOptions, TextFile, map, scenario, tree_xml};
 use std::collections::BTreeMap;
 use std::path::Path;
 use throng_layers::map::Map;
 use throng_layers::{Origin, Problem};
 use throng_sim::{Config, Errand, Group, Scenario, Simulation};
 
-/// Top-level keys that a scenario has and a behaviour does not.
-const SCENARIO_KEYS: [&str; 5] = ["map", "group", "lane", "seconds", "behaviour"];
 const MOST_GROUPS_LISTED: usize = 12;
 
 /// Describes a scenario, a behaviour, a behaviour tree or a map, or says what is wrong with it.
 pub fn check(path: &Path) -> Result<String, Problem> {
     let name = path.to_string_lossy();
+    let options = LoadOptions::default();
+    if !path.exists() && crate::built_ins().any(|(known, _)| known.eq_ignore_ascii_case(&name)) {
+        return describe_scenario(&crate::load(&name, &options)?, &Origin::new(name, 0));
+    }
     match Input::open(path)? {
-        Input::Toml(file) if is_scenario(&file)? => check_scenario(&file),
-        Input::Toml(file) => crate::behaviour::describe(&file),
+        Input::Toml(file) if Kind::of(&file)? == Kind::Behaviour => {
+            crate::behaviour::describe(&file)
+        }
+        Input::Toml(file) => {
+            describe_scenario(&scenario::read_scenario(&file, &options)?, &file.whole())
+        }
         Input::Other(bytes) if is_tree(&name, &bytes) => {
             tree_xml::describe_tree(&TextFile::from_disk(path, bytes)?)
         }
         Input::Other(bytes) => {
-            let (plan, format, _) = map::read(&name, bytes)?;
-            let map = Map::new(plan).map_err(|problem| problem.at(&Origin::new(name, 0)))?;
-            Ok([vec![format!("{}.", format.name())], describe_map(&map)].concat().join("\n"))
+            let read = map::read(&name, bytes)?;
+            let format = read.1.name();
+            let (scenario, _) = load::on_a_map(&name, read, &options)?;
+            let crowd = counted(scenario.agents(), "agent");
+            let heading = format!("{format}. Run by itself, it has {crowd} living as in `town`.");
+            Ok([vec![heading], describe_map(&scenario.map)].concat().join("\n"))
         }
     }
-}
-
-fn is_scenario(file: &TextFile) -> Result<bool, Problem> {
-    let keys: BTreeMap<String, IgnoredAny> = file.toml()?;
-    Ok(keys.keys().any(|key| SCENARIO_KEYS.contains(&key.to_lowercase().as_str())))
 }
 
 fn is_tree(name: &str, bytes: &[u8]) -> bool {
@@ -40,11 +43,10 @@ fn is_tree(name: &str, bytes: &[u8]) -> bool {
     (name.ends_with(".xml") || name.ends_with(".btproj")) && map::Format::sniffed(bytes).is_none()
 }
 
-fn check_scenario(file: &TextFile) -> Result<String, Problem> {
-    let scenario = scenario::read_scenario(file, &LoadOptions::default())?;
+fn describe_scenario(scenario: &Scenario, origin: &Origin) -> Result<String, Problem> {
     // Only placing the crowd shows that it fits, and that its professions and keys exist.
-    Simulation::new(&scenario, &Config::default()).map_err(|problem| problem.at(&file.whole()))?;
-    let Scenario { name, seconds, groups, viewers, events, .. } = &scenario;
+    Simulation::new(scenario, &Config::default()).map_err(|problem| problem.at(origin))?;
+    let Scenario { name, seconds, groups, viewers, events, .. } = scenario;
     let mut lines = vec![format!(
         "A scenario, `{name}`: {} for {seconds} s, with {} and {}.",
         counted(scenario.agents(), "agent"),

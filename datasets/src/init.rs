@@ -6,14 +6,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use throng_layers::{Origin, Problem};
 
-/// Writes the built-in scenarios and behaviours under `folder`, and returns their paths.
+/// Writes the built-in scenarios and behaviours under `folder`, with `more` as names and texts,
+/// and returns their paths.
 ///
 /// It never overwrites: if one of the paths holds anything else, nothing is written.
-pub fn init(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+pub fn init(folder: &Path, more: &[(&str, &str)]) -> Result<Vec<PathBuf>, Problem> {
     let refuse = |path: &Path, cause: String| {
         Problem::new(cause).at(&Origin::new(path.to_string_lossy(), 0))
     };
-    let files: Vec<_> = FILES.iter().map(|&(name, text)| (folder.join(name), text)).collect();
+    let files: Vec<_> =
+        FILES.iter().chain(more).map(|&(name, text)| (folder.join(name), text)).collect();
     let (there, missing): (Vec<_>, Vec<_>) =
         files.iter().partition(|(path, _)| path.symlink_metadata().is_ok());
     if let Some((path, _)) = there.into_iter().find(|(path, text)| !holds(path, text)) {

@@ -5,6 +5,7 @@ mod built_in;
 mod check;
 mod file;
 mod init;
+mod kind;
 mod load;
 mod map;
 mod scenario;
@@ -20,6 +21,6 @@ pub use map::read_map;
 
 #[doc(hidden)]
 pub use {
-    check::check, init::init, load::load_with_digest, map::town_map, scenario::read_scenario,
-    selector::read_policies, tree_xml::read as read_tree,
+    check::check, init::init, kind::Kind, load::load_with_digest, map::town_map,
+    scenario::read_scenario, selector::read_policies, tree_xml::read as read_tree,
 };

@@ -4,8 +4,8 @@ use crate::file::{fold, read_bytes};
 use crate::map::{self, Format};
 use crate::{TextFile, built_in, scenario, scenes};
 use std::path::Path;
-use throng_layers::Problem;
-use throng_sim::Scenario;
+use throng_layers::{Origin, Problem};
+use throng_sim::{MapPlan, Scenario, Snapshot};
 
 /// Changes to make to a scenario as it loads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,23 @@ pub struct LoadOptions {
 impl Default for LoadOptions {
     fn default() -> Self {
         Self { agents: None, seed: throng_sim::Config::default().seed, overrides: Vec::new() }
+    }
+}
+
+type Overrides = Vec<(String, String)>;
+
+impl LoadOptions {
+    /// The overrides of keys inside `table`, with its name taken off; and all the others.
+    pub(crate) fn overrides_under(&self, table: &str) -> (Overrides, Overrides) {
+        let (mut inside, mut others) = (Vec::new(), Vec::new());
+        for (key, value) in &self.overrides {
+            match key.split_once('.').filter(|(first, _)| first.trim().eq_ignore_ascii_case(table))
+            {
+                Some((_, rest)) => inside.push((rest.to_owned(), value.clone())),
+                None => others.push((key.clone(), value.clone())),
+            }
+        }
+        (inside, others)
     }
 }
 
@@ -48,7 +65,7 @@ pub fn load_with_digest(source: &str, options: &LoadOptions) -> Result<(Scenario
         }
         None => match find(source)? {
             Input::Toml(file) => (scenario::read_scenario(&file, options)?, file.digest()),
-            Input::Other(bytes) => on_a_map(source, bytes, options)?,
+            Input::Other(bytes) => on_a_map(source, map::read(source, bytes)?, options)?,
         },
     };
     let overrides = options.overrides.iter().flat_map(|(key, value)| [key, value]);
@@ -67,8 +84,11 @@ fn find(source: &str) -> Result<Input, Problem> {
     Input::open(path)
 }
 
-fn on_a_map(name: &str, bytes: Vec<u8>, options: &LoadOptions) -> Result<(Scenario, u64), Problem> {
-    let (mut plan, format, digest) = map::read(name, bytes)?;
+pub(crate) fn on_a_map(
+    name: &str,
+    (mut plan, format, digest): (MapPlan, Format, u64),
+    options: &LoadOptions,
+) -> Result<(Scenario, u64), Problem> {
     // A grid's closed-off courtyards would hold people who can reach nothing.
     if format == Format::Grid && plan.floors.len() > 1 {
         let islands = plan.floors.split_off(1).len();
@@ -89,6 +109,10 @@ impl Input {
             return TextFile::read(path).map(Self::Toml);
         }
         let bytes = read_bytes(path, map::MOST_MB)?;
+        if Snapshot::recognises(&bytes) {
+            let cause = "this is a snapshot; go on from it with `throng run --resume FILE`";
+            return Err(Problem::new(cause).at(&Origin::new(path.to_string_lossy(), 0)));
+        }
         let head =
             String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).replace([' ', '\0'], "");
         if head.contains("format=") && !head.contains('<') && Format::sniffed(&bytes).is_none() {

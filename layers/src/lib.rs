@@ -16,6 +16,7 @@ pub mod navigation;
 mod agent;
 mod archive;
 mod batch;
+mod list;
 mod prefetch;
 mod problem;
 mod random;
@@ -30,4 +31,4 @@ pub use random::Random;
 pub use work::Work;
 
 #[doc(hidden)]
-pub use {archive::Column, batch::Workers};
+pub use {archive::Column, batch::Workers, list::exact_list};

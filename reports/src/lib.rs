@@ -7,6 +7,8 @@
 #[doc(hidden)]
 pub mod diagram;
 #[doc(hidden)]
+pub mod numbers;
+#[doc(hidden)]
 pub mod replay;
 #[doc(hidden)]
 pub mod results;
@@ -17,7 +19,6 @@ pub mod validation;
 
 mod analysis;
 mod compare;
-mod numbers;
 mod plots;
 mod report;
 

@@ -3,7 +3,7 @@
 use crate::statistics::Estimate;
 
 /// A whole number with its thousands grouped.
-pub(crate) fn count(value: impl TryInto<u64>) -> String {
+pub fn count(value: impl TryInto<u64>) -> String {
     let digits = value.try_into().unwrap_or(u64::MAX).to_string();
     let mut text = String::new();
     for (index, digit) in digits.chars().enumerate() {
@@ -90,9 +90,15 @@ pub(crate) fn bytes(value: f64) -> String {
 
 /// "1.1 to 1.4", or nothing where one repeat gave no interval.
 pub(crate) fn interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
-    estimate
-        .interval
-        .map_or(String::new(), |[low, high]| format!("{} to {}", show(low), show(high)))
+    /// Two repeats that disagree can give an interval many times the value, which says nothing.
+    const WIDEST: f64 = 30.0;
+    match estimate.interval {
+        None => String::new(),
+        Some([_, high]) if high > WIDEST * estimate.value.abs().max(1.0) => {
+            "lost in the noise".into()
+        }
+        Some([low, high]) => format!("{} to {}", show(low), show(high)),
+    }
 }
 
 /// "1.2 (1.1 to 1.4)".
@@ -104,7 +110,7 @@ pub(crate) fn with_interval(estimate: Estimate, show: impl Fn(f64) -> String) ->
 }
 
 /// "1 run" or "3 runs".
-pub(crate) fn counted(number: usize, noun: &str) -> String {
+pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 

@@ -1,6 +1,7 @@
 //! What the crowd achieved, worked out from its visible state between ticks. None of this calls the
 //! layers' own geometry, grid or signal logic, so a fault in those cannot excuse itself.
 
+mod dithering;
 mod ground;
 mod minds;
 mod neighbours;
@@ -10,6 +11,8 @@ mod periods;
 mod person;
 mod progress;
 mod red_light;
+
+pub(crate) use dithering::dithering_warning;
 
 pub(crate) use person::Person;
 pub(crate) use progress::STUCK_AFTER;

@@ -2,10 +2,9 @@
 
 use super::Sweep;
 use crate::device::BUILT_IN_DEVICES;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use throng_datasets::TextFile;
-use throng_layers::{Origin, Problem};
+use throng_layers::Problem;
 
 macro_rules! sweeps {
     ($($name:literal),*) => {
@@ -43,27 +42,10 @@ impl Sweep {
     }
 }
 
-/// Writes the built-in sweeps and devices into `folder` along with whatever `others` writes, and
-/// returns the paths of all. If one of ours is there already, nothing is written.
-pub fn write_editable_copies(
-    folder: &Path,
-    others: impl FnOnce(&Path) -> Result<Vec<PathBuf>, Problem>,
-) -> Result<Vec<PathBuf>, Problem> {
-    let sweeps = BUILT_IN_SWEEPS.iter().map(|name| folder.join(format!("sweeps/{name}.toml")));
-    let files: Vec<(PathBuf, &str)> = sweeps
-        .zip(TEXTS.iter().copied())
-        .chain([(folder.join("devices.toml"), BUILT_IN_DEVICES)])
-        .collect();
-    let at = |path: &Path, cause| Problem::new(cause).at(&Origin::new(path.to_string_lossy(), 0));
-    if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
-        return Err(at(path, "already exists, so nothing was written; name a new folder".into()));
-    }
-    let mut written = others(folder)?;
-    for (path, text) in files {
-        std::fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| std::fs::File::create_new(&path)?.write_all(text.as_bytes()))
-            .map_err(|error| at(&path, format!("cannot be written: {error}")))?;
-        written.push(path);
-    }
-    Ok(written)
+/// Writes every built-in file into `folder`, and returns their paths.
+pub fn write_editable_copies(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let names: Vec<_> = BUILT_IN_SWEEPS.iter().map(|name| format!("sweeps/{name}.toml")).collect();
+    let sweeps = names.iter().map(String::as_str).zip(TEXTS.iter().copied());
+    let files: Vec<_> = sweeps.chain([("devices.toml", BUILT_IN_DEVICES)]).collect();
+    throng_datasets::init(folder, &files)
 }

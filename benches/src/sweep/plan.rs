@@ -59,7 +59,8 @@ impl Harness {
         }
         name_scenarios(&mut points);
         let mut id = Fingerprint::default();
-        let notes = read_inputs(&mut points, sweep.first_seed, &mut id)?;
+        let notes = read_inputs(&mut points, sweep.first_seed, &mut id)
+            .map_err(|problem| at_its_parameter(sweep, problem))?;
         check_windows(&points)?;
         let mut seen = BTreeSet::new();
         points.retain(|point| seen.insert(point.combination.clone()));
@@ -191,6 +192,17 @@ fn read_inputs(
         }
     }
     Ok(notes.into_iter().collect())
+}
+
+/// The scenario's reader names a bad override, and the sweep file knows its line.
+fn at_its_parameter(sweep: &Sweep, mut problem: Problem) -> Problem {
+    let named = problem.message.strip_prefix("in `").and_then(|rest| rest.split_once('='));
+    let mut parameters = sweep.grids.iter().flat_map(|grid| &grid.parameters);
+    let written = named.and_then(|(named, _)| parameters.find(|(key, _)| key.ends_with(named)));
+    if let Some((_, values)) = written.filter(|(_, values)| values.origin.line > 0) {
+        problem.origin = values.origin.clone();
+    }
+    problem
 }
 
 /// Times taken over different stretches of one scenario could not be set side by side.

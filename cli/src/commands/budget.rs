@@ -20,7 +20,7 @@ pub(crate) struct Budget {
     /// A built-in's name, a scenario file or a map file
     scenario: String,
     /// Milliseconds that a tick may take
-    #[arg(long, default_value_t = 2.0, allow_negative_numbers = true)]
+    #[arg(long, default_value_t = 2.0)]
     ms: f64,
     /// Project onto a device: a built-in's name, a profile file, or FILE#NAME
     #[arg(long, value_name = "NAME")]
@@ -29,10 +29,10 @@ pub(crate) struct Budget {
     #[arg(long, value_name = "N", value_parser = parse_agents, default_value = "1")]
     at_least: u64,
     /// Simulated seconds before timing begins [default: 60]
-    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS")]
     warm_up: Option<f64>,
     /// Simulated seconds to time [default: 20]
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long)]
     seconds: Option<f64>,
     /// Print the answer as JSON
     #[arg(long)]

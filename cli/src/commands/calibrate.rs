@@ -20,7 +20,7 @@ pub(crate) struct Calibrate {
     #[arg(long)]
     name: Option<String>,
     /// Keep the core busy for this long, to see whether heat slows it
-    #[arg(long, value_name = "MINUTES", value_parser = parse_minutes, allow_negative_numbers = true)]
+    #[arg(long, value_name = "MINUTES", value_parser = parse_minutes)]
     soak: Option<Duration>,
     /// The folder to write into [default: a new one under throng-results]
     #[arg(long, value_name = "DIR")]

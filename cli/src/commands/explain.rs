@@ -17,10 +17,10 @@ pub(crate) struct Explain {
     /// A built-in's name, a scenario file or a map file
     scenario: String,
     /// The agent's id, counted from 0
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N")]
     agent: u32,
     /// The moment, in simulated seconds; 0 is just after the first tick
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0)]
     at: f64,
     /// Print the explanation as JSON
     #[arg(long)]

@@ -17,7 +17,7 @@ pub(crate) struct Init {
 
 impl Init {
     pub(crate) fn run(self, out: &mut dyn Write) -> Ending {
-        for path in throng_benches::write_editable_copies(&self.dir, throng_datasets::init)? {
+        for path in throng_benches::write_editable_copies(&self.dir)? {
             writeln!(out, "{}", path.display())?;
         }
         Ok(Verdict::Done)

@@ -24,7 +24,7 @@ pub(crate) struct Run {
     #[arg(required_unless_present = "resume")]
     scenario: Option<String>,
     /// Simulated seconds to run, unless everyone leaves first [default: the scenario's]
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long)]
     seconds: Option<f64>,
     /// Print the figures as JSON
     #[arg(long)]

@@ -32,7 +32,7 @@ pub(crate) struct Validate {
     /// The first seed
     #[arg(long, default_value_t = Config::default().seed)]
     seed: u64,
-    /// Where to write the plots and validation.json [default: target/validate/AVOIDANCE]
+    /// Where to write the plots and validation.json [default: throng-results/validate/AVOIDANCE]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print JSON instead of a table
@@ -44,7 +44,7 @@ impl Validate {
     pub(crate) fn run(self, out: &mut dyn Write) -> Ending {
         let registry = Registry::default();
         let name = &registry.avoidances.find(&self.avoidance)?.name;
-        let folder = self.out.unwrap_or_else(|| Path::new("target/validate").join(name));
+        let folder = self.out.unwrap_or_else(|| Path::new("throng-results/validate").join(name));
         let mut options = ValidateOptions::default();
         (options.seeds, options.parts, options.config.seed) = (self.seeds, self.only, self.seed);
         (options.config.avoidance, options.config.navigation) = (self.avoidance, self.navigation);

@@ -67,6 +67,7 @@ fn nan_infinite_negative_and_zero_values_are_refused_by_name() {
             ("run door.toml", "seconds"),
             ("run door.toml", "agents"),
             ("run door.toml", "threads"),
+            ("run door.toml", "check-every"),
             ("budget door.toml", "ms"),
             ("sweep", "seeds"),
             ("sweep", "seconds"),
@@ -95,7 +96,9 @@ fn an_output_never_replaces_an_input() {
     desk.refuses("run door.toml --trajectory both --save both", &["already uses"]);
     assert_eq!([desk.read("door.toml"), desk.read("notes.txt")], [DOOR, "mine"]);
     desk.done("init mine");
-    desk.refuses("init mine", &["exists"]);
+    desk.done("init mine");
+    desk.write("mine/sweeps/quick.toml", "# mine");
+    desk.refuses("init mine", &["quick.toml", "differs"]);
 }
 
 #[test]
@@ -103,4 +106,18 @@ fn a_fault_in_a_file_is_shown_on_its_line() {
     let desk = Desk::new();
     desk.write("slip.toml", DOOR.replace("count = 12", "cuont = 12"));
     desk.refuses("check slip.toml", &["slip.toml:8", "`count`", "8 | cuont = 12"]);
+}
+
+#[test]
+fn a_file_of_another_kind_is_sent_to_its_own_command() {
+    let desk = Desk::new();
+    desk.done("init .");
+    desk.done("run door.toml --seconds 1 --save door.throng");
+    desk.refuses("run behaviours/town.toml", &["this is a behaviour"]);
+    desk.refuses("run sweeps/quick.toml", &["throng sweep"]);
+    desk.refuses("run door.throng", &["--resume"]);
+    desk.write("plural.toml", "format = 1\nscenarios = 'town'");
+    desk.refuses("check plural.toml", &["did you mean `scenario`"]);
+    desk.write("varied.toml", "format = 1\n[parameters]\ngroup.raduis = [0.2]");
+    desk.refuses("sweep varied.toml", &["varied.toml:3", "`radius`"]);
 }

@@ -5,6 +5,7 @@ mod diagrams;
 mod fixed_interface;
 mod living_crowds;
 mod long_sweeps;
+mod manual_samples;
 mod measured_people;
 mod replay_files;
 mod throng;

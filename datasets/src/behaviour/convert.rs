@@ -1,7 +1,7 @@
 //! From tables to a [`Behaviour`]. Names are looked up here too, while their lines are known.
 
 use super::tables::{
-    ActionTable, Anchor, BehaviourTable, Every, GoalTable, KeyTable, NeedTable, Point,
+    ActionTable, Anchor, BehaviourTable, Ends, Every, GoalTable, KeyTable, NeedTable, Point,
     ProfessionTable, SensorTable, Spread, Statements, TargetTable,
 };
 use crate::TextFile;
@@ -14,11 +14,12 @@ use throng_layers::goap::{
 use throng_layers::{Origin, Problem};
 use toml::Spanned;
 
-const NEED_RANGE: [f64; 2] = [0.0, 100.0];
+const NEED_RANGE: Ends = Ends([0.0, 100.0]);
 const DAY_SECONDS: f32 = 86_400.0;
 const QUEUE: u8 = 3;
 /// Of each kind of table. The behaviour's own limits are lower; this one keeps refusal quick.
 const MOST_TABLES: usize = 1024;
+const MOST_POLICIES_MB: usize = 64;
 
 struct Reader<'a> {
     file: &'a TextFile,
@@ -26,8 +27,14 @@ struct Reader<'a> {
     policies: BTreeMap<String, Policy>,
 }
 
-pub(super) fn behaviour(file: &TextFile, table: &BehaviourTable) -> Result<Behaviour, Problem> {
-    let reader = Reader { file, table, policies: crate::selector::read_policies(file)? };
+pub(super) fn behaviour(
+    file: &TextFile,
+    overrides: &[(String, String)],
+) -> Result<Behaviour, Problem> {
+    let table: &BehaviourTable = &file.toml_with(overrides)?;
+    let policies = crate::selector::read_policies_with(file, overrides)?;
+    refuse_too_many_copies(table, &policies).map_err(|problem| problem.at(&file.whole()))?;
+    let reader = Reader { file, table, policies };
     let (need_keys, needs): (Vec<_>, _) = reader.each(&table.need, need)?.into_iter().unzip();
     let (mut planning, mut origin) = (Planning::default(), file.whole());
     if let Some(written) = &table.planning {
@@ -53,6 +60,25 @@ pub(super) fn behaviour(file: &TextFile, table: &BehaviourTable) -> Result<Behav
         professions: reader.each(&table.profession, |it, origin| reader.profession(it, origin))?,
         __non_exhaustive: (),
     })
+}
+
+/// Each profession holds a copy of its policy, so a small file could fill the memory.
+fn refuse_too_many_copies(
+    table: &BehaviourTable,
+    policies: &BTreeMap<String, Policy>,
+) -> Result<(), Problem> {
+    // Its debug text is about as long as it is large.
+    let sizes: BTreeMap<_, _> =
+        policies.iter().map(|(name, it)| (name, format!("{it:?}").len())).collect();
+    let used = table.profession.iter().map(Spanned::get_ref).filter_map(|profession| {
+        sizes.get(profession.policy.as_ref().map_or(&profession.name, Spanned::get_ref))
+    });
+    if used.sum::<usize>() > MOST_POLICIES_MB << 20 {
+        return Err(Problem::new(format!(
+            "the policies, counted once for each profession, are over the limit of {MOST_POLICIES_MB} MB"
+        )));
+    }
+    Ok(())
 }
 
 impl Spread {
@@ -86,7 +112,7 @@ fn whole(name: &str, ends: [f64; 2]) -> Result<[i32; 2], Problem> {
 }
 
 fn key(table: &KeyTable, origin: Origin) -> Result<KeySpec, Problem> {
-    let range = table.range.map(|range| whole("range", range)).transpose()?;
+    let range = table.range.map(|range| whole("range", range.0)).transpose()?;
     let holds = range.map_or(KeyType::Flag, |[low, high]| KeyType::Integer(low, high));
     let [low, high] = holds.range();
     let start = table.start.map(|start| whole("start", start.ends())).transpose()?;

@@ -14,6 +14,13 @@ const MOST_PROBLEMS_LISTED: usize = 20;
 
 /// Reads a behaviour file, and refuses one that would not compile.
 pub fn read(file: &TextFile) -> Result<Behaviour, Problem> {
+    read_with(file, &[])
+}
+
+pub(crate) fn read_with(
+    file: &TextFile,
+    overrides: &[(String, String)],
+) -> Result<Behaviour, Problem> {
     #[derive(Deserialize)]
     struct Versioned {
         format: Option<Spanned<f64>>,
@@ -28,7 +35,7 @@ pub fn read(file: &TextFile) -> Result<Behaviour, Problem> {
             return Err(Problem::new("a behaviour file begins with `format = 1`").at(&file.whole()));
         }
     }
-    let behaviour = convert::behaviour(file, &file.toml()?)?;
+    let behaviour = convert::behaviour(file, overrides)?;
     behaviour.validate()?;
     Ok(behaviour)
 }

@@ -43,6 +43,13 @@ pub(super) struct PlanningTable {
     pub(super) cache: Option<bool>,
 }
 
+/// `[low, high]`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Ends(
+    #[serde(deserialize_with = "throng_layers::exact_list")] pub(super) [f64; 2],
+);
+
 /// One value, or a range to draw from.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(untagged, expecting = "a number, true or false, or a range such as [10, 20]")]
@@ -65,7 +72,7 @@ pub(super) struct KeyTable {
     pub(super) name: String,
     #[serde(default)]
     pub(super) scope: Scope,
-    pub(super) range: Option<[f64; 2]>,
+    pub(super) range: Option<Ends>,
     pub(super) start: Option<Spread>,
 }
 
@@ -74,7 +81,7 @@ pub(super) struct KeyTable {
 pub(super) struct NeedTable {
     pub(super) name: String,
     pub(super) rate: f32,
-    pub(super) range: Option<[f64; 2]>,
+    pub(super) range: Option<Ends>,
     pub(super) start: Option<Spread>,
     pub(super) urgent: Option<f64>,
 }

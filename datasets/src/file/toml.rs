@@ -1,5 +1,6 @@
 //! TOML into a type, with errors that give the line and suggest the word that was meant.
 
+use super::letter_case::{self, is_header};
 use super::{TextFile, overrides};
 use serde::de::DeserializeOwned;
 use throng_layers::Problem;
@@ -7,7 +8,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 /// Each word put right for its letter case costs another parse. This bounds them all, in bytes.
-const MOST_REPARSED: usize = 4 << 20;
+const MOST_REPARSED: usize = 32 << 20;
+/// A parsed table takes about a kilobyte, however short its text.
+const MOST_KEYS: usize = 500_000;
 
 impl TextFile {
     /// Reads the text as TOML. Give `T` and its parts `#[serde(deny_unknown_fields)]`, so that a
@@ -30,11 +33,16 @@ impl TextFile {
             let (key, value) = &overrides[index];
             Problem::new(format!("in `{key}={value}`: {}", problem.message)).at(&self.whole())
         };
+        if most_keys(self.text()) > MOST_KEYS {
+            let cause = format!("the file has more than the limit of {MOST_KEYS} keys and tables");
+            return Err(Problem::new(cause).at(&self.whole()));
+        }
         let mut text = self.text().to_owned();
         let mut reparsed = 0;
         loop {
             let mut table = DeTable::parse(&text).map_err(|error| self.explain_syntax(&error))?;
             self.refuse_non_finite(table.get_ref())?;
+            table.get_mut().iter_mut().for_each(|(_, value)| make_whole(value, &text));
             for (index, (key, value)) in overrides.iter().enumerate() {
                 overrides::apply(table.get_mut(), key, value, offset(index))
                     .and_then(|()| self.refuse_non_finite(table.get_ref()))
@@ -45,13 +53,20 @@ impl TextFile {
                 Err(error) => error,
             };
             reparsed += text.len();
-            if reparsed > MOST_REPARSED || correct_case(&mut text, &error).is_none() {
+            let corrected =
+                Unknown::parse(error.message()).zip(error.span()).and_then(|(it, span)| {
+                    let meant =
+                        it.known.into_iter().find(|known| known.eq_ignore_ascii_case(it.word))?;
+                    letter_case::corrected(&text, span, it.word, meant)
+                });
+            let Some(corrected) = corrected.filter(|_| reparsed <= MOST_REPARSED) else {
                 let problem = self.explain(&error);
                 let index = error.span().and_then(|span| span.start.checked_sub(offset(0)));
                 return Err(index
                     .into_iter()
                     .fold(problem, |problem, index| blame(index, problem)));
-            }
+            };
+            text = corrected;
         }
     }
 
@@ -117,19 +132,36 @@ impl<'a> Unknown<'a> {
     }
 }
 
-/// Rewrites a word that differs from a known one only in letter case, which moves no offset.
-fn correct_case(text: &mut String, error: &toml::de::Error) -> Option<()> {
-    let Unknown { word, known, .. } = Unknown::parse(error.message())?;
-    let meant = known.into_iter().find(|known| known.eq_ignore_ascii_case(word))?;
-    let span = error.span()?;
-    let start = span.start + text.get(span)?.find(word)?;
-    text.replace_range(start..start + word.len(), meant);
-    Some(())
+/// At least the number of keys and tables in `text`, found without parsing it.
+fn most_keys(text: &str) -> usize {
+    let words = text.split(|c: char| c.is_whitespace() || ",=[]{}()\"'".contains(c));
+    let dotted = words.filter(|word| word.contains('.') && word.parse::<f64>().is_err());
+    let openings =
+        text.matches(['=', '{']).count() + text.lines().filter(|line| is_header(line)).count();
+    openings + dotted.map(|word| word.matches('.').count()).sum::<usize>()
+}
+
+/// A spreadsheet writes 8 as `8.0`. Whatever takes a decimal takes a whole number too.
+fn make_whole<'i>(value: &mut Spanned<DeValue<'i>>, text: &'i str) {
+    let written = text.get(value.span()).and_then(|number| number.split_once('.'));
+    match value.get_mut() {
+        DeValue::Table(table) => table.iter_mut().for_each(|(_, value)| make_whole(value, text)),
+        DeValue::Array(items) => items.iter_mut().for_each(|item| make_whole(item, text)),
+        decimal @ DeValue::Float(_) => {
+            let whole = written.filter(|(whole, rest)| {
+                whole.len() < 16 && rest.bytes().all(|digit| digit == b'0')
+            });
+            if let Some(Ok(whole)) = whole.map(|(whole, _)| DeValue::parse(whole)) {
+                *decimal = whole.into_inner();
+            }
+        }
+        _ => {}
+    }
 }
 
 /// The message without Rust's type names, and with the key that it is about.
 fn in_plain_words(error: &toml::de::Error) -> String {
-    const WORDS: [(&str, &str); 12] = [
+    const WORDS: [(&str, &str); 13] = [
         ("missing field", "missing key"),
         ("invalid type: ", "found "),
         ("invalid value: ", "found "),
@@ -139,6 +171,7 @@ fn in_plain_words(error: &toml::de::Error) -> String {
         ("expected a sequence", "expected a list"),
         ("expected f32", "expected a number"),
         ("expected f64", "expected a number"),
+        ("expected u8", "expected a whole number from 0 to 255"),
         ("expected u32", "expected a whole number from 0 to 4294967295"),
         ("expected u64", "expected a whole number, 0 or more"),
         ("expected i8", "expected a whole number from -128 to 127"),

@@ -22,21 +22,36 @@ pub(crate) fn polygons(
         return Err(Problem::new(cause).at(&origin(0)));
     }
     let mut outlines = Vec::new();
-    let mut start = 0;
-    loop {
-        start = text.len() - skip_filler(&text[start..]).len();
-        if start == text.len() {
-            break;
-        }
-        let length = geometry_length(&text[start..])
-            .map_err(|(at, cause)| Problem::new(cause).at(&origin(start + at)))?;
-        parse(&text[start..start + length], &mut outlines).map_err(|p| p.at(&origin(start)))?;
-        start += length;
-    }
+    read_each(text, &origin, &mut outlines)?;
     if outlines.is_empty() {
         return Err(Problem::new("there is no polygon here").at(&origin(0)));
     }
     Ok(outlines)
+}
+
+fn read_each(
+    text: &str,
+    origin: &dyn Fn(usize) -> Origin,
+    outlines: &mut Vec<Outline>,
+) -> Result<(), Problem> {
+    let mut rest = skip_filler(text);
+    while !rest.is_empty() {
+        let start = text.len() - rest.len();
+        let length = geometry_length(rest)
+            .map_err(|(at, cause)| Problem::new(cause).at(&origin(start + at)))?;
+        let geometry = &rest[..length];
+        match geometry.find('(').filter(|_| geometry.starts_with(['G', 'g'])) {
+            // A collection's members may differ in their dimensions, so each is read by itself.
+            Some(open) => read_each(
+                &geometry[open + 1..length - 1],
+                &|at| origin(start + open + 1 + at),
+                outlines,
+            )?,
+            None => parse(geometry, &|at| origin(start + at), outlines)?,
+        }
+        rest = skip_filler(&rest[length..]);
+    }
+    Ok(())
 }
 
 /// Passes over what exports put between geometries: quotes, separators, comments, an SRID.
@@ -87,14 +102,41 @@ fn check_word(word: &str, depth: usize) -> Result<(), String> {
     }
 }
 
-fn parse(text: &str, outlines: &mut Vec<Outline>) -> Result<(), Problem> {
-    let geometry = Wkt::from_str(&declare_heights(text)).map_err(|cause| {
-        Problem::new(format!(
+fn parse(
+    text: &str,
+    origin: &dyn Fn(usize) -> Origin,
+    outlines: &mut Vec<Outline>,
+) -> Result<(), Problem> {
+    let geometry = Wkt::<f64>::from_str(&declare_heights(text)).map_err(|cause| {
+        let cause = format!(
             "the WKT is malformed ({cause}); write points as `x y`, with commas between them, \
              as in POLYGON ((0 0, 4 0, 4 2.5, 0 0))"
-        ))
+        );
+        Problem::new(cause).at(&origin(0))
     })?;
-    collect(&geometry, outlines)
+    let (polygons, depth) = match &geometry {
+        Wkt::Polygon(polygon) => (std::slice::from_ref(polygon), 1),
+        Wkt::MultiPolygon(polygons) => (polygons.polygons(), 2),
+        _ => return Ok(()),
+    };
+    for (index, polygon) in polygons.iter().filter(|it| !it.rings().is_empty()).enumerate() {
+        let rings = polygon
+            .rings()
+            .iter()
+            .map(|ring| ring.coords().iter().map(|point| DVec2::new(point.x, point.y)).collect());
+        let place = || origin(openings(text, depth).nth(index).unwrap_or(0));
+        outlines.push(Outline::new(rings.collect()).map_err(|problem| problem.at(&place()))?);
+    }
+    Ok(())
+}
+
+/// The offsets of the brackets that open at this depth.
+fn openings(text: &str, depth: i32) -> impl Iterator<Item = usize> {
+    let mut open = 0;
+    text.match_indices(['(', ')']).filter_map(move |(at, bracket)| {
+        open += if bracket == "(" { 1 } else { -1 };
+        (bracket == "(" && open == depth).then_some(at)
+    })
 }
 
 /// PostGIS writes `POLYGON ((0 0 0, ...` with no `Z`, which the parser would refuse.
@@ -107,23 +149,4 @@ fn declare_heights(text: &str) -> Cow<'_, str> {
         Ok(numbers) if undeclared && numbers.len() == 4 => format!("{keyword} ZM ({rest}").into(),
         _ => text.into(),
     }
-}
-
-fn collect(geometry: &Wkt<f64>, outlines: &mut Vec<Outline>) -> Result<(), Problem> {
-    let polygons = match geometry {
-        Wkt::Polygon(polygon) => std::slice::from_ref(polygon),
-        Wkt::MultiPolygon(polygons) => polygons.polygons(),
-        Wkt::GeometryCollection(parts) => {
-            return parts.geometries().iter().try_for_each(|part| collect(part, outlines));
-        }
-        _ => return Err(Problem::new("expected a WKT POLYGON or MULTIPOLYGON")),
-    };
-    for polygon in polygons.iter().filter(|polygon| !polygon.rings().is_empty()) {
-        let rings = polygon
-            .rings()
-            .iter()
-            .map(|ring| ring.coords().iter().map(|point| DVec2::new(point.x, point.y)).collect());
-        outlines.push(Outline::new(rings.collect())?);
-    }
-    Ok(())
 }

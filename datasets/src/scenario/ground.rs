@@ -4,6 +4,8 @@ use super::Reader;
 use super::tables::{GrownTable, MapTable, ScenarioTable};
 use crate::file::read_bytes;
 use crate::map::{self, Format, Frame, town};
+use std::collections::BTreeSet;
+use throng_layers::goap::{Behaviour, Finding, TargetSpec};
 use throng_layers::map::{Floor, Map, MapPlan};
 use throng_layers::{Problem, Vec2};
 use toml::Spanned;
@@ -31,6 +33,7 @@ impl Reader<'_> {
         table: &ScenarioTable,
         given: Option<MapPlan>,
         agents: usize,
+        behaviour: Option<&Behaviour>,
     ) -> Result<Map, Problem> {
         let origin = table.map.as_ref().map_or(self.file.whole(), |map| self.origin(map));
         let keys = table.map.as_ref().map(Spanned::get_ref);
@@ -56,11 +59,11 @@ impl Reader<'_> {
             let bare = Map::new(plan.clone()).map_err(|problem| problem.at(&origin))?;
             plan.places.extend(self.places(&table.place, &bare, agents)?);
         }
-        let has_behaviour = table.behaviour.is_some() || table.goals.is_some();
-        let unasked = has_behaviour && (lacks_places || self.uses_town_behaviour(table));
+        let unasked = behaviour.is_some() && (lacks_places || self.uses_town_behaviour(table));
         if keys.and_then(|keys| keys.generate_places).unwrap_or(unasked) {
             map::supply_missing_kinds(&mut plan, self.options.seed);
         }
+        plan.notes.extend(behaviour.map(|it| missing_kinds(it, &plan)).unwrap_or_default());
         let map = Map::new(plan).map_err(|problem| problem.at(&origin))?;
         self.check_crossings(table, &map)?;
         Ok(map)
@@ -98,6 +101,23 @@ impl Reader<'_> {
         self.file.absorb(digest);
         Ok((plan, matches!(format, Format::OsmPbf | Format::OsmXml)))
     }
+}
+
+/// A note on each target that can never be found.
+fn missing_kinds(behaviour: &Behaviour, plan: &MapPlan) -> Vec<String> {
+    let kinds: BTreeSet<&str> = plan.places.iter().map(|place| &*place.kind).collect();
+    let has = match kinds.iter().map(|kind| format!("`{kind}`")).collect::<Vec<_>>() {
+        names if names.is_empty() => "no places".to_owned(),
+        names => format!("only {}", names.join(", ")),
+    };
+    let note = |target: &TargetSpec| match &target.finds {
+        Finding::Place { kind, .. } if !kinds.contains(kind.as_str()) => Some(format!(
+            "the target `{}` looks for a place of the kind `{kind}`, and the map has {has}",
+            target.name
+        )),
+        _ => None,
+    };
+    behaviour.targets.iter().filter_map(note).collect()
 }
 
 fn one_source() -> Problem {

@@ -9,7 +9,7 @@ mod timeline;
 mod values;
 
 use crate::map::{self, Frame, Outline};
-use crate::{LoadOptions, TextFile};
+use crate::{Kind, LoadOptions, TextFile};
 use serde::Deserialize;
 use tables::ScenarioTable;
 use throng_layers::goap::Behaviour;
@@ -54,7 +54,7 @@ impl Reader<'_> {
         let table = self.table()?;
         let counts = self.counts(&table.group)?;
         let behaviour = self.behaviour(&table)?;
-        let map = self.map(&table, given, counts.iter().sum())?;
+        let map = self.map(&table, given, counts.iter().sum(), behaviour.as_ref())?;
         let mut scenario = Scenario::new(table.name.clone().unwrap_or_else(|| self.stem()), map);
         scenario.behaviour = behaviour;
         self.settings(&table, &mut scenario)?;
@@ -72,17 +72,30 @@ impl Reader<'_> {
             format: Spanned<f64>,
         }
         // A newer file's new keys are not what is wrong with it.
-        let table =
-            self.file.toml_with::<ScenarioTable>(&self.options.overrides).or_else(|problem| {
-                self.file
-                    .toml()
-                    .map_or(Ok(()), |version: Version| self.check_format(&version.format))?;
-                Err(problem)
-            })?;
+        let (_, overrides) = self.options.overrides_under("behaviour");
+        let table = self.file.toml_with::<ScenarioTable>(&overrides).or_else(|problem| {
+            self.file
+                .toml()
+                .map_or(Ok(()), |version: Version| self.check_format(&version.format))?;
+            Err(self.other_kind().unwrap_or(problem))
+        })?;
         let missing = "a scenario file starts with `format = 1`";
         let missing = || Problem::new(missing).at(&self.file.whole());
         self.check_format(table.format.as_ref().ok_or_else(missing)?)?;
         Ok(table)
+    }
+
+    /// What to say if the file is no scenario at all.
+    fn other_kind(&self) -> Option<Problem> {
+        let cause = match Kind::of(self.file).ok()? {
+            Kind::Scenario => return None,
+            Kind::Behaviour => {
+                "this is a behaviour; run a scenario that has `behaviour = \"FILE\"`"
+            }
+            Kind::Sweep => "this is a sweep; measure it with `throng sweep FILE`",
+            Kind::Devices => "this holds device profiles; give it to `--device`",
+        };
+        Some(Problem::new(cause).at(&self.file.whole()))
     }
 
     fn check_format(&self, format: &Spanned<f64>) -> Result<(), Problem> {
@@ -119,8 +132,14 @@ impl Reader<'_> {
     }
 
     fn behaviour(&self, table: &ScenarioTable) -> Result<Option<Behaviour>, Problem> {
+        let (overrides, _) = self.options.overrides_under("behaviour");
         let file = match (&table.behaviour, &table.goals) {
-            (None, None) => return Ok(None),
+            (None, None) if overrides.is_empty() => return Ok(None),
+            (None, None) => {
+                let cause =
+                    format!("`behaviour.{}` is set, and there is no behaviour", overrides[0].0);
+                return Err(Problem::new(cause).at(&self.file.whole()));
+            }
             (Some(name), None) => {
                 let opened = match name.get_ref() {
                     path if path.contains(['.', '/', '\\']) => self.file.beside(path),
@@ -136,7 +155,7 @@ impl Reader<'_> {
                 );
             }
         };
-        let behaviour = crate::behaviour::read(&file)?;
+        let behaviour = crate::behaviour::read_with(&file, &overrides)?;
         self.file.absorb(file.digest());
         Ok(Some(behaviour))
     }

@@ -1,6 +1,6 @@
 //! A scenario file as it is written. `docs/scenarios.md` describes every key.
 
-use super::values::{Count, Name, NotNegative, Point, Positive, Speed};
+use super::values::{Count, Name, NotNegative, Point, Positive, Speed, Thousandths};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use throng_sim::{Budgets, LodSettings, MOST_AGENTS};
@@ -19,7 +19,7 @@ pub(super) struct ScenarioTable {
     #[serde(rename = "summary")]
     _summary: Option<String>,
     pub(super) seconds: Option<Spanned<Positive<MOST_SECONDS>>>,
-    pub(super) dt: Option<Spanned<Positive<1>>>,
+    pub(super) dt: Option<Spanned<Thousandths<1, 100>>>,
     #[serde(alias = "behavior")]
     pub(super) behaviour: Option<Spanned<String>>,
     pub(super) goals: Option<Spanned<Count<1000>>>,
@@ -110,12 +110,12 @@ pub(super) struct GroupTable {
     pub(super) exit: Option<Spanned<String>>,
     pub(super) target: Option<Point>,
     pub(super) targets: Option<Vec<Point>>,
-    pub(super) range: Option<Positive<10_000>>,
+    pub(super) range: Option<Thousandths<10, 10_000_000>>,
     pub(super) leave: Option<bool>,
-    pub(super) roam: Option<Positive<100_000>>,
+    pub(super) roam: Option<Thousandths<1_000, 100_000_000>>,
     pub(super) profession: Option<String>,
-    pub(super) radius: Option<Positive<2>>,
-    pub(super) standing_radius: Option<Positive<2>>,
+    pub(super) radius: Option<Thousandths<50, 2_000>>,
+    pub(super) standing_radius: Option<Thousandths<50, 2_000>>,
     pub(super) speed: Option<Speed>,
     #[serde(default)]
     pub(super) avoid: Vec<Spanned<Name>>,
@@ -134,7 +134,7 @@ pub(super) struct ViewerTable {
     pub(super) relative: bool,
     pub(super) speed: Option<Positive<10_000>>,
     pub(super) facing_degrees: Option<f32>,
-    pub(super) field_of_view_degrees: Option<Positive<360>>,
+    pub(super) field_of_view_degrees: Option<Thousandths<1_000, 360_000>>,
 }
 
 #[derive(Deserialize)]

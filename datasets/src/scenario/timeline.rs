@@ -11,6 +11,8 @@ use throng_sim::{Happening, Scenario, TimedEvent, Viewer};
 const WALKING: f32 = 1.4;
 /// Metres from the point `near` in which lanes close, unless the event says.
 const USUAL_RADIUS: f32 = 1.0;
+/// Metres from the map. Further is a mix-up of coordinate systems, and would put everyone to sleep.
+const FARTHEST_VIEWER: f32 = 100_000.0;
 const MOST_VIEWERS: usize = 64;
 const MOST_EVENTS: usize = 10_000;
 
@@ -52,18 +54,30 @@ impl Ground {
         let [low, high] = self.bounds;
         if relative { low + (high - low) * point.0.as_vec2() } else { self.frame.local(point.0) }
     }
+
+    fn viewpoint(&self, point: Point, relative: bool) -> Result<Vec2, String> {
+        let at = self.point(point, relative);
+        if at.distance(at.clamp(self.bounds[0], self.bounds[1])) <= FARTHEST_VIEWER {
+            return Ok(at);
+        }
+        let ([x, y], km) = (point.0.to_array(), FARTHEST_VIEWER / 1000.0);
+        Err(format!(
+            "a viewer at ({x}, {y}) is over {km} km from the map; use the map's own coordinates"
+        ))
+    }
 }
 
-fn viewer(keys: &ViewerTable, ground: &Ground) -> Result<Viewer, &'static str> {
+fn viewer(keys: &ViewerTable, ground: &Ground) -> Result<Viewer, String> {
     let mut viewer = match (keys.position, &keys.path, keys.speed, keys.facing_degrees) {
-        (Some(position), None, None, _) => Viewer::at(ground.point(position, keys.relative)),
+        (Some(position), None, None, _) => Viewer::at(ground.viewpoint(position, keys.relative)?),
         (None, Some(path), speed, None) if !path.is_empty() => {
-            let path = path.iter().map(|&point| ground.point(point, keys.relative));
-            Viewer::along(path.collect(), speed.map_or(WALKING, f32::from))
+            let path = path.iter().map(|&point| ground.viewpoint(point, keys.relative));
+            Viewer::along(path.collect::<Result<_, _>>()?, speed.map_or(WALKING, f32::from))
         }
         _ => {
             return Err(
-                "a viewer has a `position` (and `facing_degrees`), or a `path` (and `speed`)",
+                "a viewer has a `position` (and `facing_degrees`), or a `path` (and `speed`)"
+                    .to_owned(),
             );
         }
     };
@@ -84,10 +98,10 @@ fn happenings(keys: &EventTable, ground: &Ground) -> Result<Vec<Happening>, Stri
     for (lanes, closed) in [(&keys.close, true), (&keys.open, false)] {
         all.extend(lanes.as_ref().map(|lanes| set_lanes(lanes, closed, ground)).transpose()?);
     }
-    all.extend(keys.move_viewer.as_ref().map(|keys| Happening::MoveViewer {
-        viewer: keys.viewer as usize,
-        to: ground.point(keys.to, keys.relative),
-    }));
+    if let Some(keys) = &keys.move_viewer {
+        let to = ground.viewpoint(keys.to, keys.relative)?;
+        all.push(Happening::MoveViewer { viewer: keys.viewer as usize, to });
+    }
     if all.is_empty() {
         return Err("an event needs `set`, `close`, `open` or `move_viewer`".to_owned());
     }

@@ -29,6 +29,29 @@ impl<const MOST: u32> From<Positive<MOST>> for f32 {
     }
 }
 
+/// A number from `LEAST` to `MOST` thousandths.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub(super) struct Thousandths<const LEAST: u32, const MOST: u32>(f32);
+
+impl<const LEAST: u32, const MOST: u32> TryFrom<f64> for Thousandths<LEAST, MOST> {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        let [least, most] = [LEAST, MOST].map(|bound| f64::from(bound) / 1000.0);
+        if (least..=most).contains(&value) {
+            return Ok(Self(value as f32));
+        }
+        Err(format!("must be from {least} to {most}, not {value}"))
+    }
+}
+
+impl<const LEAST: u32, const MOST: u32> From<Thousandths<LEAST, MOST>> for f32 {
+    fn from(value: Thousandths<LEAST, MOST>) -> Self {
+        value.0
+    }
+}
+
 /// A number from 0 to `MOST`.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(try_from = "f64")]
@@ -92,9 +115,9 @@ impl TryFrom<Vec<f64>> for Point {
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Speed {
-    pub(super) mean: Positive<20>,
+    pub(super) mean: Thousandths<10, 15_000>,
     #[serde(default)]
-    pub(super) sd: NotNegative<20>,
+    pub(super) sd: NotNegative<15>,
 }
 
 impl<'de> Deserialize<'de> for Speed {

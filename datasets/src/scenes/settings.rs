@@ -1,9 +1,18 @@
 //! The overrides that a scene takes, under the names that they have in a scenario file.
 
-use crate::LoadOptions;
+use crate::{LoadOptions, TextFile};
+use serde::Deserialize;
 use std::ops::RangeInclusive;
 use throng_layers::Origin;
-use throng_sim::{MOST_AGENTS, Problem, Scenario};
+use throng_sim::{Budgets, LodSettings, MOST_AGENTS, Problem, Scenario};
+
+const TABLES: [&str; 2] = ["lod", "budgets"];
+
+#[derive(Deserialize)]
+struct Tables {
+    lod: Option<LodSettings>,
+    budgets: Option<Budgets>,
+}
 
 pub(super) struct Settings<'a> {
     name: &'static str,
@@ -49,11 +58,19 @@ impl<'a> Settings<'a> {
             }
         }
         let is_known = |key: &str| self.known.iter().any(|known| known.eq_ignore_ascii_case(key));
-        if let Some((key, _)) = self.options.overrides.iter().find(|(key, _)| !is_known(key)) {
-            return Err(
-                self.problem(Problem::unknown("parameter", key, self.known.clone()).message)
-            );
+        let in_a_table = |key: &str| {
+            let first = key.split('.').next().unwrap_or_default().trim();
+            TABLES.iter().any(|table| table.eq_ignore_ascii_case(first))
+        };
+        let rest = self.options.overrides.iter().filter(|(key, _)| !is_known(key));
+        let (tabled, unknown): (Vec<_>, Vec<_>) = rest.cloned().partition(|it| in_a_table(&it.0));
+        if let Some((key, _)) = unknown.first() {
+            let known = self.known.iter().copied().chain(TABLES);
+            return Err(self.problem(Problem::unknown("parameter", key, known).message));
         }
+        let tables: Tables = TextFile::new(self.name, "").toml_with(&tabled)?;
+        scenario.lod = tables.lod.unwrap_or(scenario.lod);
+        scenario.budgets = tables.budgets.unwrap_or(scenario.budgets);
         scenario.check().map(|()| scenario)
     }
 

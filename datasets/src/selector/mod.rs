@@ -21,24 +21,32 @@ use toml::Spanned;
 
 /// Every policy in a behaviour file, by name. The file's other tables are left to their own reader.
 pub fn read_policies(file: &TextFile) -> Result<BTreeMap<String, Policy>, Problem> {
+    read_policies_with(file, &[])
+}
+
+pub(crate) fn read_policies_with(
+    file: &TextFile,
+    overrides: &[(String, String)],
+) -> Result<BTreeMap<String, Policy>, Problem> {
     #[derive(Deserialize)]
     struct Policies {
         #[serde(default, alias = "Policy", alias = "POLICY")]
         policy: BTreeMap<Spanned<String>, PolicyTables>,
     }
     let reader = Reader { file };
-    let policies = file.toml::<Policies>()?.policy.into_iter().map(|(name, tables)| {
-        let (origin, name) = reader.open(name);
-        let policy = Policy {
-            bt: tables.bt.map(|table| reader.tree(table)).transpose()?,
-            fsm: tables.fsm.map(|table| reader.machine(table)),
-            utility: tables.utility.map(|table| reader.utility(table)).transpose()?,
-            goap: tables.goap.map(|table| reader.agenda(table)),
-            origin,
-            __non_exhaustive: (),
-        };
-        Ok((name, policy))
-    });
+    let policies =
+        file.toml_with::<Policies>(overrides)?.policy.into_iter().map(|(name, tables)| {
+            let (origin, name) = reader.open(name);
+            let policy = Policy {
+                bt: tables.bt.map(|table| reader.tree(table)).transpose()?,
+                fsm: tables.fsm.map(|table| reader.machine(table)),
+                utility: tables.utility.map(|table| reader.utility(table)).transpose()?,
+                goap: tables.goap.map(|table| reader.agenda(table)),
+                origin,
+                __non_exhaustive: (),
+            };
+            Ok((name, policy))
+        });
     policies.collect()
 }
 
@@ -65,7 +73,7 @@ impl Reader<'_> {
             }
             (None, Some(xml)) => {
                 // TOML drops a line end that comes straight after the opening quotes.
-                let quoted = &self.file.text()[xml.span()];
+                let quoted = self.file.text().get(xml.span()).unwrap_or_default();
                 let dropped = quoted.starts_with("'''\n") || quoted.starts_with("\"\"\"\n");
                 let line = self.file.origin(xml.span().start).line + u32::from(dropped);
                 tree_xml::read_inline(self.file, xml.get_ref(), line, main.as_deref())

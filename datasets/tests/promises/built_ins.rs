@@ -16,7 +16,7 @@ fn every_built_in_has_a_summary_and_runs() {
 #[test]
 fn the_copies_pass_check_and_run_as_the_built_ins_do() {
     let folder = tempfile::tempdir().unwrap();
-    for path in init(folder.path()).unwrap() {
+    for path in init(folder.path(), &[]).unwrap() {
         check(&path).unwrap();
     }
     let hash =
@@ -29,7 +29,10 @@ fn init_leaves_an_edited_file_alone_and_then_writes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let edited = folder.path().join("town-alarm.toml");
     std::fs::write(&edited, "mine").unwrap();
-    assert_says(&init(folder.path()).unwrap_err().to_string(), "town-alarm.toml: this file exists");
+    assert_says(
+        &init(folder.path(), &[]).unwrap_err().to_string(),
+        "town-alarm.toml: this file exists",
+    );
     assert_eq!(std::fs::read_to_string(edited).unwrap(), "mine");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

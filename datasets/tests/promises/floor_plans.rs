@@ -19,6 +19,7 @@ fn every_spelling_of_a_plan_gives_the_same_ground() {
         format!("MULTIPOLYGON ({rings})"),
         format!("MultiPolygon Z ({heights})"),
         format!("GEOMETRYCOLLECTION (POLYGON {rings})"),
+        format!("GEOMETRYCOLLECTION (POLYGON EMPTY, GeometryCollection Z (POLYGON {heights}))"),
         format!("# the hall\nSRID=25832;POLYGON {rings};\n"),
         format!("\"POLYGON {rings}\"\nPOLYGON EMPTY"),
     ] {
@@ -58,6 +59,10 @@ fn coordinates_in_utm_keep_their_millimetres() {
 fn a_bad_plan_is_refused_with_its_line_and_cause() {
     for (text, expected) in [
         ("\nPOLYGON ((0 0, 4 4, 4 0, 0 4, 0 0))", "p.wkt:2: the outline crosses itself at (2, 2)"),
+        (
+            "MULTIPOLYGON (\n((9 0, 9 4, 8 4)),\n((0 0, 4 4, 4 0, 0 4)))",
+            "p.wkt:3: the outline crosses",
+        ),
         ("POLYGON ((0 0, 2 2, 4 4, 4 0, 2 2, 0 4))", "crosses itself at (2, 2)"),
         ("POLYGON ((0 0, 4 0, 4 4, 0 4), (3 1, 5 1, 3 2))", "crosses a hole"),
         ("POLYGON ((0 0, 4 0, 4 4, 0 4), (7 1, 8 1, 7 2))", "the hole at (7, 1) lies outside"),

@@ -1,7 +1,8 @@
 //! Past each limit in `docs/limits.md`, an input is refused with that limit's name.
 
-use crate::samples::{DOOR, assert_says, map_refusal, options, read, refusal};
-use throng_datasets::{LoadOptions, load};
+use crate::samples::{DOOR, assert_says, map_refusal, options, plan, read, refusal};
+use throng_datasets::{LoadOptions, TextFile, load, read_behaviour};
+use throng_sim::Map;
 
 #[test]
 fn a_file_past_its_size_limit_is_refused_unread() {
@@ -50,6 +51,12 @@ fn a_scenario_past_its_limits_is_refused() {
         ("[[place]]\nkind = 'a'\ncount = 1000000\ncapacity = 3".to_owned(), "2000000 scattered"),
         ("[[viewer]]\nposition = [0, 0]\n".repeat(65), "the limit of 64 viewers"),
         ("[[event]]\nat = 0\n".repeat(10_001), "the limit of 10000 events"),
+        (
+            format!("[[group]]\npositions = [{}]", "[1, 1],".repeat(2001)),
+            "the limit of 2000 `positions`",
+        ),
+        (format!("x = [{}]", "{a.b.c=1},".repeat(130_000)), "the limit of 500000 keys"),
+        ("[[viewer]]\nposition = [385000, 6672000]".to_owned(), "over 100 km from the map"),
         (format!("x = {}", "[".repeat(100_000)), "s.toml:14: "),
     ] {
         assert_says(&refusal(&format!("{DOOR}{more}")), expected);
@@ -57,4 +64,24 @@ fn a_scenario_past_its_limits_is_refused() {
     let town = "format = 1\nmap.town.area_per_agent = 100\ngroup = [{ count = 1 }]";
     let refusal = read(town, &options(Some(1_000_000), &[])).unwrap_err();
     assert_says(&refusal.message, "the limit is 30000000");
+}
+
+#[test]
+fn a_small_file_that_would_fill_the_memory_is_refused() {
+    let strips = (0..300).map(|at| 2 * at).map(|a| {
+        let b = a + 1;
+        format!("POLYGON (({a} -1, {b} -1, {b} 600, {a} 600)) POLYGON ((-1 {a}, -1 {b}, 600 {b}, 600 {a}))")
+    });
+    let hatched = Map::new(plan("p.wkt", strips.collect::<String>())).unwrap_err();
+    assert_says(&hatched.message, "the limit of 200000 times");
+
+    let professions = (0..200).map(|at| format!("[[profession]]\nname = 'p{at}'\npolicy = 'p'\n"));
+    let tree = format!(
+        "<root><BehaviorTree ID='t'><Sequence>{}</Sequence></BehaviorTree></root>",
+        "<AlwaysSuccess/>".repeat(5000)
+    );
+    let text =
+        format!("format = 1\npolicy.p.bt.xml = \"{tree}\"\n{}", professions.collect::<String>());
+    let copied = read_behaviour(&TextFile::new("b.toml", text)).unwrap_err();
+    assert_says(&copied.message, "the limit of 64 MB");
 }

@@ -168,3 +168,25 @@ fn other_faults_are_refused_with_their_cause() {
     assert_says(&map_refusal("v.osm.bz2", "BZh91AY"), "unpack it first");
     assert_says(&map_refusal("notes.txt", "hello"), "this is not a map");
 }
+
+#[test]
+fn overpass_may_draw_a_multipolygons_members_inside_it() {
+    let corners = |points: &[[u8; 2]]| -> String {
+        points.iter().map(|[x, y]| format!("<nd lat='0.000{y}' lon='0.000{x}'/>")).collect()
+    };
+    let members = [
+        ("outer", corners(&[[0, 0], [9, 0], [9, 9]])),
+        ("outer", corners(&[[9, 9], [0, 9], [0, 0]])),
+        ("inner", corners(&[[3, 3], [6, 3], [6, 6], [3, 6], [3, 3]])),
+    ];
+    let members = (1..).zip(members).map(|(id, (role, points))| {
+        format!("<member type='way' ref='{id}' role='{role}'>{points}</member>")
+    });
+    let text = format!(
+        "<osm><relation id='1'>{}<tag k='type' v='multipolygon'/><tag k='place' v='square'/></relation></osm>",
+        members.collect::<String>()
+    );
+    // Eight ninths of a square 100 m a side.
+    let area = map("square.osm", text).walkable_area();
+    assert!((area / 8889.0 - 1.0).abs() < 0.01, "{area}");
+}

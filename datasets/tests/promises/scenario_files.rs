@@ -1,7 +1,7 @@
 //! A scenario file means what its documentation says, and a mistake in one names its line.
 
 use crate::samples::{self, DOOR, assert_says, options, read, refusal, run, scenario};
-use throng_datasets::{LoadOptions, check, load, load_with_digest};
+use throng_datasets::{LoadOptions, TextFile, check, load, load_with_digest, read_behaviour};
 use throng_sim::{Errand, Happening, Scenario, Speed, Start, Vec2};
 
 fn station(options: &LoadOptions) -> Scenario {
@@ -108,13 +108,13 @@ fn a_mistake_is_refused_with_its_line_and_cause() {
     for (from, to, expected) in [
         ("radius", "raduis", "s.toml:12: unknown key `raduis`; did you mean `radius`?"),
         ("sd =", "sdd =", "s.toml:13: unknown key `sdd`; did you mean `sd`?"),
-        ("0.2\n", "-0.2\n", "s.toml:12: `group.radius`: must be over 0 and at most 2, not -0.2"),
+        ("0.2\n", "-0.2\n", "s.toml:12: `group.radius`: must be from 0.05 to 2, not -0.2"),
         ("0.2\n", "nan\n", "s.toml:12: `radius` must be a finite number, not nan"),
         ("0.2\n", "'big'\n", "s.toml:12: `group.radius`: found string \"big\", expected a number"),
         ("0.2\n", "0,2\n", "s.toml:12: "),
         ("= 120", "= inf", "s.toml:3: `seconds` must be a finite number"),
         ("= 120", "= 0", "s.toml:3: `seconds`: must be over 0"),
-        ("= 120", "= 1\ndt = 0.5", "s.toml:4: `dt` is 0.5"),
+        ("= 120", "= 1\ndt = 0.5", "s.toml:4: `dt`: must be from 0.001 to 0.1, not 0.5"),
         ("count = 12", "count = 0", "s.toml:9: `group.count`: must be a whole number from 1"),
         ("count = 12", "count = 1.5", "not 1.5"),
         ("count = 12", "", "s.toml:8: a group needs a `count`"),
@@ -195,4 +195,45 @@ fn check_says_what_a_file_holds_and_finds_a_crowd_that_cannot_fit() {
         &check(&path).unwrap_err().to_string(),
         ":8: 900 agents of radius 0.2 m cannot fit",
     );
+}
+
+#[test]
+fn a_list_of_fixed_length_is_refused_with_an_item_too_many() {
+    for table in
+        ["distances = [1, 2, 3, 4]", "caps = [1, 2, 3, 4]", "periods.act = [0, 0,5, 1, 1.5]"]
+    {
+        assert_says(&refusal(&format!("{DOOR}[lod]\n{table}")), "expected a list of");
+    }
+    let key = TextFile::new("b.toml", "format = 1\nkey = [{ name = 'k', range = [0, 1,500] }]");
+    assert_says(
+        &read_behaviour(&key).unwrap_err().to_string(),
+        "b.toml:2: `key.range`: expected a list of 2",
+    );
+}
+
+#[test]
+fn capitals_and_whole_decimals_are_read_however_long_the_file() {
+    let groups = "[[Group]]\nCount = 1.0\nLevel = 0.0\nName = 'Count'\n".repeat(3000);
+    assert_eq!(scenario(&format!("format = 1\nmap.field = {{}}\n{groups}")).agents(), 3000);
+}
+
+#[test]
+fn a_point_too_far_to_square_is_not_walkable() {
+    let map = scenario(DOOR).map;
+    assert!([1e9, 2e19, 1e30, f32::NAN].iter().all(|&x| !map.contains([x, 1.0].into(), 0)));
+}
+
+#[test]
+fn overrides_reach_the_behaviour_its_policies_and_a_scenes_tables() {
+    let set = [
+        ("behaviour.need.hunger.rate", "0.5"),
+        ("behaviour.policy.resident.utility.cooldown", "7"),
+    ];
+    let town = load("town", &options(Some(10), &set)).unwrap().behaviour.unwrap();
+    assert_eq!(town.needs.iter().find(|need| need.key == "hunger").unwrap().rate, 0.5);
+    assert_eq!(town.professions[0].policy.utility.as_ref().unwrap().cooldown, Some(7.0));
+    let circle = load("circle", &options(None, &[("lod.hysteresis", "0.2")])).unwrap();
+    assert_eq!(circle.lod.hysteresis, 0.2);
+    let stray = read(DOOR, &options(None, &set)).unwrap_err();
+    assert_says(&stray.message, "there is no behaviour");
 }

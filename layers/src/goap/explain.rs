@@ -170,15 +170,17 @@ impl Minds {
                 .map(|need| need.urgent.is_some_and(|urgent| query.meets(&urgent))),
         };
         let requested = goals.iter().filter_map(|goal| self.goal_report(repertoire, &query, goal));
+        let requested: Vec<_> = requested.collect();
+        let blocked = requested.iter().all(|goal| goal.blocked.is_some());
         Some(Reasoning {
             profession: behaviour.professions[usize::from(mind.profession)].name.clone(),
             keys: query.values.iter().zip(0..).map(key).collect(),
-            requested: requested.collect(),
+            requested,
             goal: behaviour.goals.get(usize::from(mind.plan.goal)).map(|it| it.name.clone()),
             plan: self.steps(slot, &query),
             action: behaviour.actions.get(usize::from(mind.action)).map(|it| it.name.clone()),
             phase: mind.phase,
-            waiting: self.waiting(slot, goals),
+            waiting: self.waiting(slot, goals, blocked),
             marks: self.marks(slot, &query),
         })
     }
@@ -222,7 +224,7 @@ impl Minds {
         self.known.minds[slot].plan.actions().map(step).collect()
     }
 
-    fn waiting(&self, slot: usize, goals: Goals) -> Option<String> {
+    fn waiting(&self, slot: usize, goals: Goals, blocked: bool) -> Option<String> {
         let mind = &self.known.minds[slot];
         if let (Phase::Queueing, Some(place)) = (mind.phase, self.known.place_of(mind)) {
             let ahead = self.known.places.queue(place).take_while(|&it| it as usize != slot);
@@ -238,7 +240,8 @@ impl Minds {
             _ if mind.fresh && mind.plan.first().is_some() => "its next action is about to start",
             Setback::None => "it is about to plan",
             Setback::AlreadyMet => "its goals are met already",
-            Setback::NoPlan => "the planner found no plan within its search limit, and will retry",
+            Setback::NoPlan if blocked => "no plan reaches its goals, for the reason above",
+            Setback::NoPlan => "the planner found no plan, or gave up its search, and will retry",
             Setback::NoTarget => "its action's target was taken, so it will plan again",
             Setback::NoRoute => "no route leads to its target, so it will try another",
             Setback::OutOfPatience => "it walked or queued for too long, so it will plan again",

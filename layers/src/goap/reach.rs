@@ -130,9 +130,11 @@ impl Behaviour {
         };
         let mut problems = Vec::new();
         for (index, profession) in self.professions.iter().enumerate() {
-            for problem in profession.policy.check(&logic.keys, &self.goal_names()) {
-                if !problems.contains(&problem) {
-                    problems.push(problem);
+            if self.professions[..index].iter().all(|other| other.policy != profession.policy) {
+                for problem in profession.policy.check(&logic.keys, &self.goal_names()) {
+                    if !problems.contains(&problem) {
+                        problems.push(problem);
+                    }
                 }
             }
             let repertoire = &logic.trades[index].repertoire;

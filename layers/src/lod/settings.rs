@@ -1,7 +1,7 @@
 //! Distances, caps and periods of the tiers. The defaults start from Unreal Mass's.
 
 use super::Periods;
-use crate::{Problem, Tick};
+use crate::{Problem, Tick, exact_list};
 use serde::{Deserialize, Serialize};
 
 /// Seconds between runs of each layer, for the high, medium, low and off tiers. Zero is every tick.
@@ -10,19 +10,26 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct TierPeriods {
     /// Reviewing the tier.
+    #[serde(deserialize_with = "exact_list")]
     pub lod: [f32; 4],
     /// Sensors and needs.
+    #[serde(deserialize_with = "exact_list")]
     pub sense: [f32; 4],
     /// Goal selection.
+    #[serde(deserialize_with = "exact_list")]
     pub select: [f32; 4],
     /// Planning.
+    #[serde(deserialize_with = "exact_list")]
     pub plan: [f32; 4],
     /// Actions.
+    #[serde(deserialize_with = "exact_list")]
     pub act: [f32; 4],
     /// Looking at the route, for tiers that are awake.
+    #[serde(deserialize_with = "exact_list")]
     pub navigate: [f32; 4],
     /// Moving. A tier that moves on every tick is *awake*: it steers and avoids. Any other goes
     /// along its route in coarse steps, through other people.
+    #[serde(deserialize_with = "exact_list")]
     pub movement: [f32; 4],
 }
 
@@ -63,8 +70,10 @@ impl TierPeriods {
 #[non_exhaustive]
 pub struct LodSettings {
     /// Metres from a viewer at which the medium, low and off tiers start.
+    #[serde(deserialize_with = "exact_list")]
     pub distances: [f32; 3],
     /// The most agents in the high, medium and low tiers, for `budget`.
+    #[serde(deserialize_with = "exact_list")]
     pub caps: [u32; 3],
     /// An agent keeps its tier until it is this share beyond the tier's edge.
     pub hysteresis: f32,

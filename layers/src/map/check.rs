@@ -1,12 +1,16 @@
 //! Refuses a plan that cannot be built, before any geometry runs on it.
 
-use super::MapPlan;
+use super::buckets::{Buckets, bounds};
+use super::outline::edges;
+use super::{MapPlan, nearest_on_segment};
 use crate::Problem;
 use glam::Vec2;
+use std::ops::ControlFlow;
 
 /// Metres from the origin. At this distance an `f32` still resolves 4 mm, a tenth of a step.
 pub(super) const FARTHEST: f32 = 50_000.0;
 const WIDEST_STREET: f32 = 1_000.0;
+const MOST_CROSSINGS: u32 = 200_000;
 
 pub(super) fn plan(plan: &MapPlan) -> Result<(), Problem> {
     require(plan.origin.iter().all(|c| c.is_finite()), || "the origin is not finite".into())?;
@@ -38,7 +42,42 @@ pub(super) fn plan(plan: &MapPlan) -> Result<(), Problem> {
         require(!place.slots.is_empty(), || format!("a `{}` place has no slot", place.kind))?;
         points(&place.slots)?;
     }
-    Ok(())
+    tangle(plan)
+}
+
+/// Merging shapes takes memory for each crossing, and a few thousand sides can have millions.
+fn tangle(plan: &MapPlan) -> Result<(), Problem> {
+    let streets = plan.streets.iter().map(|it| (it.level, it.ends.map(|n| plan.nodes[n as usize])));
+    let rings = plan.floors.iter().flat_map(|it| it.rings.iter().map(move |ring| (it.level, ring)));
+    let sides = rings.flat_map(|(level, ring)| edges(ring).map(move |side| (level, side)));
+    let lines: Vec<(i8, [Vec2; 2])> = streets.chain(sides).collect();
+    let distance = |line: usize, point: Vec2| {
+        let [from, to] = lines[line].1;
+        nearest_on_segment(from, to, point).distance(point)
+    };
+    let index = Buckets::new(lines.len(), |line| bounds(lines[line].1), distance);
+    let parts = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
+        (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
+    };
+    // The index may offer a line twice.
+    let (mut last_met, mut crossings) = (vec![usize::MAX; lines.len()], 0);
+    let counted = lines.iter().enumerate().try_for_each(|(line, &(level, ends))| {
+        index.along(ends[0], ends[1], |other| {
+            if other < line && std::mem::replace(&mut last_met[other], line) != line {
+                let (other_level, other) = lines[other];
+                crossings +=
+                    u32::from(level == other_level && parts(ends, other) && parts(other, ends));
+            }
+            if crossings > MOST_CROSSINGS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })
+    });
+    require(counted.is_continue(), || {
+        format!("ways and outlines cross each other more than the limit of {MOST_CROSSINGS} times")
+    })
 }
 
 fn points(points: &[Vec2]) -> Result<(), Problem> {

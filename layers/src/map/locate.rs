@@ -1,6 +1,7 @@
 //! Which lane a point belongs to, and whether it is walkable at all.
 
 use super::buckets::{Buckets, bounds};
+use super::check::FARTHEST;
 use super::outline::CAP_COVER;
 use super::{Lane, Map, MapPlan, nearest_on_segment};
 use glam::Vec2;
@@ -60,7 +61,8 @@ impl Map {
         level: i8,
         suits: impl Fn(u32) -> bool,
     ) -> Option<u32> {
-        if !point.is_finite() {
+        // Further out, squared distances overflow.
+        if !point.abs().cmple(Vec2::splat(2.0 * FARTHEST)).all() {
             return None;
         }
         REACHES.into_iter().find_map(|reach| {

@@ -77,7 +77,7 @@ pub fn compare(old: &Results, new: &Results, threshold: f64) -> Result<Compariso
         let [old, new] = studies.each_ref().map(|study| counted(study.points.len(), "combination"));
         return Err(ResultsError::new(format!(
             "nothing to compare: the old results hold {old} and the new {new}, with none in \
-             common; run the same sweep for both"
+             common; run the same sweep for both, or set unlike ones side by side with `throng report`"
         )));
     }
     let p50 = time::changes(&pairs, metrics::p50, threshold);

@@ -11,8 +11,10 @@ use layout::topo::layout::VisualGraph;
 
 const MOST_NODES: usize = 400;
 const MOST_EDGES: usize = 600;
-/// Past this many edges, untangling crossings takes seconds.
-const MOST_UNTANGLED: usize = 150;
+/// Time grows with the square of the layers that all the edges pass through.
+const MOST_SPANNED: usize = 2500;
+/// Past this many, untangling crossings takes seconds.
+const MOST_UNTANGLED: usize = 400;
 /// layout-rs takes text to be a grid of squares of the font's size.
 const CELL: usize = 2;
 
@@ -26,6 +28,16 @@ pub(super) fn lay_out(
         return Err(DiagramError(format!(
             "{nodes} boxes and {edges} arrows are over the limit of {MOST_NODES} and {MOST_EDGES} \
              for a picture; give the DOT file to Graphviz"
+        )));
+    }
+    // An edge that would close a ring is turned round, so those that set the ranks go in first.
+    let mut order: Vec<usize> = (0..edges).collect();
+    order.sort_by_key(|&index| diagram.edges[index].transition);
+    let spanned = layers_spanned(diagram, &order);
+    if spanned > MOST_SPANNED {
+        return Err(DiagramError(format!(
+            "its arrows pass through {spanned} rows of boxes in all, over the limit of \
+             {MOST_SPANNED} for a picture; give the DOT file to Graphviz"
         )));
     }
     // States read best downwards, with room for labels between them; chains of needs, across.
@@ -44,9 +56,6 @@ pub(super) fn lay_out(
         graph.add_node(element)
     });
     let handles: Vec<_> = handles.collect();
-    // An edge that would close a ring is turned round, so those that set the ranks go in first.
-    let mut order: Vec<usize> = (0..edges).collect();
-    order.sort_by_key(|&index| diagram.edges[index].transition);
     for index in order {
         let mut arrow =
             Arrow::simple_with_properties(&stand_in(index, &labels[index]), index.to_string());
@@ -54,10 +63,34 @@ pub(super) fn lay_out(
         graph.add_edge(arrow, handles[diagram.edges[index].from], handles[diagram.edges[index].to]);
     }
     let mut routes = Routes(vec![Route::default(); edges]);
-    graph.do_it(false, edges > MOST_UNTANGLED, false, &mut routes);
+    graph.do_it(false, spanned > MOST_UNTANGLED, false, &mut routes);
     let centres = handles.iter().map(|&handle| pair(graph.pos(handle).center())).collect();
     routes.0.iter_mut().zip(labels).for_each(|(route, label)| attach(route, label));
     Ok(Layout { centres, routes: routes.0 })
+}
+
+/// The sum of the edges' lengths in layers, when they are added in `order` as layout-rs adds them.
+fn layers_spanned(diagram: &Diagram, order: &[usize]) -> usize {
+    let nodes = diagram.nodes.len();
+    let mut below = vec![Vec::new(); nodes];
+    for edge in order.iter().map(|&index| &diagram.edges[index]).filter(|it| it.from != it.to) {
+        let (mut reached, mut open) = (vec![false; nodes], vec![edge.to]);
+        while let Some(node) = open.pop() {
+            if !std::mem::replace(&mut reached[node], true) {
+                open.extend(&below[node]);
+            }
+        }
+        let (from, to) =
+            if reached[edge.from] { (edge.to, edge.from) } else { (edge.from, edge.to) };
+        below[from].push(to);
+    }
+    let edges =
+        || below.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
+    let mut layers = vec![0; nodes];
+    for _ in 0..nodes {
+        edges().for_each(|(from, to)| layers[to] = layers[to].max(layers[from] + 1));
+    }
+    edges().map(|(from, to)| layers[to] - layers[from]).sum()
 }
 
 /// layout-rs straightens a long edge without moving its label, so such a label is put back on it.

@@ -98,7 +98,7 @@ impl Results {
         let done: BTreeSet<_> = ours.map(|t| (&t.combination, t.seed, t.repeat)).collect();
         ((done.len() as u64) < planned).then(|| {
             format!(
-                "Sweep {} is unfinished: {} of {} runs are here. Run the same command again to resume it.",
+                "The sweep `{}` is unfinished: {} of {} runs are here. Run the same command again to resume it.",
                 parts[0].name,
                 count(done.len()),
                 count(planned)
@@ -127,6 +127,6 @@ fn missing_shards(parts: &[&Sweep]) -> Option<String> {
     let noun = if missing == 1 { "shard" } else { "shards" };
     (missing > 0).then(|| {
         let (name, names) = (&parts[0].name, listed(names));
-        format!("Sweep {name} is missing {noun} {names}. Add their folders to `throng report`.")
+        format!("The sweep `{name}` is missing {noun} {names}. Give `throng report` every shard's folder.")
     })
 }

@@ -56,6 +56,9 @@ fn a_huge_tree_is_drawn_and_a_huge_tangle_is_refused() {
     assert!(diagram(&labels, &edges).to_svg().is_ok());
     edges.push((9, 0, true));
     assert!(diagram(&labels, &edges).to_svg().unwrap_err().to_string().contains("over the limit"));
+    let ring = (0..150).flat_map(|at| [(at, (at + 1) % 150, true), (at, at * 37 % 150, true)]);
+    let long_arrows = diagram(&labels[..150], &ring.collect::<Vec<_>>()).to_svg().unwrap_err();
+    assert!(long_arrows.to_string().contains("rows of boxes"));
 }
 
 proptest! {

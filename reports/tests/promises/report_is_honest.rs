@@ -206,3 +206,13 @@ fn a_new_report_removes_its_own_old_plots_and_no_other_file() {
     write_report(&exact(&[1000], &[""]).results, written.folder.path()).unwrap();
     assert!(!plots.join("lod-tiers-town.svg").exists() && plots.join("mine.svg").exists());
 }
+
+#[test]
+fn one_crowd_size_is_projected_and_noise_gives_no_verdict() {
+    let mut lab = exact(&[4000], &["simd=narrow"]);
+    lab.device("Phone", 2.0);
+    Written::new(&lab.results).says("Devices", "Projected, not measured: the p99 tick is");
+    let mut noisy = Lab::new(1, 0.3);
+    noisy.sweep(&[16_000], &[""]);
+    Written::new(&noisy.results).says("How many fit", "may or may not fit");
+}

@@ -1,10 +1,13 @@
 //! Refuses values that no simulation could run with, by name.
 
-use super::{Errand, Group, Happening, MOST_AGENTS, Scenario, TimedEvent, Viewer};
+use super::{Errand, Group, Happening, MOST_AGENTS, Scenario, Start, TimedEvent, Viewer};
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use throng_layers::{Body, Problem};
 
 const MOST_GROUPS: usize = 60_000;
+/// Agents that may enter one square metre at once. A pile costs the square of its size.
+const MOST_PILED: u32 = 2_000;
 /// A year, in seconds.
 const LONGEST_TIME: f32 = 3.2e7;
 
@@ -35,9 +38,29 @@ impl Scenario {
         self.lod.check()?;
         self.viewers.iter().try_for_each(Viewer::check)?;
         self.groups.iter().try_for_each(|group| group.check().map_err(|p| p.at(&group.origin)))?;
+        self.check_piles()?;
         self.events
             .iter()
             .try_for_each(|event| self.check_event(event).map_err(|p| p.at(&event.origin)))
+    }
+
+    fn check_piles(&self) -> Result<(), Problem> {
+        let mut piles = HashMap::new();
+        for group in &self.groups {
+            let Start::Positions(positions) = &group.start else { continue };
+            for square in positions.iter().map(|position| position.floor().as_ivec2()) {
+                let pile =
+                    piles.entry((square, group.level, group.enters_at.to_bits())).or_insert(0);
+                *pile += 1;
+                let cause = || {
+                    format!(
+                        "more than the limit of {MOST_PILED} `positions` are in one square metre"
+                    )
+                };
+                require(*pile <= MOST_PILED, cause).map_err(|problem| problem.at(&group.origin))?;
+            }
+        }
+        Ok(())
     }
 
     fn check_event(&self, event: &TimedEvent) -> Result<(), Problem> {

@@ -11,7 +11,7 @@ pub(super) struct Axes {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     scenario: Vec<String>,
     /// Crowd sizes [default: the scenario's]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
     agents: Vec<String>,
     /// How goals are chosen
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -29,7 +29,7 @@ pub(super) struct Axes {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     lod: Vec<String>,
     /// Worker threads
-    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
     threads: Vec<String>,
     /// Vector instructions: auto, narrow or off
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -43,25 +43,25 @@ pub(super) struct Axes {
 #[command(next_help_heading = "Method")]
 pub(super) struct Method {
     /// Repeats of each combination, each on a seed of its own [default: 5]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N")]
     seeds: Option<u32>,
     /// The first repeat's seed [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Simulated seconds before timing begins [default: 60]
-    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS")]
     warm_up: Option<f64>,
     /// Simulated seconds to time [default: 20]
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long)]
     seconds: Option<f64>,
     /// Wall seconds after which a trial is given up [default: 600]
-    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS")]
     time_limit: Option<f64>,
     /// Also run one combination against itself, to show the noise
     #[arg(long)]
     control: bool,
     /// Tick budgets for the report to answer for [default: 2,1,4]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
     ms: Vec<f64>,
     /// Devices to project the `--simd narrow` results onto: names, profile files or `all`
     #[arg(long, value_name = "LIST", value_delimiter = ',')]

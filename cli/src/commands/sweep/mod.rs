@@ -24,7 +24,8 @@ A sweep that was interrupted resumes when the same command is run again.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Sweep {
-    /// A built-in sweep's name or a sweep file; flags replace what it says [default: quick]
+    /// A built-in sweep's name or a sweep file; flags replace what it says [default: the axis
+    /// flags alone, or `quick` if there are none]
     #[arg(value_name = "SWEEP")]
     sweep: Option<String>,
     /// The results folder [default: a new one under throng-results]
@@ -37,7 +38,7 @@ pub(crate) struct Sweep {
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<Shard>,
     /// Keep the core busy for this long first, so that a phone is measured hot
-    #[arg(long, value_name = "MINUTES", value_parser = parse_minutes, allow_negative_numbers = true)]
+    #[arg(long, value_name = "MINUTES", value_parser = parse_minutes)]
     soak: Option<Duration>,
     #[command(flatten)]
     pin: Pin,
@@ -125,11 +126,9 @@ fn dry_run(
         }
     }
     let total = words::duration(estimates.iter().flat_map(|estimate| &estimate.seconds).sum());
-    let count = estimates.len();
-    writeln!(
-        out,
-        "\n{count} combinations on {seeds} seeds. Estimated time on this machine: {total}."
-    )?;
+    let combinations = words::counted(estimates.len(), "combination");
+    let seeds = words::counted(seeds as usize, "seed");
+    writeln!(out, "\n{combinations} on {seeds}. Estimated time on this machine: {total}.")?;
     Ok(Verdict::Done)
 }
 

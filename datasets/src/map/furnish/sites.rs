@@ -11,6 +11,8 @@ use throng_layers::map::MapPlan;
 const MOST_SLOTS: usize = 5;
 /// Metres from one site to the next. Along a street they change sides, so none faces another.
 const SPACING: f32 = 5.0;
+/// On a map with room for more sites than this, they are spread further apart.
+const MOST_SITES: f32 = 1e6;
 /// Metres kept between a slot and another street, and between a slot and a crossing.
 const FROM_STREET: f32 = 0.8;
 const FROM_CROSSING: f32 = 3.0;
@@ -32,7 +34,7 @@ struct Keep {
 
 /// Every site on a way at least `room` metres wide.
 pub(super) fn find(plan: &MapPlan, room: f32) -> Vec<Site> {
-    let survey = Survey::new(plan);
+    let (survey, spacing) = (Survey::new(plan), SPACING * (most(plan) / MOST_SITES).max(1.0));
     let mut sites = Vec::new();
     let mut add = |slots: Vec<Vec2>, level| {
         sites.extend((!slots.is_empty()).then_some(Site { slots, level }));
@@ -44,14 +46,14 @@ pub(super) fn find(plan: &MapPlan, room: f32) -> Vec<Site> {
         }
         let [from, to] = street.ends.map(|node| plan.nodes[node as usize]);
         let left = (to - from).normalize_or_zero().perp() * (street.width / 2.0 - SLOT_INSET);
-        for (row, side) in rows(from, to).zip([left, -left].into_iter().cycle()) {
+        for (row, side) in rows(from, to, spacing).zip([left, -left].into_iter().cycle()) {
             let slots = row.map(|point| point + side);
             add(slots.filter(|&p| survey.is_free(p, street.level, index)).collect(), street.level);
         }
     }
     for (level, [from, to]) in floor_sides(plan) {
         let inward = (to - from).normalize_or_zero().perp();
-        for row in rows(from, to) {
+        for row in rows(from, to, spacing) {
             let roomy = row.filter(|&point| survey.has_room(point, inward, level, room));
             let slots = roomy.map(|point| point + inward * SLOT_INSET);
             add(slots.filter(|&p| survey.is_free(p, level, usize::MAX)).collect(), level);
@@ -68,9 +70,9 @@ pub(super) fn most(plan: &MapPlan) -> f32 {
 }
 
 /// Rows of points a slot apart, spread evenly along a line.
-fn rows(from: Vec2, to: Vec2) -> impl Iterator<Item = impl Iterator<Item = Vec2>> {
+fn rows(from: Vec2, to: Vec2, spacing: f32) -> impl Iterator<Item = impl Iterator<Item = Vec2>> {
     let (along, length) = (to - from).normalize_and_length();
-    let rows = (length / SPACING).floor().max(1.0);
+    let rows = (length / spacing).floor().max(1.0);
     let slots = ((length / SLOT_PITCH) as usize).min(MOST_SLOTS);
     (0..rows as usize).map(move |row| {
         let first = length * (row as f32 + 0.5) / rows - SLOT_PITCH * (slots as f32 - 1.0) / 2.0;

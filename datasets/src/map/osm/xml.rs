@@ -6,6 +6,7 @@ use glam::DVec2;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::str::FromStr;
 use throng_layers::Problem;
 
@@ -25,7 +26,9 @@ pub(super) fn read(file: &TextFile) -> Result<Extract, Problem> {
             Event::Start(tag) => document.open(&tag),
             Event::End(_) => document.close(),
             Event::Text(_) => document.text(&file.text()[start..reader.buffer_position() as usize]),
-            Event::Eof if document.depth == 0 && document.rooted => return Ok(document.extract),
+            Event::Eof if document.depth == 0 && document.rooted => {
+                return document.finish().map_err(|problem| problem.at(&file.whole()));
+            }
             Event::Eof if document.rooted => Err(Problem::new("the file is cut off before </osm>")),
             Event::Eof => Err(Problem::new("this is not an OpenStreetMap file: it has no <osm>")),
             _ => Ok(()),
@@ -42,6 +45,10 @@ struct Document {
     /// The child of `<osm>` that is open.
     element: Element,
     tags: Tags,
+    in_member_way: bool,
+    /// Overpass's `out geom` gives a member's positions inside it, with no ids for its nodes.
+    /// One that lies outside the query's box has no position.
+    drawn: Vec<(i64, Vec<Option<DVec2>>)>,
 }
 
 #[derive(Default)]
@@ -67,6 +74,7 @@ impl Document {
             }
             2 => self.element = element(&name.to_ascii_lowercase(), tag)?,
             3 => self.add_child(&name.to_ascii_lowercase(), tag)?,
+            4 if name.eq_ignore_ascii_case("nd") => self.draw_member(tag)?,
             4..=MOST_DEPTH => {}
             _ => return Err(Problem::new(format!("elements nest deeper than {MOST_DEPTH}"))),
         }
@@ -74,6 +82,7 @@ impl Document {
     }
 
     fn add_child(&mut self, name: &str, tag: &BytesStart<'_>) -> Result<(), Problem> {
+        self.in_member_way = false;
         match (name, &mut self.element) {
             ("tag", _) => {
                 let [key, value] = attributes(tag, ["k", "v"])?;
@@ -91,12 +100,43 @@ impl Document {
             ("member", Element::Relation(relation)) => {
                 let [kind, id, role] = attributes(tag, ["type", "ref", "role"])?;
                 if kind.eq_ignore_ascii_case("way") {
-                    relation.ways.push((number("ref", &id)?, role.eq_ignore_ascii_case("inner")));
+                    self.drawn.pop_if(|(_, points)| points.is_empty());
+                    let id = number("ref", &id)?;
+                    self.in_member_way = true;
+                    relation.ways.push((id, role.eq_ignore_ascii_case("inner")));
+                    self.drawn.push((id, Vec::new()));
                 }
             }
             _ => {}
         }
         Ok(())
+    }
+
+    fn draw_member(&mut self, tag: &BytesStart<'_>) -> Result<(), Problem> {
+        if let Some((_, points)) = self.drawn.last_mut().filter(|_| self.in_member_way) {
+            let [lon, lat] = attributes(tag, ["lon", "lat"])?;
+            points.push((!lat.is_empty()).then(|| position(&lon, &lat)).transpose()?);
+        }
+        Ok(())
+    }
+
+    /// Makes ways of the drawn members. A point is the node that stands there, or a new one.
+    fn finish(mut self) -> Result<Extract, Problem> {
+        self.drawn.retain(|(_, points)| !points.is_empty() && points.iter().all(Option::is_some));
+        let key = |at: DVec2| at.to_array().map(f64::to_bits);
+        let known = self.extract.nodes.iter().filter(|_| !self.drawn.is_empty());
+        let mut ids: HashMap<_, i64> = known.map(|&(id, at)| (key(at), id)).collect();
+        for (id, points) in self.drawn {
+            let mut way = Way { id, ..Way::default() };
+            for at in points.into_iter().flatten() {
+                let unused = i64::MIN + ids.len() as i64;
+                let node = *ids.entry(key(at)).or_insert(unused);
+                self.extract.add_node(node, at, Tags::default())?;
+                way.nodes.push(node);
+            }
+            self.extract.add_way(way)?;
+        }
+        Ok(self.extract)
     }
 
     fn close(&mut self) -> Result<(), Problem> {

@@ -3,8 +3,8 @@
 use super::columns::awake_cell;
 use super::marks::stack_axes;
 use super::scaling::{capacity_cell, caveat, rising_budgets};
-use crate::analysis::{Axis, Capacity, Crossing, Point, Study, Subject, label};
-use crate::numbers::{bytes, count, listed, percent, plain, tally, times};
+use crate::analysis::{Axis, Capacity, Crossing, Point, Study, Subject, label, metrics};
+use crate::numbers::{bytes, count, figure, listed, percent, plain, tally, times, with_interval};
 use crate::plots::palette::{GREY, choice};
 use crate::plots::{Bar, Bars, Chart, Heading, Look, Plot, Ruler, Series};
 use crate::report::document::{Cell, Section, TableOf};
@@ -46,6 +46,9 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         curves.retain(|curve| Some(bits(curve)) == widest);
         curves.truncate(4);
         projections(&mut section, study, subject, &curves);
+        if curves.is_empty() {
+            single_crowd(&mut section, study, subject);
+        }
     }
     if !section.blocks.is_empty()
         || study.points.iter().any(|point| !devices_for(study, point).is_empty())
@@ -107,6 +110,27 @@ fn projections<'a>(
             .map_or_else(Cell::default, |c| awake_cell(c.nearest))
     });
     section.table(table.in_summary(true).done());
+}
+
+/// With one crowd size there is no largest crowd to find, but its tick can be projected.
+fn single_crowd(section: &mut Section, study: &Study, subject: &Subject) {
+    let mut points = subject.curves().into_iter().flatten();
+    let Some(point) = points.find(|it| it.is_sound() && !devices_for(study, it).is_empty()) else {
+        return;
+    };
+    let Some(tick) = point.typical(metrics::p99) else { return };
+    let on = |device: &Device| {
+        let [low, high] = tick.interval.unwrap_or([tick.value; 2]);
+        let interval = Some([low * device.slowdown_low, high * device.slowdown_high]);
+        let tick = Estimate { value: tick.value * device.slowdown, interval };
+        format!("{} ms on {}", with_interval(tick, figure), device.name)
+    };
+    let text = format!(
+        "Projected, not measured: the p99 tick is {}. Sweep two or more sizes to find the largest crowd.{}",
+        listed(devices_for(study, point).into_iter().map(on)),
+        caveat(point),
+    );
+    section.answer("Devices", &text, &subject.setting(&[point]));
 }
 
 fn device_bars<'a>(

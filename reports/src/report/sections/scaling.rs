@@ -5,7 +5,7 @@ use super::marks::{MOST_SERIES, budget_levels, by_crowd, crowd_ruler, stack_axes
 use crate::analysis::{
     Axis, Capacity, Crossing, Metric, Point, Study, Subject, groups, label, metrics,
 };
-use crate::numbers::{count, figure, listed, plain, times, with_interval};
+use crate::numbers::{count, figure, listed, plain, tally, times, with_interval};
 use crate::plots::{Chart, Heading, Plot, Ruler};
 use crate::report::document::{Cell, Section, TableOf};
 
@@ -50,7 +50,11 @@ fn answer(study: &Study, subject: &Subject) -> String {
         ([_], Some(tick)) => format!(
             "The p99 tick is {} ms, {} a budget of {ms} ms. One crowd size cannot tell the largest that fits.",
             with_interval(tick, figure),
-            if tick.value > budget { "over" } else { "within" },
+            match tick.interval {
+                Some([low, high]) if low < budget && budget < high => "and may or may not fit",
+                _ if tick.value > budget => "over",
+                _ => "within",
+            },
         ),
         _ => format!("A p99 tick of {ms} ms holds {}.{}", capacity.words(), limit(&capacity)),
     };
@@ -217,6 +221,9 @@ fn table(section: &mut Section, study: &Study, subject: &Subject, leads: bool) {
     let limiting =
         |point: &Point| Cell::text(point.limiting_layers().first().map_or("", |layer| layer.0));
     let table = table
+        .column("Outcome at|agents", |c| {
+            nearest(c, &|p| Cell::number(Some(p.agents() as f64), tally))
+        })
         .column("Awake|of agents", |curve| nearest(curve, &awake_cell))
         .column("Goals|per agent-min", |c| {
             nearest(c, &|p| Cell::number(p.mean(metrics::goal_rate), figure))
