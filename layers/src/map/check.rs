@@ -12,7 +12,15 @@ pub(super) const FARTHEST: f32 = 50_000.0;
 const WIDEST_STREET: f32 = 1_000.0;
 const MOST_CROSSINGS: u32 = 200_000;
 
-pub(super) fn plan(plan: &MapPlan) -> Result<(), Problem> {
+impl MapPlan {
+    /// Refuses what [`Map::new`](super::Map::new) would, for a reader with slow work to do first.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Problem> {
+        parts(self).and_then(|()| tangle(self))
+    }
+}
+
+fn parts(plan: &MapPlan) -> Result<(), Problem> {
     require(plan.origin.iter().all(|c| c.is_finite()), || "the origin is not finite".into())?;
     require(plan.tags.len() <= 32, || format!("{} tags; the limit is 32", plan.tags.len()))?;
     points(&plan.nodes)?;
@@ -42,7 +50,7 @@ pub(super) fn plan(plan: &MapPlan) -> Result<(), Problem> {
         require(!place.slots.is_empty(), || format!("a `{}` place has no slot", place.kind))?;
         points(&place.slots)?;
     }
-    tangle(plan)
+    Ok(())
 }
 
 /// Merging shapes takes memory for each crossing, and a few thousand sides can have millions.
@@ -56,7 +64,7 @@ fn tangle(plan: &MapPlan) -> Result<(), Problem> {
         nearest_on_segment(from, to, point).distance(point)
     };
     let index = Buckets::new(lines.len(), |line| bounds(lines[line].1), distance);
-    let parts = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
+    let divides = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
         (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
     };
     // The index may offer a line twice.
@@ -66,7 +74,7 @@ fn tangle(plan: &MapPlan) -> Result<(), Problem> {
             if other < line && std::mem::replace(&mut last_met[other], line) != line {
                 let (other_level, other) = lines[other];
                 crossings +=
-                    u32::from(level == other_level && parts(ends, other) && parts(other, ends));
+                    u32::from(level == other_level && divides(ends, other) && divides(other, ends));
             }
             if crossings > MOST_CROSSINGS {
                 ControlFlow::Break(())

@@ -54,7 +54,7 @@ pub struct Map {
 impl Map {
     /// Builds the walkable area, walls, lanes and crossings of a plan.
     pub fn new(plan: MapPlan) -> Result<Self, Problem> {
-        check::plan(&plan)?;
+        plan.check()?;
         let areas = outline::walkable(&plan);
         let mut map = Self {
             walkable_area: areas.iter().map(Area::size).sum(),
