@@ -9,6 +9,8 @@ use super::palette::{ALARM, INK, SOFT, WASH};
 use super::{Heading, Plot};
 
 const THICKNESS: f64 = 13.0;
+/// More bars than this belong in a table.
+const MOST_BARS: usize = 12;
 
 #[derive(Default)]
 pub(crate) struct Bar {
@@ -33,7 +35,8 @@ pub(crate) struct Bars {
 }
 
 impl Bars {
-    pub(crate) fn draw(self) -> Plot {
+    pub(crate) fn draw(mut self) -> Plot {
+        self.heading.keep(&mut self.bars, MOST_BARS);
         let mut canvas = Canvas::new(&self.heading, WIDTH);
         let keys: Vec<_> =
             self.legend.into_iter().map(|(colour, name)| (Key::Fill(colour), name)).collect();

@@ -10,6 +10,8 @@ use super::tags::draw_tags;
 use super::{Heading, Plot};
 use crate::statistics::Estimate;
 
+/// More lines than this cannot be told apart.
+pub(crate) const MOST_SERIES: usize = 8;
 /// An interval may stretch the axis by this factor past its value; a longer one runs off the plot.
 const MOST_STRETCH: f64 = 1.6;
 /// A level this many times beyond the data is left out, as it would squash them: the first level,
@@ -69,6 +71,7 @@ impl Chart {
                 .retain(|(x, y)| self.x.can_show(*x) && y.is_none_or(|y| self.y.can_show(y.value)));
         }
         self.series.retain(|series| !series.points.is_empty());
+        self.heading.keep(&mut self.series, MOST_SERIES);
         let mut canvas = Canvas::new(&self.heading, WIDTH);
         let any_failed = self.points().any(|(_, y)| y.is_none());
         canvas.legend(&self.legend(any_failed));

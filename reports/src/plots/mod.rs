@@ -15,7 +15,7 @@ mod timeline;
 
 pub(crate) use bars::{Bar, Bars};
 pub(crate) use canvas::{Look, PLOT_CLASS};
-pub(crate) use chart::{Chart, Series};
+pub(crate) use chart::{Chart, MOST_SERIES, Series};
 pub(crate) use heat_map::{HeatMap, Tile};
 pub(crate) use map::draw_picture;
 pub(crate) use scale::Ruler;
@@ -43,5 +43,13 @@ pub(crate) struct Heading {
 impl Heading {
     pub(crate) fn new(file: &str, title: impl Into<String>, subtitle: impl Into<String>) -> Self {
         Self { file: file.to_owned(), title: title.into(), subtitle: subtitle.into() }
+    }
+
+    /// Keeps the first `most` of a plot's lines or bars, and says so if that leaves any out.
+    fn keep<T>(&mut self, items: &mut Vec<T>, most: usize) {
+        if items.len() > most {
+            self.title += &format!(" (the first {most} of {})", items.len());
+            items.truncate(most);
+        }
     }
 }

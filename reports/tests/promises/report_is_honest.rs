@@ -216,3 +216,11 @@ fn one_crowd_size_is_projected_and_noise_gives_no_verdict() {
     noisy.sweep(&[16_000], &[""]);
     Written::new(&noisy.results).says("How many fit", "may or may not fit");
 }
+
+#[test]
+fn a_plot_that_leaves_lines_out_says_so() {
+    let stacks: Vec<String> = (0..10).map(|choice| format!("selector=s{choice}")).collect();
+    let stacks: Vec<&str> = stacks.iter().map(String::as_str).collect();
+    let page = Written::new(&exact(&[1000, 4000], &stacks).results).file("report.html");
+    assert!(page.contains("8 of 10)"));
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::marks::{MOST_SERIES, look, rival_bars};
+use super::marks::{look, rival_bars};
 use super::standings::Standings;
 use crate::analysis::{Axis, Metric, Point, Study, Subject, groups, label, metrics, varying};
 use crate::numbers::{bytes, figure, listed, percent, tally, times};
@@ -169,7 +169,7 @@ fn growth(section: &mut Section, study: &Study, subject: &Subject) {
                 points,
             }
         };
-        groups(&points, &parameters).into_iter().take(MOST_SERIES).map(one).collect()
+        groups(&points, &parameters).into_iter().map(one).collect()
     };
     let costs = series(&|point| point.typical(metrics::ns_per_decision));
     let sizes = series(&|point| point.mean(SELECT.definition).map(Estimate::exact));

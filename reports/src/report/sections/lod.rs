@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::columns::{awake_cell, name_cell};
-use super::marks::{MOST_BARS, MOST_SERIES, failed_bar, look};
+use super::marks::{failed_bar, look};
 use crate::analysis::{Axis, Metric, Point, Study, Subject, groups, label, metrics};
 use crate::numbers::{change, count, figure, percent, times, with_interval};
 use crate::plots::palette::TIER_COLOURS;
@@ -138,10 +138,8 @@ fn saving_plot(study: &Study, heading: Heading, priced: &[Priced]) -> Plot {
         look: look(study, &[Axis::Lod], priced[0].off),
         points: vec![(100.0, Some(Estimate::exact(0.0)))],
     };
-    let series = std::iter::once(off)
-        .chain(groups(&on, &[Axis::Agents]).into_iter().map(series))
-        .take(MOST_SERIES)
-        .collect();
+    let series =
+        std::iter::once(off).chain(groups(&on, &[Axis::Agents]).into_iter().map(series)).collect();
     let [x, y] =
         ["Agents awake (%)", "Time saved (% of the mean tick with LOD off)"].map(Ruler::linear);
     let tag = |pair: &Priced| {
@@ -178,7 +176,7 @@ fn tier_plot(heading: Heading, priced: &[Priced]) -> Plot {
         })
     };
     let legend = TIER_COLOURS.into_iter().zip(TIERS.map(String::from)).collect();
-    Bars { heading, legend, bars: priced.iter().take(MOST_BARS).map(bar).collect() }.draw()
+    Bars { heading, legend, bars: priced.iter().map(bar).collect() }.draw()
 }
 
 fn price_table(section: &mut Section, setting: &str, priced: &[Priced]) {

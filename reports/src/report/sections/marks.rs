@@ -8,11 +8,6 @@ use crate::plots::palette::{LAYER_COLOURS, choice};
 use crate::plots::{Bar, Bars, Heading, Look, Plot, Ruler, Series};
 use crate::results::LAYERS;
 
-/// More lines than this cannot be told apart.
-pub(super) const MOST_SERIES: usize = 8;
-/// More bars than this belong in a table.
-pub(super) const MOST_BARS: usize = 12;
-
 /// A choice's place on its axis, the same throughout a report.
 fn place(study: &Study, axis: &Axis, point: &Point) -> usize {
     let (familiar, value) = (axis.familiar(), axis.value(point.combination));
@@ -58,7 +53,7 @@ pub(super) fn by_crowd<'a>(study: &Study, points: &[&'a Point<'a>], metric: Metr
             })
             .collect(),
     };
-    groups(points, &[Axis::Agents]).into_iter().take(MOST_SERIES).map(series).collect()
+    groups(points, &[Axis::Agents]).into_iter().map(series).collect()
 }
 
 /// " (40% to 6% awake)" for a curve with LOD on.
@@ -105,12 +100,7 @@ pub(super) fn rival_bars(
             })
         })
     };
-    Bars {
-        heading,
-        legend: Vec::new(),
-        bars: rivals.iter().take(MOST_BARS).filter_map(bar).collect(),
-    }
-    .draw()
+    Bars { heading, legend: Vec::new(), bars: rivals.iter().filter_map(bar).collect() }.draw()
 }
 
 /// One bar for each named point, split by layer.
@@ -124,5 +114,5 @@ pub(super) fn layer_bars(heading: Heading, points: &[(String, &Point)]) -> Plot 
         })
     };
     let legend = LAYER_COLOURS.into_iter().zip(LAYERS.map(String::from)).collect();
-    Bars { heading, legend, bars: points.iter().take(MOST_BARS).map(bar).collect() }.draw()
+    Bars { heading, legend, bars: points.iter().map(bar).collect() }.draw()
 }

@@ -1,7 +1,7 @@
 //! Crowds that others have published, and the share of a frame that Throng needs for each.
 
 use super::devices::{devices_for, slowdown};
-use super::marks::{MOST_BARS, failed_bar};
+use super::marks::failed_bar;
 use super::scaling::caveat;
 use crate::analysis::{Point, Study, label, metrics};
 use crate::numbers::{count, figure, percent, with_interval};
@@ -36,12 +36,8 @@ pub(super) fn section(study: &Study) -> Section {
             study.setup_name(setup[0].setup),
         );
         section.plot(
-            Bars {
-                heading,
-                legend: Vec::new(),
-                bars: setup.iter().take(MOST_BARS).map(|p| bar(p)).collect(),
-            }
-            .draw(),
+            Bars { heading, legend: Vec::new(), bars: setup.iter().map(|p| bar(p)).collect() }
+                .draw(),
         );
     }
     for point in crowds.iter().take(40) {

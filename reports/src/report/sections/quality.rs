@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::marks::{MOST_SERIES, look, name_with_awake, stack_axes};
+use super::marks::{look, name_with_awake, stack_axes};
 use crate::analysis::{Axis, Metric, Point, Study, Subject, groups, label, metrics};
 use crate::plots::{Chart, Heading, Ruler, Series};
 use crate::report::document::Section;
@@ -93,7 +93,7 @@ fn series<'a>(study: &Study, points: &[&'a Point<'a>], metric: Metric) -> Vec<Se
         look: look(study, axes, alike[0]),
         points: alike.iter().filter_map(mark).collect(),
     };
-    by_choice(&axis).iter().take(MOST_SERIES).map(one).collect()
+    by_choice(&axis).iter().map(one).collect()
 }
 
 /// Names for the simplest stacks first, and among those for the ones furthest from the default.

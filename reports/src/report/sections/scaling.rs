@@ -1,12 +1,12 @@
 //! How many agents fit: tick time against crowd size.
 
 use super::columns::{awake_cell, faults_cell};
-use super::marks::{MOST_SERIES, budget_levels, by_crowd, crowd_ruler, stack_axes};
+use super::marks::{budget_levels, by_crowd, crowd_ruler, stack_axes};
 use crate::analysis::{
     Axis, Capacity, Crossing, Metric, Point, Study, Subject, groups, label, metrics,
 };
 use crate::numbers::{count, figure, listed, plain, tally, times, with_interval};
-use crate::plots::{Chart, Heading, Plot, Ruler};
+use crate::plots::{Chart, Heading, MOST_SERIES, Plot, Ruler};
 use crate::report::document::{Cell, Section, TableOf};
 
 /// Past this multiple of the median, the p99 tick says more about spikes than about the crowd.

@@ -1,6 +1,5 @@
 //! What more threads give.
 
-use super::marks::MOST_SERIES;
 use crate::analysis::{Axis, Point, Study, Subject, groups, label, metrics};
 use crate::numbers::{count, listed, percent, times, with_interval};
 use crate::plots::palette::{GREY, ramp};
@@ -103,7 +102,7 @@ fn plot(heading: Heading, sizes: &[Vec<&Point>]) -> Plot {
         look: Look { colour: GREY, shape: 3, dashes: 1 },
         points: [1.0, most].map(|threads| (threads, Some(Estimate::exact(threads)))).to_vec(),
     };
-    let series = sizes.iter().take(MOST_SERIES).enumerate().map(one).chain([ideal]).collect();
+    let series = sizes.iter().enumerate().map(one).chain([ideal]).collect();
     Chart::new(
         heading,
         Ruler::log("Threads").ticked_at_values(),

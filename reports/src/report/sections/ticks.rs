@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::columns::{awake_cell, name_cell};
-use super::marks::{MOST_SERIES, look, name_with_awake, stack_axes};
+use super::marks::{look, name_with_awake, stack_axes};
 use crate::analysis::{Axis, Point, Study, Subject, label, metrics, varying};
 use crate::numbers::{count, figure, listed, times};
 use crate::plots::{Chart, Heading, Plot, Ruler, Series, draw_timeline};
@@ -79,7 +79,7 @@ fn distribution(study: &Study, subject: &Subject, points: &[&Point]) -> Plot {
         "Distribution of tick times",
         subtitle,
     );
-    let series = points.iter().take(MOST_SERIES).map(series).collect();
+    let series = points.iter().map(series).collect();
     Chart::new(heading, Ruler::linear("Percentile"), Ruler::log("Tick (ms)"), series).draw()
 }
 
