@@ -5,6 +5,7 @@ mod letter_case;
 mod overrides;
 mod text;
 mod toml;
+mod toml_errors;
 
 pub use text::TextFile;
 

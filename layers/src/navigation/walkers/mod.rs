@@ -2,6 +2,7 @@
 
 mod saved;
 mod step;
+mod stride;
 
 use super::router::{PREFETCH_STAGES, Router};
 use super::signals::{self, Berth, Kerbs};

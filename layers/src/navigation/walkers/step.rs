@@ -14,18 +14,14 @@ const HURRY: f32 = 1.15;
 const SETTLING: f32 = 0.5;
 /// Seconds between looks at a closed signal: a person's reaction time.
 const GLANCE: f32 = 0.4;
-/// Aims that one coarse step may pass.
-const MOST_LEGS: usize = 32;
-/// Metres by which a coarse step that would end in a wall is lengthened, until it does not.
-const NUDGE: f32 = 0.2;
 
 pub(super) struct Step<'a, R> {
-    map: &'a Map,
+    pub(super) map: &'a Map,
     router: &'a R,
     requests: &'a Outbox<(Request, u32)>,
-    tick: &'a Tick,
-    travellers: Travellers<'a>,
-    far_pace: f32,
+    pub(super) tick: &'a Tick,
+    pub(super) travellers: Travellers<'a>,
+    pub(super) far_pace: f32,
 }
 
 pub(super) struct Agent<'a, T> {
@@ -115,21 +111,21 @@ impl<'a, R: Router> Step<'a, R> {
         self.requests.push((Request::Route, agent.slot as u32));
     }
 
-    fn leave_berth(&self, agent: &Agent<'_, R::Trail>) {
+    pub(super) fn leave_berth(&self, agent: &Agent<'_, R::Trail>) {
         if agent.walker.berth != NONE {
             self.requests.push((Request::LeaveBerth, agent.slot as u32));
         }
     }
 
     /// In range, on the level, and not merely on the other side of a wall.
-    fn has_arrived(&self, agent: &Agent<'_, R::Trail>, position: Vec2) -> bool {
+    pub(super) fn has_arrived(&self, agent: &Agent<'_, R::Trail>, position: Vec2) -> bool {
         let goal = &self.travellers.destinations[agent.slot];
         position.distance_squared(goal.point) <= goal.range * goal.range
             && *agent.level == goal.level
             && self.map.in_sight(position, goal.point, goal.level)
     }
 
-    fn arrive(&self, agent: &mut Agent<'_, R::Trail>) {
+    pub(super) fn arrive(&self, agent: &mut Agent<'_, R::Trail>) {
         *agent.status = MoveStatus::Arrived;
         self.requests.push((Request::Arrived, agent.slot as u32));
         agent.alarm.phase = Phase::Settling;
@@ -151,7 +147,7 @@ impl<'a, R: Router> Step<'a, R> {
         }
     }
 
-    fn aim(&self, agent: &mut Agent<'_, R::Trail>, trip: &mut Trip) -> Option<Aim> {
+    pub(super) fn aim(&self, agent: &mut Agent<'_, R::Trail>, trip: &mut Trip) -> Option<Aim> {
         match self.router.aim(agent.trail, trip) {
             Ok(aim) => {
                 (*agent.level, trip.level) = (aim.level, aim.level);
@@ -211,7 +207,7 @@ impl<'a, R: Router> Step<'a, R> {
     }
 
     /// Where to wait for `crossing`: in a slot, or on the spot until it has one.
-    fn wait(&self, agent: &Agent<'_, R::Trail>, trip: &Trip, crossing: u32) -> Vec2 {
+    pub(super) fn wait(&self, agent: &Agent<'_, R::Trail>, trip: &Trip, crossing: u32) -> Vec2 {
         let berth = Berth(agent.walker.berth);
         if berth.0 == NONE || berth.crossing() != crossing {
             self.requests.push((Request::Berth { crossing }, agent.slot as u32));
@@ -223,57 +219,5 @@ impl<'a, R: Router> Step<'a, R> {
             [at.from - at.forward * 1.8, at.to + at.forward * 1.8][at.end_at(trip.position)];
         let visible = |point: &Vec2| self.map.in_sight(trip.position, *point, trip.level);
         berth.point(self.map).into_iter().chain([apron]).find(visible).unwrap_or(trip.position)
-    }
-
-    /// Whether `point`, on the way to `aim`, is in a corner that the way clips.
-    fn is_in_wall(&self, point: Vec2, aim: &Aim) -> bool {
-        aim.grazes && !self.map.contains(point, aim.level)
-    }
-
-    /// A far agent: the point that it has reached since it last moved.
-    fn stride(&self, agent: &mut Agent<'_, R::Trail>) {
-        let mut trip = trip(&self.travellers, agent.slot, *agent.level);
-        let speed = self.travellers.bodies[agent.slot].speed * self.far_pace;
-        let seconds = (self.tick.index + 1 - agent.walker.moved_to) as f32 * self.tick.dt;
-        let mut metres = speed * seconds;
-        agent.alarm.guarded = false;
-        let was_waiting =
-            std::mem::replace(agent.status, MoveStatus::UnderWay) == MoveStatus::AtSignal;
-        for _ in 0..MOST_LEGS {
-            let Some(aim) = self.aim(agent, &mut trip) else { break };
-            let leg = trip.position.distance(aim.point);
-            let reach = metres.min(leg) + 1.0;
-            let ahead = signals::look(self.map, self.tick.time(), &trip, aim.point, reach, speed);
-            if let Some((crossing, to_line)) = ahead.closed {
-                *agent.status = MoveStatus::AtSignal;
-                let stop = match was_waiting {
-                    true => trip.position.move_towards(self.wait(agent, &trip, crossing), metres),
-                    false => {
-                        trip.position.move_towards(aim.point, (to_line - 1.0).clamp(0.0, metres))
-                    }
-                };
-                if !self.is_in_wall(stop, &aim) {
-                    trip.position = stop;
-                }
-                break;
-            }
-            trip.position = trip.position.move_towards(aim.point, metres);
-            while trip.position != aim.point && self.is_in_wall(trip.position, &aim) {
-                trip.position = trip.position.move_towards(aim.point, NUDGE);
-            }
-            metres -= leg;
-            if self.has_arrived(agent, trip.position) {
-                self.arrive(agent);
-                break;
-            } else if metres <= 0.0 {
-                break;
-            }
-        }
-        if *agent.status == MoveStatus::UnderWay {
-            self.leave_berth(agent);
-        }
-        let moved = trip.position.distance(self.travellers.positions[agent.slot]);
-        let speed = moved / seconds.max(self.tick.dt);
-        *agent.target = MoveTarget { point: trip.position, speed, arrival: Arrival::MoveOn };
     }
 }
