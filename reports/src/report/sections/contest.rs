@@ -128,7 +128,7 @@ fn goal_bars(study: &Study, heading: Heading, rivals: &[&Point], axis: &Axis) ->
             })
         })
     };
-    let bars = rivals.iter().take(super::marks::MOST_BARS).filter_map(bar).collect();
+    let bars = rivals.iter().filter_map(bar).collect();
     Bars { heading, legend: Vec::new(), bars }.draw()
 }
 
