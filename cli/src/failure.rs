@@ -67,12 +67,13 @@ pub(crate) fn exit_code(ending: Ending) -> ExitCode {
     ExitCode::from(2)
 }
 
-/// osmpbf panics on some damaged files. The reader catches that and says what is wrong, so the
+/// osmpbf, and protobuf under it, panic on some damaged files. The reader catches that and says what is wrong, so the
 /// panic's own message would only be noise.
 pub(crate) fn quieten_caught_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("osmpbf")) {
+        let file = panic.location().map_or("", |place| place.file());
+        if !["osmpbf-", "protobuf-"].iter().any(|library| file.contains(library)) {
             report(panic);
         }
     }));

@@ -121,3 +121,19 @@ fn a_file_of_another_kind_is_sent_to_its_own_command() {
     desk.write("varied.toml", "format = 1\n[parameters]\ngroup.raduis = [0.2]");
     desk.refuses("sweep varied.toml", &["varied.toml:3", "`radius`"]);
 }
+
+#[test]
+fn a_pbf_member_of_no_known_type_is_refused_without_a_panic_message() {
+    let field = |number: u8, body: &[u8]| [&[number << 3 | 2, body.len() as u8], body].concat();
+    let block = |kind: &str, body: &[u8]| {
+        let blob = field(1, body);
+        let header = [field(1, kind.as_bytes()), vec![3 << 3, blob.len() as u8]].concat();
+        [vec![0, 0, 0, header.len() as u8], header, blob].concat()
+    };
+    let relation = [vec![1 << 3, 1], field(8, &[0]), field(9, &[2]), field(10, &[9])].concat();
+    let data = [field(1, &field(1, &[])), field(2, &field(4, &relation))].concat();
+    let desk = Desk::new();
+    desk.write("odd.osm.pbf", [block("OSMHeader", &[]), block("OSMData", &data)].concat());
+    desk.refuses("check odd.osm.pbf", &["odd.osm.pbf", "damaged (a bad value)"]);
+    assert!(!desk.run("check odd.osm.pbf").err.contains("panicked"));
+}
