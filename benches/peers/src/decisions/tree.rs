@@ -103,8 +103,13 @@ fn ours(news: GoalStatus) -> Ticker {
     let policy = Policy { bt: Some(tree), ..Policy::default() };
     let keys = KeyNames { agent: KEYS.map(String::from).into(), world: Vec::new() };
     let goals = GOALS.map(String::from);
-    let setup =
-        SelectorSetup { keys: &keys, goals: &goals, professions: &[("agent", &policy)], dt: DT };
+    let setup = SelectorSetup {
+        keys: &keys,
+        goals: &goals,
+        professions: &[("agent", &policy)],
+        dt: DT,
+        __non_exhaustive: (),
+    };
     let (.., compile) = SELECTORS.iter().find(|(name, ..)| *name == "bt").expect("it is built in");
     let mut selector = compile(&setup).expect("the tree is valid");
     (0..AGENTS).rev().for_each(|slot| selector.reset(slot, 0));
@@ -116,8 +121,14 @@ fn ours(news: GoalStatus) -> Ticker {
             status.fill(news);
         }
         let facts = Facts { agents: keys.as_flattened(), stride: KEYS.len(), world: &[] };
-        let batch =
-            SelectBatch { due: &due, professions: &[0; AGENTS], facts, status: &mut status, goals };
+        let batch = SelectBatch {
+            due: &due,
+            professions: &[0; AGENTS],
+            facts,
+            status: &mut status,
+            goals,
+            __non_exhaustive: (),
+        };
         selector.select(&Tick { index, dt: DT, ..Tick::default() }, batch);
     })
 }
