@@ -10,8 +10,8 @@ use super::tags::draw_tags;
 use super::{Heading, Plot};
 use crate::statistics::Estimate;
 
-/// More lines than this cannot be told apart.
-pub(crate) const MOST_SERIES: usize = 8;
+/// More lines than this cannot be told apart. There is room for one for each layer.
+pub(crate) const MOST_SERIES: usize = 9;
 /// An interval may stretch the axis by this factor past its value; a longer one runs off the plot.
 const MOST_STRETCH: f64 = 1.6;
 /// A level this many times beyond the data is left out, as it would squash them: the first level,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::Study;
+use crate::analysis::{Point, Study};
 use crate::numbers::{change, count, counted};
 use crate::statistics::median;
 
@@ -46,17 +46,19 @@ fn drift(study: &Study) -> Option<String> {
         let rising = drifts.iter().filter(|&&drift| drift > 0.0).count();
         2 * rising.max(drifts.len() - rising) > runs
     };
-    let drifts: Vec<f64> = (study.points.iter())
-        .map(|point| (point.values(|run| run.drift), point.runs().count()))
-        .filter(|(drifts, runs)| steady_drift(drifts, *runs))
-        .map(|(drifts, _)| median(&drifts))
+    let drifts: Vec<(f64, &Point)> = (study.points.iter())
+        .map(|point| (point.values(|run| run.drift), point))
+        .filter(|(drifts, point)| steady_drift(drifts, point.runs().count()))
+        .map(|(drifts, point)| (median(&drifts), point))
         .collect();
-    let largest = drifts.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs()))?;
+    let &(largest, worst) = drifts.iter().max_by(|a, b| a.0.abs().total_cmp(&b.0.abs()))?;
     Some(format!(
-        "Cost was still drifting within the timed window in {}, by up to {}. Unless the scene empties \
-         or has timed events, lengthen the warm-up.",
+        "Cost was still drifting within the timed window in {}, by up to {} ({}, {} agents). Unless \
+         the scene empties or has timed events, lengthen the warm-up.",
         counted(drifts.len(), "combination"),
-        change(largest)
+        change(largest),
+        study.place(worst),
+        count(worst.agents())
     ))
 }
 

@@ -29,7 +29,14 @@ pub(super) fn devices_for<'a>(study: &Study<'a>, point: &Point) -> Vec<&'a Devic
     devices
 }
 
-pub(super) fn slowdown(device: &Device) -> Estimate {
+/// A time on the host as one on `device`. The range covers the noise and the scaling.
+pub(super) fn projected(time: Estimate, device: &Device) -> Estimate {
+    let [low, high] = time.ends();
+    let interval = Some([low * device.slowdown_low, high * device.slowdown_high]);
+    Estimate { value: time.value * device.slowdown, interval }
+}
+
+fn slowdown(device: &Device) -> Estimate {
     Estimate { value: device.slowdown, interval: Some([device.slowdown_low, device.slowdown_high]) }
 }
 
@@ -120,10 +127,7 @@ fn single_crowd(section: &mut Section, study: &Study, subject: &Subject) {
     };
     let Some(tick) = point.typical(metrics::p99) else { return };
     let on = |device: &Device| {
-        let [low, high] = tick.interval.unwrap_or([tick.value; 2]);
-        let interval = Some([low * device.slowdown_low, high * device.slowdown_high]);
-        let tick = Estimate { value: tick.value * device.slowdown, interval };
-        format!("{} ms on {}", with_interval(tick, figure), device.name)
+        format!("{} ms on {}", with_interval(projected(tick, device), figure), device.name)
     };
     let text = format!(
         "Projected, not measured: the p99 tick is {}. Sweep two or more sizes to find the largest crowd.{}",

@@ -1,6 +1,6 @@
 //! Crowds that others have published, and the share of a frame that Throng needs for each.
 
-use super::devices::{devices_for, slowdown};
+use super::devices::{devices_for, projected};
 use super::marks::failed_bar;
 use super::scaling::caveat;
 use crate::analysis::{Point, Study, label, metrics};
@@ -48,16 +48,16 @@ pub(super) fn section(study: &Study) -> Section {
 
 fn sentence(study: &Study, crowds: &[&Point]) -> Option<String> {
     let ran = crowds.iter().filter(|point| point.is_sound());
-    let ticks = ran.filter_map(|point| Some((*point, point.typical(metrics::p99)?.value)));
-    let (point, ms) = ticks.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let ticks = ran.filter_map(|point| Some((*point, point.typical(metrics::p99)?)));
+    let (point, tick) = ticks.max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
     let Role::Published { name, .. } = &point.combination.role else { return None };
     let frame = |ms: f64| percent(ms * 30.0 / 1000.0);
     let mut text = format!(
         "Of those that ran, the costliest ({name}) needs {} of a 30 fps frame for its AI alone",
-        frame(ms)
+        frame(tick.value)
     );
     if let Some(device) = devices_for(study, point).first() {
-        let share = with_interval(slowdown(device), |factor| frame(ms * factor));
+        let share = with_interval(projected(tick, device), frame);
         text += &format!(", and a projected {share} on {}", device.name);
     }
     Some(format!("{text}.{}", caveat(point)))
@@ -90,13 +90,10 @@ fn crowd(section: &mut Section, study: &Study, point: &Point) {
         return section
             .text(format!("✕ It did not run ({}).", point.trouble().unwrap_or_default()));
     };
-    let projected = devices_for(study, point).into_iter().map(|device| {
-        let (factor, [low, high]) = (slowdown(device), tick.ends());
-        let interval = Some([low * factor.ends()[0], high * factor.ends()[1]]);
-        (device.name.clone(), "projected", Estimate { value: tick.value * factor.value, interval })
-    });
+    let devices = devices_for(study, point).into_iter();
+    let on_devices = devices.map(|it| (it.name.clone(), "projected", projected(tick, it)));
     let rows: Vec<_> = std::iter::once((study.setup_name(point.setup), "measured", tick))
-        .chain(projected)
+        .chain(on_devices)
         .collect();
     let share = |tick: &Estimate, fps: f64| {
         let share = tick.map(|ms| ms * fps / 1000.0);

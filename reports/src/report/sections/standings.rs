@@ -149,7 +149,16 @@ impl<'a> Standings<'a> {
         match unlike.len() {
             0 if gap(1).interval.is_none() => String::new(),
             0 => format!(" There is no measurable difference in {what}."),
-            _ => format!(" Against {}, the change in {what} is {}.", self.name(0), listed(changes)),
+            _ => {
+                // Given one policy, all selectors give one crowd.
+                let why =
+                    if self.axis == Axis::Selector { ", as their policies differ" } else { "" };
+                format!(
+                    " Against {}, the change in {what} is {}{why}.",
+                    self.name(0),
+                    listed(changes)
+                )
+            }
         }
     }
 }
