@@ -9,9 +9,11 @@ use crate::{Harness, choices};
 use std::collections::BTreeMap;
 use std::time::Instant;
 use throng_layers::Problem;
-use throng_reports::results::{Combination, Shard};
+use throng_reports::results::{Combination, LAYERS, Shard};
 
 const PILOT_AGENTS: u64 = 500;
+/// With LOD on, a crowd this large has about as many agents awake as any larger one.
+const LOD_PILOT_AGENTS: u64 = 16_000;
 /// The first half is not counted: on the first ticks everyone plans and routes at once.
 const PILOT_TICKS: u32 = 40;
 /// The checks and the bookkeeping between ticks add about this share.
@@ -31,6 +33,8 @@ pub struct Estimated {
 struct Pilot {
     start_s: f64,
     agent_tick_s: f64,
+    /// The part of a tick that does not grow with the crowd.
+    fixed_tick_s: f64,
     ticks: f64,
 }
 
@@ -42,13 +46,17 @@ impl Harness {
         let (mut pilots, mut cache) = (BTreeMap::new(), InputsCache::default());
         let estimate = |point: &Point| {
             let mut small = point.clone();
-            small.combination.agents = point.combination.agents.min(PILOT_AGENTS);
+            small.combination.agents = match point.combination.agents {
+                LOD_PILOT_AGENTS.. if point.combination.lod != "off" => LOD_PILOT_AGENTS,
+                agents => agents.min(PILOT_AGENTS),
+            };
             let pilot = pilots
                 .entry(small.combination.clone())
                 .or_insert_with(|| self.pilot(&small, plan.seed(0), &mut cache));
             let seconds = pilot.clone().map(|pilot: Pilot| {
-                let ticking_s = pilot.agent_tick_s * point.combination.agents as f64 * pilot.ticks;
-                let trial_s = (pilot.start_s + ticking_s) * (1.0 + OVERHEAD);
+                let tick_s =
+                    pilot.fixed_tick_s + pilot.agent_tick_s * point.combination.agents as f64;
+                let trial_s = (pilot.start_s + tick_s * pilot.ticks) * (1.0 + OVERHEAD);
                 trial_s.min(plan.sweep.time_limit_s) * f64::from(plan.sweep.seeds)
             });
             Estimated { combination: point.combination.clone(), seconds }
@@ -63,14 +71,20 @@ impl Harness {
         let mut simulation = Metered::start(&inputs, &config, self.registry())?.simulation;
         (0..PILOT_TICKS / 2).for_each(|_| simulation.tick());
         let start_s = began.elapsed().as_secs_f64();
-        let ticks = (0..PILOT_TICKS / 2).map(|_| self.clock().tick(&mut simulation));
-        let mut costs: Vec<f64> =
-            ticks.map(|tick| tick.total_ns / tick.agents.max(1) as f64).collect();
-        costs.sort_by(f64::total_cmp);
+        let mut timed: Vec<_> =
+            (0..PILOT_TICKS / 2).map(|_| self.clock().tick(&mut simulation)).collect();
+        timed.sort_by(|a, b| a.total_ns.total_cmp(&b.total_ns));
+        let median = &timed[timed.len() / 2];
+        let sleeps = point.combination.agents == LOD_PILOT_AGENTS
+            && simulation.agents().any(|agent| !agent.awake);
+        let awake_only =
+            LAYERS.iter().zip(median.layer_ns).filter(|it| ["steer", "avoid"].contains(it.0));
+        let fixed_ns: f64 = if sleeps { awake_only.map(|(_, ns)| ns).sum() } else { 0.0 };
+        let agent_tick_s = (median.total_ns - fixed_ns) / median.agents.max(1) as f64 / 1e9;
         let ticks = match inputs.timed_window(point.window).ticks(inputs.scenario.dt) {
             [0, whole] => 2.0 * f64::from(whole),
             [warm_up, timed] => f64::from(warm_up) + f64::from(timed),
         };
-        Ok(Pilot { start_s, agent_tick_s: costs[costs.len() / 2] / 1e9, ticks })
+        Ok(Pilot { start_s, agent_tick_s, fixed_tick_s: fixed_ns / 1e9, ticks })
     }
 }
