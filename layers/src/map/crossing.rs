@@ -185,16 +185,24 @@ fn road(map: &Map, chain: &[u32]) -> Option<Crossing> {
     let bend = points().map(|point| forward.perp_dot(point - from).abs()).fold(0.0, f32::max);
     let width = lanes().map(|lane| lane.width).fold(0.0, f32::max) + 2.0 * bend;
 
+    // People from a tunnel or a bridge change level a little before the node that it ends at.
+    let other_level = |&node: &u32| {
+        map.graph.leaving(node).iter().any(|&link| map.graph.lane(link).level != level)
+    };
+    let landings = lanes().flat_map(|lane| lane.ends).filter(other_level);
+    let landings: Vec<Vec2> = landings.map(|node| map.graph.position(node)).collect();
+
     let clear = |along: f32| {
-        [-0.5, -0.25, 0.0, 0.25, 0.5].into_iter().all(|side| {
-            let point = from + forward * along + forward.perp() * (side * width);
-            let other = |(lane, gap): (u32, f32)| gap < SET_BACK && !chain.contains(&lane);
-            let on_floor = map
-                .mesh
-                .near(point, level, SET_BACK)
-                .any(|(cell, gap)| gap < SET_BACK && !map.mesh.cells[cell as usize].prefer_streets);
-            !on_floor && !map.streets_near(point, level, SET_BACK).any(other)
-        })
+        let middle = from + forward * along;
+        landings.iter().all(|landing| landing.distance(middle) >= width / 2.0 + SET_BACK)
+            && [-0.5, -0.25, 0.0, 0.25, 0.5].into_iter().all(|side| {
+                let point = middle + forward.perp() * (side * width);
+                let other = |(lane, gap): (u32, f32)| gap < SET_BACK && !chain.contains(&lane);
+                let on_floor = map.mesh.near(point, level, SET_BACK).any(|(cell, gap)| {
+                    gap < SET_BACK && !map.mesh.cells[cell as usize].prefer_streets
+                });
+                !on_floor && !map.streets_near(point, level, SET_BACK).any(other)
+            })
     };
     let (mut best, mut start) = ((0, 0), 0);
     for step in 0..=(from.distance(to) / STEP) as u32 {

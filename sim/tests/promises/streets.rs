@@ -6,8 +6,8 @@ use crate::scenes::{
 };
 use throng_layers::Random;
 use throng_layers::map::Crossing;
+use throng_sim::{AgentId, Signal, Street, TimedEvent, Vec2};
 use throng_sim::{Errand, Floor, Group, Happening, MapPlan, MoveStatus, Simulation, Start};
-use throng_sim::{TimedEvent, Vec2};
 
 /// A loop 40 m by 20 m. Street 0 runs along the bottom.
 pub(crate) fn block() -> MapPlan {
@@ -162,4 +162,24 @@ fn any_point_by_an_alleys_mouth_is_reached_from_any_other() {
         Simulation::new(&scenario, &config(|c| c.avoidance = "none".into())).unwrap();
     run(&mut simulation, 80.0, |_| {});
     assert_eq!(simulation.agents().next(), None, "{} are left", simulation.len());
+}
+
+#[test]
+fn a_tunnel_that_ends_at_a_crossing_brings_nobody_up_in_the_road() {
+    let nodes = vec![point(0.0, 0.0), point(-20.0, -10.0), point(0.0, -10.0), point(4.0, -14.0)];
+    let road = Street { signal: Some(0), ..street(0, 2, 3.0) };
+    let streets = vec![street(2, 1, 3.0), road, Street { level: -1, ..street(3, 0, 3.0) }];
+    let signals = vec![Signal { cycle: 60.0, open: 20.0, offset: 30.0, ..Signal::default() }];
+    let mut scenario = scenario(MapPlan { nodes, streets, signals, ..MapPlan::default() });
+    scenario.groups.push(walker(point(4.0, -14.0), point(4.0, -14.0)));
+    scenario.groups[0].level = -1;
+    let mut simulation = start(&scenario);
+    simulation.tick();
+    simulation.set_destination(AgentId(0), point(0.0, -10.0), 0).unwrap();
+    let kerb = scenario.map.crossings()[0].from.y.max(scenario.map.crossings()[0].to.y);
+    run(&mut simulation, 29.0, |now| {
+        assert!(now.agents().all(|it| it.level == -1 || it.position.y >= kerb), "{}", now.time());
+    });
+    run(&mut simulation, 15.0, |_| {});
+    assert_eq!(simulation.agent(AgentId(0)).unwrap().status, MoveStatus::Arrived);
 }
