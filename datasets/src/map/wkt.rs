@@ -40,13 +40,12 @@ fn read_each(
         let length = geometry_length(rest)
             .map_err(|(at, cause)| Problem::new(cause).at(&origin(start + at)))?;
         let geometry = &rest[..length];
-        match geometry.find('(').filter(|_| geometry.starts_with(['G', 'g'])) {
+        let inside = geometry.strip_suffix(')').and_then(|rest| rest.split_once('('));
+        match inside.filter(|_| geometry.starts_with(['G', 'g'])) {
             // A collection's members may differ in their dimensions, so each is read by itself.
-            Some(open) => read_each(
-                &geometry[open + 1..length - 1],
-                &|at| origin(start + open + 1 + at),
-                outlines,
-            )?,
+            Some((keyword, members)) => {
+                read_each(members, &|at| origin(start + keyword.len() + 1 + at), outlines)?
+            }
             None => parse(geometry, &|at| origin(start + at), outlines)?,
         }
         rest = skip_filler(&rest[length..]);

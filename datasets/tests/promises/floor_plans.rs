@@ -75,6 +75,7 @@ fn a_bad_plan_is_refused_with_its_line_and_cause() {
         ("POLYGON ((0 0, 4 0, 0 0))", "three different points"),
         ("LINESTRING (0 0, 4 0)", "found `LINESTRING`"),
         ("POLYGON EMPTY", "no polygon"),
+        ("GEOMETRYCOLLECTION EMPTY(", "p.wkt:1: "),
     ] {
         assert_says(&map_refusal("p.wkt", text), expected);
     }
