@@ -67,8 +67,8 @@ pub(crate) fn exit_code(ending: Ending) -> ExitCode {
     ExitCode::from(2)
 }
 
-/// osmpbf, and protobuf under it, panic on some damaged files. The reader catches that and says what is wrong, so the
-/// panic's own message would only be noise.
+/// osmpbf, and protobuf under it, panic on some damaged files. The reader catches that and says
+/// what is wrong, so the panic's own message would only be noise.
 pub(crate) fn quieten_caught_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -61,8 +61,7 @@ impl Reader<'_> {
         }
         let unasked = behaviour.is_some() && (lacks_places || self.uses_town_behaviour(table));
         if keys.and_then(|keys| keys.generate_places).unwrap_or(unasked) {
-            plan.check().map_err(|problem| problem.at(&origin))?;
-            map::supply_missing_kinds(&mut plan, self.options.seed);
+            map::supply_missing_kinds(&mut plan, self.options.seed).map_err(|p| p.at(&origin))?;
         }
         plan.notes.extend(behaviour.map(|it| missing_kinds(it, &plan)).unwrap_or_default());
         let map = Map::new(plan).map_err(|problem| problem.at(&origin))?;

@@ -8,8 +8,8 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use sites::Site;
 use std::collections::HashMap;
-use throng_layers::Random;
 use throng_layers::map::{MapPlan, Place};
+use throng_layers::{Problem, Random};
 
 /// Metres of width that leave a way passable in both directions beside someone standing.
 const ROOM: f32 = 2.4;
@@ -62,10 +62,12 @@ pub(super) fn place_landmarks(plan: &mut MapPlan, landmarks: &[Landmark]) {
 }
 
 /// Makes up places of each kind that the `town` behaviour needs and the map lacks.
-pub(crate) fn supply_missing_kinds(plan: &mut MapPlan, seed: u64) {
+pub(crate) fn supply_missing_kinds(plan: &mut MapPlan, seed: u64) -> Result<(), Problem> {
     if is_well_supplied(plan) {
-        return;
+        return Ok(());
     }
+    // Surveying a tangle is slow, and it would be refused afterwards.
+    plan.check()?;
     let mut sites = Sites::new(plan);
     let wanted = (sites.all.len() / SITES_PER_PLACE).max(1);
     let mut unused: Vec<usize> = (0..sites.all.len()).collect();
@@ -85,6 +87,7 @@ pub(crate) fn supply_missing_kinds(plan: &mut MapPlan, seed: u64) {
         }
         plan.notes.push(format!("`{kind}` places generated, as the map has {mapped}: {made}"));
     }
+    Ok(())
 }
 
 /// Whether every kind is so common that no survey of sites could find it scarce.
