@@ -10,6 +10,8 @@ use glam::Vec2;
 const MOST_LEGS: usize = 32;
 /// Metres by which a coarse step that would end in a wall is lengthened, until it does not.
 const NUDGE: f32 = 0.2;
+/// A corner is passed in a few. A damaged snapshot can put the aim itself far off the map.
+const MOST_NUDGES: usize = 500;
 
 impl<R: Router> Step<'_, R> {
     /// Whether `point`, on the way to `aim`, is in a corner that the way clips.
@@ -45,7 +47,10 @@ impl<R: Router> Step<'_, R> {
                 break;
             }
             trip.position = trip.position.move_towards(aim.point, metres);
-            while trip.position != aim.point && self.is_in_wall(trip.position, &aim) {
+            for _ in 0..MOST_NUDGES {
+                if trip.position == aim.point || !self.is_in_wall(trip.position, &aim) {
+                    break;
+                }
                 trip.position = trip.position.move_towards(aim.point, NUDGE);
             }
             metres -= leg;
