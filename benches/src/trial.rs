@@ -220,5 +220,6 @@ fn provenance() -> Provenance {
 
 pub(crate) fn provenance_of(simulation: &Simulation, inputs_hash: String) -> Provenance {
     let (simd, simd_bits) = simd_in_use(simulation.config().simd);
-    Provenance { simd: simd.to_owned(), simd_bits, inputs_hash, ..provenance() }
+    let scenario_name = simulation.scenario().name.clone();
+    Provenance { simd: simd.to_owned(), simd_bits, inputs_hash, scenario_name, ..provenance() }
 }

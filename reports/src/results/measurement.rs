@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Timeline;
+use super::{Replays, Timeline};
 
 /// The layers, in the order in which they run.
 pub const LAYERS: [&str; 9] =
@@ -13,7 +13,7 @@ pub const LAYERS: [&str; 9] =
 /// What one run cost and what its crowd achieved, over the timed window.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
-    /// Agents in the run.
+    /// The most agents present at once.
     pub agents: u64,
     /// Ticks timed.
     pub ticks: u64,
@@ -21,6 +21,12 @@ pub struct Measurement {
     pub state_hash: String,
     /// Wall time of a tick.
     pub tick_ms: TickMs,
+    /// How the times were come by, if they are each tick's best.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replays: Option<Replays>,
+    /// The same ticks with warm caches, if these were timed cold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warm_tick_ms: Option<TickMs>,
     /// Mean wall nanoseconds per agent-tick, sleeping agents counted.
     pub ns_per_agent_tick: f64,
     /// The same, by layer.
@@ -162,6 +168,15 @@ pub struct Outcome {
     /// Mean speed along the route of those who wanted to move, in metres per second.
     #[serde(default)]
     pub progress_m_s: Option<f64>,
+    /// Agents taken out by an action.
+    #[serde(default)]
+    pub despawned: u64,
+    /// Agents that at some time had a goal and no plan for 30 s.
+    #[serde(default)]
+    pub no_plan: u64,
+    /// `goals_completed`, by the goal's name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub goals_by_kind: BTreeMap<String, u64>,
 }
 
 /// The delay in one budgeted queue.

@@ -7,6 +7,7 @@ mod measurement;
 mod merge;
 mod picture;
 mod ticks;
+mod timing;
 mod trial;
 
 pub use device::{Basis, BudgetAnswer, Calibration, Device};
@@ -17,4 +18,5 @@ pub use measurement::{
 pub use picture::{Person, Picture, Scene};
 pub(crate) use picture::{VIEW_STEPS, View};
 pub use ticks::{Mark, TickSample, Timeline};
+pub use timing::{Cache, Method, Replays};
 pub use trial::{Combination, Machine, Provenance, Role, Shard, Status, Sweep, Trial};

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Measurement;
+use super::{Cache, Measurement, Method};
 
 /// The first record of a results file: the sweep that its trials belong to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +63,9 @@ pub struct Combination {
     pub threads: u32,
     /// The SIMD setting asked for, such as `auto`. [`Provenance::simd`] is what ran.
     pub simd: String,
+    /// Whether the caches were cleared before each tick.
+    #[serde(default)]
+    pub cache: Cache,
     /// Why the sweep holds this point.
     #[serde(default)]
     pub role: Role,
@@ -131,6 +134,12 @@ pub struct Provenance {
     pub simd_bits: u32,
     /// A hash of the scenario, its files and the timed window.
     pub inputs_hash: String,
+    /// How ticks were timed.
+    #[serde(default)]
+    pub method: Method,
+    /// The `name` that the scenario gives itself, if any.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub scenario_name: String,
 }
 
 /// How a trial ended.
