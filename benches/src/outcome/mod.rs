@@ -3,6 +3,7 @@
 
 mod dithering;
 mod ground;
+mod landmark;
 mod minds;
 mod neighbours;
 mod overlap;
@@ -116,7 +117,9 @@ impl Observer {
         self.overlap.sample(people, &self.neighbours);
         self.pavement.sample(people, &self.neighbours, &mut self.ground);
         self.red_lights.sample(people, time);
-        self.progress.sample(people, time, |person| route_length(simulation, person));
+        self.progress.sample(people, time, |person, visit| {
+            simulation.route_while(AgentId(person.id), visit).expect("everyone sampled is present");
+        });
     }
 
     /// Fills in all that was seen.
@@ -154,10 +157,4 @@ impl Observer {
     pub(crate) fn first_outside(&self) -> Vec<u32> {
         self.outside.iter().copied().take(EXAMPLES).collect()
     }
-}
-
-fn route_length(simulation: &Simulation, person: &Person) -> f32 {
-    let points = simulation.route(AgentId(person.id)).unwrap_or_default();
-    let starts = std::iter::once(&person.position).chain(&points);
-    starts.zip(&points).map(|(from, to)| from.distance(*to)).sum()
 }

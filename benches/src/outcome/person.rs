@@ -17,6 +17,8 @@ pub(crate) struct Person {
     pub(crate) velocity: Vec2,
     /// Metres.
     pub(crate) radius: f32,
+    /// Its free walking speed, in metres per second.
+    pub(crate) speed: f32,
     pub(crate) level: i8,
     pub(crate) tier: Tier,
     pub(crate) status: MoveStatus,
@@ -35,6 +37,7 @@ impl Person {
             velocity: agent.velocity,
             // The body, and not the wider berth that others may give someone who stands.
             radius: agent.group.map_or(agent.radius, |group| groups[group].radius),
+            speed: agent.speed,
             level: agent.level,
             tier: agent.tier,
             status: agent.status,
@@ -49,7 +52,7 @@ impl Person {
 
     #[cfg(test)]
     pub(crate) fn at(id: u32, x: f32, y: f32) -> Self {
-        Self { id, position: Vec2::new(x, y), radius: 0.2, ..Self::default() }
+        Self { id, position: Vec2::new(x, y), radius: 0.2, speed: 1.4, ..Self::default() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Who wanted to move and did not.
 
+use super::landmark::{Landmark, Visit};
 use super::person::{Person, entry};
 use glam::Vec2;
 use throng_layers::MoveStatus;
@@ -27,7 +28,8 @@ struct Track {
     /// When the next three were seen.
     time: f64,
     position: Vec2,
-    route_left: f32,
+    /// `None` while it has no route yet.
+    landmark: Option<Landmark>,
     order: u16,
     blocked: Option<Stall>,
     waiting: Option<Stall>,
@@ -44,13 +46,13 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
-    /// Looks at everyone's status, and at the route of each whose turn it is: `route_left` gives
-    /// the metres still to walk, and costs more than a tick of simulating the agent.
+    /// Looks at everyone's status, and at the route of each whose turn it is: `route` visits its
+    /// points, and costs more than a tick of simulating the agent.
     pub(crate) fn sample(
         &mut self,
         people: &[Person],
         time: f64,
-        route_left: impl Fn(&Person) -> f32,
+        route: impl Fn(&Person, &mut Visit<'_>),
     ) {
         for person in people {
             let track = entry(&mut self.tracks, person.id);
@@ -65,8 +67,7 @@ impl Progress {
                 continue;
             }
 
-            let route_left = route_left(person);
-            let gain = track.gain(person, route_left);
+            let gain = track.look(person, |visit| route(person, visit));
             // Over a long gap only the slowest are still on the same route.
             if let Some(gain) = gain.filter(|_| track.blocked.is_some() && elapsed <= 2.0 * TURN) {
                 self.walked = [self.walked[0] + f64::from(gain), self.walked[1] + elapsed];
@@ -76,8 +77,7 @@ impl Progress {
             track.waiting = Some(extended(track.waiting));
             track.was_stuck |= track.blocked.is_some_and(|stall| time - stall.since >= STUCK_AFTER);
             track.waited_long |= track.waiting.is_some_and(|stall| time - stall.since > LONG_WAIT);
-            (track.time, track.position, track.route_left, track.order) =
-                (time, person.position, route_left, person.order);
+            track.time = time;
         }
     }
 
@@ -103,10 +103,20 @@ impl Progress {
 
 impl Track {
     /// Metres gained since the last look; `None` if the route changed, which is not walking.
-    fn gain(&self, person: &Person, route_left: f32) -> Option<f32> {
-        let gain = self.route_left - route_left;
-        let possible = 2.0 * self.position.distance(person.position) + GAIN / 2.0;
-        (self.order == person.order && gain.abs() <= possible).then_some(gain)
+    fn look(&mut self, person: &Person, route: impl FnOnce(&mut Visit<'_>)) -> Option<f32> {
+        let same_order = std::mem::replace(&mut self.order, person.order) == person.order;
+        let before = std::mem::replace(&mut self.position, person.position);
+        let old = self.landmark.take().filter(|_| same_order);
+        if person.status == MoveStatus::Routing {
+            return (same_order && old.is_none()).then_some(0.0);
+        }
+        let (gain, landmark) = Landmark::renew(old, person, route);
+        self.landmark = Some(landmark);
+        match old {
+            Some(_) => gain,
+            // It stood waiting for its route, and has set off along it since.
+            None => same_order.then(|| before.distance(person.position)),
+        }
     }
 }
 
@@ -132,7 +142,9 @@ mod tests {
     fn watch(seconds: u16, at: impl Fn(u16) -> Person) -> (usize, u64) {
         let mut progress = Progress::default();
         for second in 0..=seconds {
-            progress.sample(&[at(second)], f64::from(second), |person| 500.0 - person.position.x);
+            progress.sample(&[at(second)], f64::from(second), |_, visit| {
+                let _ = visit(Vec2::X * 500.0);
+            });
         }
         (progress.stuck().count(), progress.long_waits())
     }
@@ -160,6 +172,23 @@ mod tests {
         assert_eq!(watch(61, |order| Person { order, ..walker(0.0) }), (1, 0));
         let chasing = |order| Person { order, ..walker(f32::from(order)) };
         assert_eq!(watch(200, chasing), (0, 0));
+    }
+
+    #[test]
+    fn a_wait_for_a_route_counts_as_time_and_the_route_itself_as_no_loss() {
+        let mut progress = Progress::default();
+        for (time, x, status) in [
+            (0.0, 0.0, MoveStatus::Routing),
+            (3.0, 0.0, MoveStatus::Routing),
+            (6.0, 3.0, MoveStatus::UnderWay),
+            (9.0, 6.0, MoveStatus::UnderWay),
+        ] {
+            progress.sample(&[Person { status, ..walker(x) }], time, |_, visit| {
+                let turn = (status == MoveStatus::UnderWay).then_some(Vec2::X * 40.0);
+                let _ = turn.into_iter().chain([Vec2::new(40.0, 5.0)]).try_for_each(visit);
+            });
+        }
+        assert_eq!(progress.speed(), Some(6.0 / 9.0));
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod planted;
 mod soak;
 mod sweep_files;
 mod sweeps_survive;
+mod true_progress;
 
 #[global_allocator]
 static ALLOCATOR: throng_benches::CountingAllocator = throng_benches::CountingAllocator;

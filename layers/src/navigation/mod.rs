@@ -18,6 +18,7 @@ use crate::{AgentId, Archive, Body, Destination, Motion, MoveStatus, MoveTarget}
 use crate::{Problem, Tick, Work};
 use glam::Vec2;
 use paths::Paths;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use walkers::Walkers;
 
@@ -64,6 +65,9 @@ pub struct NavigateBatch<'a> {
     pub __non_exhaustive: (),
 }
 
+/// Hears of each point of a way in turn, until it breaks off.
+type Visit<'a> = dyn FnMut(Vec2) -> ControlFlow<()> + 'a;
+
 /// A way to get a whole crowd to its destinations.
 pub trait Navigator: Send + Sync {
     /// Gives `slot` a fresh state, growing storage if the slot is new. Called on a spawn, a despawn
@@ -82,8 +86,15 @@ pub trait Navigator: Send + Sync {
     /// Takes the set of closed lanes, one flag per lane. Those affected look for another way.
     fn set_closed(&mut self, closed: &[bool]);
 
-    /// Calls `visit` with each point on the rest of an agent's way, ending at its destination.
+    /// Calls `visit` with each point at which an agent will turn, ending at its destination.
     fn trace(&self, slot: usize, travellers: &Travellers<'_>, visit: &mut dyn FnMut(Vec2));
+
+    /// As [`trace`](Self::trace), until `visit` breaks off. The checks on a crowd read only the
+    /// start of each way, so a navigator whose ways are dear to work out should stop there.
+    fn trace_while(&self, slot: usize, travellers: &Travellers<'_>, visit: &mut Visit<'_>) {
+        let mut goes_on = true;
+        self.trace(slot, travellers, &mut |point| goes_on = goes_on && visit(point).is_continue());
+    }
 
     /// Writes every agent's state.
     fn save(&self, archive: &mut Archive);

@@ -1,7 +1,9 @@
 //! The part of navigation that differs between the choices: finding a way, and following it.
 
+use super::Visit;
 use crate::{AgentId, Archive, Problem, Work};
 use glam::Vec2;
+use std::ops::ControlFlow;
 
 /// One agent's journey as it stands.
 #[derive(Clone, Copy, Debug)]
@@ -66,8 +68,9 @@ pub(super) trait Router: Send + Sync {
     /// Takes the set of closed lanes.
     fn set_closed(&mut self, closed: &[bool]);
 
-    /// Calls `visit` with the points still ahead, short of the goal.
-    fn trace(&self, trail: &Self::Trail, visit: &mut dyn FnMut(Vec2));
+    /// Calls `visit` with the points at which the agent will turn, short of the goal. It is on the
+    /// level that `trail` says, whatever `trip` does.
+    fn trace(&self, trail: Self::Trail, trip: &Trip, visit: &mut Visit<'_>) -> ControlFlow<()>;
 
     fn save(&self, trails: &[Self::Trail], archive: &mut Archive);
 

@@ -8,6 +8,7 @@ use crate::schedule::{LAYERS, Stopwatch};
 use crate::systems::{Navigating, Tiers, Turn, travellers};
 use crate::{Config, Scenario, decide};
 use specs::{ReadExpect, ReadStorage};
+use std::ops::ControlFlow;
 use std::time::Duration;
 use throng_layers::map::Map;
 use throng_layers::{AgentId, MoveStatus, Problem, Tick, Tier, Vec2, Work};
@@ -127,14 +128,27 @@ impl Simulation {
         Ok(view(&self.world.system_data(), self.slot(agent)?))
     }
 
-    /// The points on the rest of an agent's way, ending at its destination.
+    /// The points at which an agent will turn on the rest of its way, ending at its destination.
+    /// Until it has a route, that is the destination alone.
     pub fn route(&self, agent: AgentId) -> Result<Vec<Vec2>, Problem> {
-        let (mut points, crowd) = (Vec::new(), self.world.system_data());
-        let navigating = self.world.fetch::<Navigating>();
-        navigating
-            .navigator
-            .trace(self.slot(agent)?, &travellers(&crowd), &mut |point| points.push(point));
+        let mut points = Vec::new();
+        self.route_while(agent, &mut |point| {
+            points.push(point);
+            ControlFlow::Continue(())
+        })?;
         Ok(points)
+    }
+
+    /// Works out the points of [`Self::route`] one by one, until `visit` breaks off.
+    #[doc(hidden)]
+    pub fn route_while(
+        &self,
+        agent: AgentId,
+        visit: &mut dyn FnMut(Vec2) -> ControlFlow<()>,
+    ) -> Result<(), Problem> {
+        let (slot, crowd) = (self.slot(agent)?, self.world.system_data());
+        self.world.fetch::<Navigating>().navigator.trace_while(slot, &travellers(&crowd), visit);
+        Ok(())
     }
 
     /// Where the viewers were on the last tick.

@@ -5,6 +5,7 @@ use super::{Lanes, taste};
 use crate::map::{CLEARANCE, Link};
 use crate::navigation::router::{Aim, Trip};
 use glam::Vec2;
+use std::ops::Range;
 
 /// Links searched for the agent's cell, behind and ahead of where it was.
 const WINDOW: [usize; 2] = [8, 48];
@@ -77,7 +78,8 @@ impl Lanes {
             return aim(node, 0.3).filter(|_| node.distance(trip.position) > 0.1 && in_sight(node));
         }
         *at = nearest;
-        let (corner, past) = self.first_corner(links, nearest, apex, trip);
+        let gates = |from: usize| from..links.len().min(from + MOST_GATES);
+        let (corner, past) = self.first_corner(links, gates(nearest), apex, trip);
         if gap > 0.0 && !in_sight(corner) {
             return aim(apex, 0.0);
         }
@@ -86,7 +88,7 @@ impl Lanes {
         while left > 0.0
             && let Some(from) = past
         {
-            let (next, beyond) = self.first_corner(links, from, point, trip);
+            let (next, beyond) = self.first_corner(links, gates(from), point, trip);
             let further = point.move_towards(next, left + 0.1);
             if !in_sight(further) {
                 break;
@@ -101,18 +103,18 @@ impl Lanes {
         !self.map.graph.lane(Link(link)).is_open() && self.is_on(link, trip)
     }
 
-    /// The first point at which a taut string from `apex`, in the cell of `links[start]`, bends,
-    /// and the link beyond the bend; or the string's end.
-    fn first_corner(
+    /// The first point at which a taut string from `apex`, in the first cell of `links[gates]`,
+    /// bends, and the link beyond the bend; or the string's end.
+    pub(super) fn first_corner(
         &self,
         links: &[u32],
-        start: usize,
+        gates: Range<usize>,
         apex: Vec2,
         trip: &Trip,
     ) -> (Vec2, Option<usize>) {
         let mut funnel: Option<[(Vec2, usize); 2]> = None;
         let mut end = apex;
-        for at in (start..links.len()).take(MOST_GATES) {
+        for at in gates {
             let Some((gate, is_end)) = self.gate(links, at, trip) else { continue };
             end = gate[0].midpoint(gate[1]);
             let [left, right] = funnel.get_or_insert([(gate[0], at), (gate[1], at)]);

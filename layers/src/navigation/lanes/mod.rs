@@ -4,14 +4,16 @@ mod cache;
 mod floor;
 pub(super) mod search;
 mod street;
+mod trace;
 
+use super::Visit;
 use super::router::{Aim, Astray, Router, Trip};
 use super::store::{Handle, Store};
 use crate::map::{Link, Map};
 use crate::{Archive, Problem, Work};
 use cache::Cache;
-use glam::Vec2;
 use search::{Query, Search};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 /// What looking up the two ends of a trip is charged as, in expansions of about the same cost.
@@ -26,8 +28,6 @@ pub(super) struct Trail {
     at: u32,
     /// The value of [`Lanes::closures`] when the rest of the route was last known to be open.
     checked: u16,
-    /// Whether its last aim was the goal itself, so that the links left no longer matter.
-    homing: bool,
 }
 
 pub(super) struct Lanes {
@@ -128,7 +128,6 @@ impl Router for Lanes {
             false => self.walk_street(links, &mut at, trip),
         };
         trail.at = at as u32;
-        trail.homing = aim.is_some_and(|aim| aim.point == trip.goal);
         aim.ok_or(Astray::Lost)
     }
 
@@ -155,11 +154,8 @@ impl Router for Lanes {
             !lanes.any(|(lane, &shut)| lane.is_open() && (shut || lane.last_resort));
     }
 
-    fn trace(&self, trail: &Trail, visit: &mut dyn FnMut(Vec2)) {
-        let (graph, links) = (&self.map.graph, self.routes.get(trail.route));
-        for &link in links.iter().skip(trail.at as usize + 1).filter(|_| !trail.homing) {
-            visit(graph.position(graph.ends(Link(link))[0]));
-        }
+    fn trace(&self, trail: Trail, trip: &Trip, visit: &mut Visit<'_>) -> ControlFlow<()> {
+        self.trace_turns(trail, trip, visit)
     }
 
     fn save(&self, trails: &[Trail], archive: &mut Archive) {
@@ -185,7 +181,7 @@ impl Router for Lanes {
             let route;
             (route, links) = links.split_at(lengths[slot] as usize);
             let checked = self.closures.wrapping_sub(u16::from(checked[slot] != 1));
-            *trail = Trail { route: self.routes.add(route), at: at[slot], checked, homing: false };
+            *trail = Trail { route: self.routes.add(route), at: at[slot], checked };
         }
         Ok(())
     }

@@ -56,7 +56,7 @@ impl Leg {
 }
 
 /// Where the agent's lines on two streets meet, drawn in until it lies on both.
-fn corner(leg: &Leg, next: &Leg, trip: &Trip) -> Vec2 {
+pub(super) fn corner(leg: &Leg, next: &Leg, trip: &Trip) -> Vec2 {
     if next.open {
         return leg.to + leg.right() * leg.line(trip);
     }

@@ -34,14 +34,24 @@ pub(super) fn meets(edges: &Walls, words: &[u32], passed: u32, trip: &Trip) -> b
     })
 }
 
-/// Moves `passed` up to where the agent is. `None` if it cannot see its path.
-pub(super) fn aim(map: &Map, words: &[u32], passed: &mut u32, trip: &Trip) -> Option<Aim> {
+/// The waypoint last passed, the one ahead, and the one after that.
+fn leg(words: &[u32], passed: u32, trip: &Trip) -> [Waypoint; 3] {
+    [0, 1, 2].map(|ahead| waypoint(words, passed + ahead, trip))
+}
+
+/// Moves `passed` up to where the agent is.
+#[inline]
+pub(super) fn catch_up(map: &Map, words: &[u32], passed: &mut u32, trip: &Trip) {
     let count = (words.len() / Waypoint::WORDS) as u32;
-    let leg = |passed: u32| [0, 1, 2].map(|ahead| waypoint(words, passed + ahead, trip));
-    while *passed + 1 < count && is_past(map, leg(*passed), trip) {
+    while *passed + 1 < count && is_past(map, leg(words, *passed, trip), trip) {
         *passed += 1;
     }
-    let [before, Waypoint { point, level }, after] = leg(*passed);
+}
+
+/// Catches up, and says where to head. `None` if the agent cannot see its path.
+pub(super) fn aim(map: &Map, words: &[u32], passed: &mut u32, trip: &Trip) -> Option<Aim> {
+    catch_up(map, words, passed, trip);
+    let [before, Waypoint { point, level }, after] = leg(words, *passed, trip);
     let position = trip.position;
     if map.in_sight(position, point, level) {
         let within = if after.level == level { rounding(point, after.point) } else { LANDING };

@@ -9,12 +9,14 @@ mod guide;
 pub(super) use grounds::Kind;
 pub(super) use guide::Guide;
 
+use super::Visit;
 use super::router::{Aim, Astray, Router, Trip};
 use super::store::{Handle, Store};
 use crate::map::{Ground, Map, Walls, closed_edges};
 use crate::{Archive, Problem, Work};
 use glam::Vec2;
 use grounds::Grounds;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 /// What looking up the two ends of a trip is charged as, in expansions of about the same cost.
@@ -185,10 +187,12 @@ impl<F: Finder> Router for Paths<F> {
         }
     }
 
-    fn trace(&self, trail: &Trail, visit: &mut dyn FnMut(Vec2)) {
+    fn trace(&self, mut trail: Trail, trip: &Trip, visit: &mut Visit<'_>) -> ControlFlow<()> {
         let words = self.paths.get(trail.path);
-        let ahead = (trail.passed as usize + 1..).map_while(|at| Waypoint::read(words, at));
-        ahead.for_each(|waypoint| visit(waypoint.point));
+        // It has walked on since it last looked at its way.
+        follow::catch_up(&self.map, words, &mut trail.passed, trip);
+        let mut ahead = (trail.passed as usize + 1..).map_while(|at| Waypoint::read(words, at));
+        ahead.try_for_each(|waypoint| visit(waypoint.point))
     }
 
     fn save(&self, trails: &[Trail], archive: &mut Archive) {

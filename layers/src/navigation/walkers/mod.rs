@@ -6,13 +6,14 @@ mod stride;
 
 use super::router::{PREFETCH_STAGES, Router};
 use super::signals::{self, Berth, Kerbs};
-use super::{NavigateBatch, Navigator, Travellers};
+use super::{NavigateBatch, Navigator, Travellers, Visit};
 use crate::batch::{BLOCK, those};
 use crate::map::Map;
 use crate::prefetch::prefetch;
 use crate::{Archive, Motion, MoveStatus, Outbox, Problem, Tick, Work};
 use glam::Vec2;
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use step::{Agent, Step};
 
@@ -266,11 +267,21 @@ impl<R: Router> Navigator for Walkers<R> {
     }
 
     fn trace(&self, slot: usize, travellers: &Travellers<'_>, visit: &mut dyn FnMut(Vec2)) {
-        if self.alarms[slot].phase == Phase::Walking {
-            self.router.trace(&self.trails[slot], visit);
-        }
-        if travellers.destinations[slot].arrival.is_some() {
-            visit(travellers.destinations[slot].point);
+        self.trace_while(slot, travellers, &mut |point| {
+            visit(point);
+            ControlFlow::Continue(())
+        });
+    }
+
+    fn trace_while(&self, slot: usize, travellers: &Travellers<'_>, visit: &mut Visit<'_>) {
+        let (alarm, destination) = (self.alarms[slot], travellers.destinations[slot]);
+        // Until it has seen a new order, its trail leads to the old destination.
+        let routed = alarm.phase == Phase::Walking && alarm.order == destination.order;
+        let trip = step::trip(travellers, slot, destination.level);
+        if destination.arrival.is_some()
+            && (!routed || self.router.trace(self.trails[slot], &trip, visit).is_continue())
+        {
+            let _ = visit(destination.point);
         }
     }
 
