@@ -61,6 +61,8 @@ pub struct RunSummary {
     pub stuck_agents: Vec<u32>,
     /// The first few that were seen outside the walkable area.
     pub outside_agents: Vec<u32>,
+    /// The first few that had a goal and no plan.
+    pub no_plan_agents: Vec<u32>,
     /// What ran.
     pub combination: Combination,
     /// Its seed.
@@ -158,11 +160,12 @@ impl Harness {
         observer.sample(&metered.simulation);
         let hash = Fingerprint::default().add(&(run.inputs_hash, 0, ticks)).to_string();
         let measurement = Measurement { warm_up_s: 0.0, ..meter.finish(metered, &observer, false) };
-        warnings.extend(outcome::dithering_warning(&measurement));
+        warnings.extend(outcome::warnings(&measurement));
         Ok(RunSummary {
             measurement,
             stuck_agents: observer.first_stuck(),
             outside_agents: observer.first_outside(),
+            no_plan_agents: observer.first_without_plan(),
             combination: run.combination.clone(),
             seed: metered.simulation.config().seed,
             provenance: provenance_of(&metered.simulation, hash),

@@ -1,14 +1,22 @@
 //! A run's figures, as `throng run` prints them.
 
 use crate::words::{self, bytes, count, figure, percent, row};
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use throng_benches::RunSummary;
-use throng_reports::results::{LAYERS, Measurement};
+use throng_reports::results::{LAYERS, Measurement, Outcome};
+
+/// Kinds of goal that are named. A generated policy has up to 64.
+const MOST_KINDS: usize = 12;
 
 pub(crate) fn print(out: &mut dyn Write, summary: &RunSummary) -> io::Result<()> {
     let RunSummary { measurement: run, combination, provenance, seed, .. } = summary;
     let (scenario, agents) = (words::scenario(combination), count(run.agents));
     let (seconds, ticks) = (figure(run.seconds), count(run.ticks));
+    let name = &provenance.scenario_name;
+    if !name.eq_ignore_ascii_case(&combination.scenario) {
+        writeln!(out, "{}", words::one_line(name))?;
+    }
     writeln!(out, "{scenario}: {agents} agents for {seconds} s ({ticks} ticks), seed {seed}")?;
     writeln!(out, "{}", words::stack(combination))?;
     writeln!(out, "\nCost, on {} with {}", provenance.machine, provenance.simd)?;
@@ -53,8 +61,13 @@ fn cost(out: &mut dyn Write, run: &Measurement) -> io::Result<()> {
 }
 
 fn life(out: &mut dyn Write, run: &Measurement) -> io::Result<()> {
-    let (goals, exited) = (count(run.outcome.goals_completed), count(run.outcome.exited));
-    row(out, "done", format!("{goals} goals completed, {exited} agents exited"))?;
+    let Outcome { goals_completed, exited, despawned, .. } = run.outcome;
+    let [goals, exited, despawned] = [goals_completed, exited, despawned].map(count);
+    let despawned = run.contest.map(|_| format!(", {despawned} despawned")).unwrap_or_default();
+    row(out, "done", format!("{goals} goals completed, {exited} agents exited{despawned}"))?;
+    if !run.outcome.goals_by_kind.is_empty() {
+        row(out, "goals", goals_by_kind(&run.outcome))?;
+    }
     if let Some(speed) = run.outcome.progress_m_s {
         row(out, "progress", format!("{speed:.2} m/s along the route"))?;
     }
@@ -76,6 +89,17 @@ fn life(out: &mut dyn Write, run: &Measurement) -> io::Result<()> {
     }
 }
 
+/// The most often reached first.
+fn goals_by_kind(outcome: &Outcome) -> String {
+    let mut kinds: Vec<_> = outcome.goals_by_kind.iter().collect();
+    kinds.sort_by_key(|&(_, &reached)| Reverse(reached));
+    let (named, others) = kinds.split_at(kinds.len().min(MOST_KINDS));
+    let named = named.iter().map(|&(name, &n)| format!("{} {}", words::one_line(name), count(n)));
+    let rest = count(others.iter().map(|&(_, &reached)| reached).sum::<u64>());
+    let rest = format!("and {rest} of {}", words::counted(others.len(), "other kind"));
+    listed(named.chain((!others.is_empty()).then_some(rest)))
+}
+
 fn faults(out: &mut dyn Write, summary: &RunSummary) -> io::Result<()> {
     let (run, outcome) = (&summary.measurement, &summary.measurement.outcome);
     let [all, walkers] = [outcome.overlap_share, outcome.overlap_share_walkers].map(percent);
@@ -92,14 +116,20 @@ fn faults(out: &mut dyn Write, summary: &RunSummary) -> io::Result<()> {
     if by_tier.len() > 1 {
         row(out, "", format!("by tier: {}", listed(by_tier)))?;
     }
+    let anyone_left = run.tiers.to_array() != [0; 4];
     let stuck = match outcome.stuck {
-        0 if run.seconds < 60.0 && run.tiers.to_array() != [0; 4] => {
-            "not seen in under 60 s".into()
-        }
+        0 if run.seconds < 60.0 && anyone_left => "not seen in under 60 s".into(),
         stuck => with_examples(stuck, &summary.stuck_agents),
     };
     let (waited, lost) = (count(outcome.long_waits), count(outcome.no_route));
     row(out, "stuck", format!("{stuck}; {waited} waited over 120 s; {lost} had no route"))?;
+    if run.contest.is_some() {
+        let planless = match outcome.no_plan {
+            0 if run.seconds < 30.0 && anyone_left => "not seen in under 30 s".into(),
+            n => format!("{} had a goal and no plan for 30 s", with_examples(n, &summary.no_plan_agents)),
+        };
+        row(out, "no plan", planless)?;
+    }
     let outside = with_examples(outcome.outside_walkable, &summary.outside_agents);
     let (red, leaked) = (count(outcome.red_light_entries), count(outcome.leaked_claims));
     row(

@@ -47,6 +47,11 @@ pub(crate) fn stack(combination: &Combination) -> String {
     )
 }
 
+/// A name from a file, with nothing in it that would break a line or steer the terminal.
+pub(crate) fn one_line(name: &str) -> String {
+    name.replace(char::is_control, " ")
+}
+
 /// The scenario with its parameters.
 pub(crate) fn scenario(combination: &Combination) -> String {
     let set = combination.parameters.iter().map(|(key, value)| format!(" {key}={value}"));

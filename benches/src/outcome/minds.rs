@@ -1,8 +1,9 @@
-//! How the decision layers did: unmet needs, leaked claims, and how fast agents react.
+//! How the decision layers did: unmet needs, missing plans, leaked claims, and how fast agents react.
 
 use super::Person;
 use super::overlap::Tally;
 use super::person::entry;
+use super::planless::Planless;
 use std::collections::BTreeMap;
 use throng_reports::results::Contest;
 use throng_sim::{Happening, Simulation};
@@ -13,6 +14,7 @@ const LONGEST_REACTION: f32 = 5.0;
 #[derive(Debug, Default)]
 pub(crate) struct Minds {
     pub(crate) leaked_claims: u64,
+    pub(super) planless: Planless,
     unmet: Tally,
     reaction: Option<Reaction>,
 }
@@ -38,10 +40,12 @@ impl Minds {
 
     /// Also marks those among `people` who stand in a queue.
     pub(crate) fn sample(&mut self, simulation: &Simulation, people: &mut [Person]) {
+        let time = simulation.time();
         for (person, mind) in people.iter_mut().zip(simulation.minds()) {
             person.queued = mind.queued;
             if mind.profession.is_some() {
                 self.unmet.add(mind.need_unmet);
+                self.planless.sample(&mind, time);
             }
         }
         self.leaked_claims = self.leaked_claims.max(simulation.leaked_claims());

@@ -1,7 +1,7 @@
 //! What the crowd achieved, worked out from its visible state between ticks. None of this calls the
 //! layers' own geometry, grid or signal logic, so a fault in those cannot excuse itself.
 
-mod dithering;
+mod events;
 mod ground;
 mod landmark;
 mod minds;
@@ -10,13 +10,15 @@ mod overlap;
 mod pavement;
 mod periods;
 mod person;
+mod planless;
 mod progress;
 mod red_light;
+mod warnings;
 
-pub(crate) use dithering::dithering_warning;
-
+pub(crate) use events::EventTally;
 pub(crate) use person::Person;
 pub(crate) use progress::STUCK_AFTER;
+pub(crate) use warnings::warnings;
 
 use ground::Ground;
 use minds::Minds;
@@ -133,6 +135,7 @@ impl Observer {
             stuck: self.progress.stuck().count() as u64,
             long_waits: self.progress.long_waits(),
             no_route: self.progress.without_route(),
+            no_plan: self.minds.planless.agents().count() as u64,
             progress_m_s: self.progress.speed(),
             red_light_entries: self.red_lights.entries,
             leaked_claims: self.minds.leaked_claims,
@@ -152,6 +155,10 @@ impl Observer {
 
     pub(crate) fn first_stuck(&self) -> Vec<u32> {
         self.progress.stuck().take(EXAMPLES).collect()
+    }
+
+    pub(crate) fn first_without_plan(&self) -> Vec<u32> {
+        self.minds.planless.agents().take(EXAMPLES).collect()
     }
 
     pub(crate) fn first_outside(&self) -> Vec<u32> {

@@ -5,6 +5,7 @@ use super::minds::{Minds, Scene};
 use super::planner::{COST_UNIT, Query, Repertoire};
 use super::reach::Reach;
 use super::rule::Condition;
+use super::sense::Seeker;
 use crate::goal::{Goals, Mark, Outline, Role};
 use serde::Serialize;
 
@@ -169,8 +170,9 @@ impl Minds {
             urgent: (logic.needs.iter().find(|need| need.key == key))
                 .map(|need| need.urgent.is_some_and(|urgent| query.meets(&urgent))),
         };
-        let requested = goals.iter().filter_map(|goal| self.goal_report(repertoire, &query, goal));
-        let requested: Vec<_> = requested.collect();
+        let seeker = Seeker::agent(known, scene, slot, &self.memories[slot * logic.memories..]);
+        let report = |goal| self.goal_report(repertoire, (&query, &seeker), goal);
+        let requested: Vec<_> = goals.iter().filter_map(report).collect();
         let blocked = requested.iter().all(|goal| goal.blocked.is_some());
         Some(Reasoning {
             profession: behaviour.professions[usize::from(mind.profession)].name.clone(),
@@ -191,17 +193,43 @@ impl Minds {
         conditions.iter().map(report).collect()
     }
 
-    fn goal_report(&self, repertoire: &Repertoire, query: &Query, goal: u8) -> Option<GoalReport> {
+    fn goal_report(
+        &self,
+        repertoire: &Repertoire,
+        (query, seeker): (&Query, &Seeker<'_>),
+        goal: u8,
+    ) -> Option<GoalReport> {
         let name = self.behaviour().goals.get(usize::from(goal))?.name.clone();
         let Some(aim) = &repertoire.goals[usize::from(goal)] else {
             let blocked = Some("it is not among this profession's goals".to_owned());
             return Some(GoalReport { name, conditions: Vec::new(), blocked });
         };
         let holds = |condition: &Condition| query.meets(condition);
-        let has_target = |action: usize| query.travel(0, repertoire.targets[action]).is_some();
-        let reach = Reach::new(&self.known.logic, repertoire, &holds, &has_target);
-        let blame = reach.blame(&aim.conditions);
-        let blocked = blame.map(|(part, why)| format!("nothing can meet `{part}`: {why}"));
+        let blame = |has_target: &dyn Fn(usize) -> bool| {
+            Reach::new(&self.known.logic, repertoire, &holds, has_target).blame(&aim.conditions)
+        };
+        let found = |action: usize| query.travel(0, repertoire.targets[action]).is_some();
+        let blocked = blame(&found).map(|(part, _)| {
+            let actions = aim.actions.iter().map(|&action| usize::from(action));
+            let shortage = |action| Some((action, seeker.shortage(repertoire.targets[action]?)?));
+            let mut full: Vec<_> = actions.filter(|&it| !found(it)).filter_map(shortage).collect();
+            let given_room_for = |full: &[(usize, String)]| {
+                blame(&|action| found(action) || full.iter().any(|it| it.0 == action))
+            };
+            if let Some((part, why)) = given_room_for(&full) {
+                return format!("nothing can meet `{part}`: {why}");
+            }
+            // Room would be enough. Name only the places without which it would not.
+            for index in (0..full.len()).rev() {
+                let left_out = full.remove(index);
+                if given_room_for(&full).is_some() {
+                    full.insert(index, left_out);
+                }
+            }
+            let name = |action: usize| &self.behaviour().actions[action].name;
+            let causes = full.iter().map(|(it, why)| format!("`{}` must wait, as {why}", name(*it)));
+            format!("nothing can meet `{part}` for now: {}", causes.collect::<Vec<_>>().join("; "))
+        });
         Some(GoalReport { name, conditions: self.conditions(&aim.conditions, query), blocked })
     }
 

@@ -28,6 +28,9 @@ pub struct MindView {
     pub queued: bool,
     /// Whether some need is urgent.
     pub need_unmet: bool,
+    /// The tick since which it has had no action, unless that is because its goals are met.
+    #[doc(hidden)]
+    pub idle_since: Option<u32>,
 }
 
 /// What deciding costs in memory, and cost its author to write.
@@ -66,6 +69,7 @@ impl Simulation {
                 place: doing.place,
                 queued: doing.phase == Phase::Queueing && standing,
                 need_unmet: doing.need_unmet,
+                idle_since: deciding.as_ref().and_then(|it| it.minds.idle_since(slot)),
             }
         })
     }

@@ -6,7 +6,7 @@ mod life;
 
 use super::behaviour::Fate;
 use super::compile::{Deed, Trade};
-use super::mind::{Mind, NONE};
+use super::mind::{Mind, NONE, Setback};
 use super::minds::{Knowledge, Minds, Scene};
 use crate::goal::{GoalStatus, Goals};
 use crate::{Destination, MoveStatus};
@@ -50,6 +50,13 @@ impl Knowledge {
 }
 
 impl Minds {
+    /// The tick since which the agent in `slot` has had no action. `None` if it has one, or needs
+    /// none because its goals are met.
+    pub fn idle_since(&self, slot: usize) -> Option<u32> {
+        let mind = self.known.minds.get(slot).filter(|mind| mind.profession != NONE)?;
+        (mind.action == NONE && mind.setback != Setback::AlreadyMet).then_some(mind.clock)
+    }
+
     /// Moves on the actions of the agents in `due`, and tells `report` of each slot's outcomes.
     pub fn act(
         &mut self,

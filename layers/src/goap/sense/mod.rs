@@ -1,5 +1,6 @@
 //! The `sense` layer: needs drift, and sensors write keys and remembered targets.
 
+mod shortage;
 mod targets;
 
 pub(super) use targets::{Found, Seeker};

@@ -88,10 +88,7 @@ impl<'a> Seeker<'a> {
 
     pub(super) fn search(&self, number: u8) -> Option<Found> {
         let target = &self.known.logic.targets[usize::from(number)];
-        let (anchor, level) = match self.slot {
-            Some(_) if target.around_home => (self.mind.home, self.mind.home_level),
-            _ => (self.position, self.level),
-        };
+        let (anchor, level) = self.anchor(target);
         // Keyed by the count of actions, so that `act` finds the point that was planned for.
         let kept = target.memory.is_some() || self.slot.is_none();
         let when = if kept { self.scene.tick.index } else { self.mind.draws.into() };
@@ -123,7 +120,15 @@ impl<'a> Seeker<'a> {
         }
     }
 
-    fn wait_at(&self, place: u32, queue: u8) -> Option<f32> {
+    /// The point and level that `target` measures its reach from.
+    pub(super) fn anchor(&self, target: &Target) -> (Vec2, i8) {
+        match self.slot {
+            Some(_) if target.around_home => (self.mind.home, self.mind.home_level),
+            _ => (self.position, self.level),
+        }
+    }
+
+    pub(super) fn wait_at(&self, place: u32, queue: u8) -> Option<f32> {
         let mind = self.mind;
         let own = self.known.place_of(mind) == Some(place);
         match mind.shunned {

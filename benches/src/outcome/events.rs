@@ -1,0 +1,50 @@
+//! What a stretch of ticks brought about, counted from their events. It never reads the crowd, so
+//! it can run between timed ticks.
+
+use throng_reports::results::Measurement;
+use throng_reports::statistics::quantile;
+use throng_sim::{Event, Simulation};
+
+#[derive(Clone, Debug)]
+pub(crate) struct EventTally {
+    exited: u64,
+    despawned: u64,
+    /// By the goal's number.
+    goals: Vec<u64>,
+    trips_s: Vec<f64>,
+}
+
+impl EventTally {
+    pub(crate) fn new(simulation: &Simulation) -> Self {
+        let goals = simulation.scenario().behaviour.as_ref().map_or(0, |it| it.goals.len());
+        Self { exited: 0, despawned: 0, goals: vec![0; goals], trips_s: Vec::new() }
+    }
+
+    /// Call after every tick that counts.
+    pub(crate) fn watch(&mut self, simulation: &Simulation) {
+        for event in simulation.events() {
+            match *event {
+                Event::Exited { .. } => self.exited += 1,
+                Event::Despawned { .. } => self.despawned += 1,
+                Event::GoalCompleted { goal, .. } => self.goals[usize::from(goal)] += 1,
+                Event::TripEnded { seconds, .. } => self.trips_s.push(seconds.into()),
+                _ => {}
+            }
+        }
+    }
+
+    /// Adds the counts to what the observer has reported.
+    pub(crate) fn report(mut self, simulation: &Simulation, figures: &mut Measurement) {
+        let outcome = &mut figures.outcome;
+        (outcome.exited, outcome.despawned) = (self.exited, self.despawned);
+        outcome.goals_completed = self.goals.iter().sum();
+        let goals = simulation.scenario().behaviour.iter().flat_map(|it| &it.goals);
+        outcome.goals_by_kind = goals.map(|goal| goal.name.clone()).zip(self.goals).collect();
+        self.trips_s.sort_by(f64::total_cmp);
+        if let Some(town) = figures.town.as_mut().filter(|_| !self.trips_s.is_empty()) {
+            town.trips = self.trips_s.len() as u64;
+            town.trip_mean_s = Some(self.trips_s.iter().sum::<f64>() / town.trips as f64);
+            town.trip_p95_s = Some(quantile(&self.trips_s, 0.95));
+        }
+    }
+}
