@@ -3,13 +3,12 @@
 use crate::clock::Clock;
 use crate::host::memory::{self, Heap};
 use crate::inputs::Inputs;
-use crate::outcome::Observer;
+use crate::outcome::{EventTally, Observer};
 use std::collections::BTreeMap;
 use std::path::Path;
 use throng_layers::{Problem, Work};
 use throng_reports::results::{Lod, Mark, Measurement, Memory, TickSample, Timeline, Wait};
-use throng_reports::statistics::quantile;
-use throng_sim::{Config, Event, Happening, Registry, Scenario, Simulation, Snapshot};
+use throng_sim::{Config, Happening, Registry, Scenario, Simulation, Snapshot};
 
 /// `avoid` runs for exactly the agents that are awake.
 const AVOID: usize = 7;
@@ -82,8 +81,7 @@ pub(crate) struct Meter {
     most_agents: u64,
     awake_ticks: u64,
     allocations: i64,
-    exited: u64,
-    trips_s: Vec<f64>,
+    events: EventTally,
 }
 
 impl Meter {
@@ -97,8 +95,7 @@ impl Meter {
             most_agents: simulation.len() as u64,
             awake_ticks: 0,
             allocations: 0,
-            exited: 0,
-            trips_s: Vec::new(),
+            events: EventTally::new(simulation),
         }
     }
 
@@ -114,16 +111,10 @@ impl Meter {
             *stretch = if waited > 0 { *stretch + 1 } else { 0 };
             *longest = (*longest).max(*stretch);
         }
-        for event in simulation.events() {
-            match *event {
-                Event::Exited { .. } => self.exited += 1,
-                Event::TripEnded { seconds, .. } => self.trips_s.push(seconds.into()),
-                _ => {}
-            }
-        }
+        self.events.watch(simulation);
     }
 
-    pub(crate) fn finish(mut self, run: &Metered, seen: &Observer, timeline: bool) -> Measurement {
+    pub(crate) fn finish(self, run: &Metered, seen: &Observer, timeline: bool) -> Measurement {
         let simulation = &run.simulation;
         let (scenario, work) = (simulation.scenario(), self.last_work.since(&self.first_work));
         let dt = exact(scenario.dt);
@@ -146,14 +137,7 @@ impl Meter {
         });
 
         seen.report(simulation, &mut figures);
-        figures.outcome.exited = self.exited;
-        figures.outcome.goals_completed = work.goals_completed;
-        self.trips_s.sort_by(f64::total_cmp);
-        if let Some(town) = figures.town.as_mut().filter(|_| !self.trips_s.is_empty()) {
-            town.trips = self.trips_s.len() as u64;
-            town.trip_mean_s = Some(self.trips_s.iter().sum::<f64>() / town.trips as f64);
-            town.trip_p95_s = Some(quantile(&self.trips_s, 0.95));
-        }
+        self.events.report(simulation, &mut figures);
         figures
     }
 

@@ -154,7 +154,7 @@ impl Harness {
         let combination = point.combination.clone();
         let mut warnings = host::warnings(combination.threads, &load);
         if let Status::Ok(figures) = &status {
-            warnings.extend(outcome::dithering_warning(figures));
+            warnings.extend(outcome::warnings(figures));
         }
         let (sweep, seed) = (String::new(), options.seed);
         (Trial { sweep, combination, seed, repeat: 0, provenance, warnings, status }, picture)

@@ -4,7 +4,7 @@ mod search;
 
 use crate::device::calibrate;
 use crate::inputs::{Inputs, Source};
-use crate::outcome::{STUCK_AFTER, dithering_warning};
+use crate::outcome::{self, STUCK_AFTER};
 use crate::stored::positive;
 use crate::trial::{Point, TrialOptions, Window};
 use crate::{DeviceProfile, Harness, choices, host};
@@ -213,5 +213,5 @@ fn crowd_warnings(run: &Measurement) -> Vec<String> {
     ];
     let advice = "watch it with `throng run`, and give it more room or other layers";
     let warning = |fault| format!("At this size the crowd no longer works: {fault}; {advice}.");
-    faults.into_iter().flatten().map(warning).chain(dithering_warning(run)).collect()
+    faults.into_iter().flatten().map(warning).chain(outcome::warnings(run)).collect()
 }
