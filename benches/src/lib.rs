@@ -19,6 +19,7 @@ mod outcome;
 mod picture;
 mod replay;
 mod run;
+mod stand_ins;
 mod stored;
 mod sweep;
 mod trajectory;

@@ -5,6 +5,7 @@ use crate::inputs::{Fingerprint, Inputs, Source};
 use crate::meter::{Meter, Metered};
 use crate::outcome::{self, Observer};
 use crate::replay::Recorder;
+use crate::stand_ins::StandIns;
 use crate::trajectory::Trajectory;
 use crate::trial::{Window, provenance_of};
 use crate::{Harness, choices};
@@ -48,6 +49,7 @@ pub struct Run {
     metered: Metered,
     combination: Combination,
     inputs_hash: u64,
+    stand_ins: Vec<String>,
 }
 
 /// What a run cost and achieved. `throng run --json` prints it as it is.
@@ -71,6 +73,9 @@ pub struct RunSummary {
     pub provenance: Provenance,
     /// Reasons to doubt the times.
     pub warnings: Vec<String>,
+    /// A note for each custom kind of sensor or action that was timed with a stand-in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stand_ins: Vec<String>,
     /// What the replay leaves out to stay small, if anything.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replay_thinned: Option<String>,
@@ -80,6 +85,11 @@ impl Run {
     /// The simulation as it stands.
     pub fn simulation(&self) -> &Simulation {
         &self.metered.simulation
+    }
+
+    /// A note for each custom kind of sensor or action that has a stand-in.
+    pub fn stand_ins(&self) -> &[String] {
+        &self.stand_ins
     }
 
     /// Runs one tick, unmeasured.
@@ -109,7 +119,8 @@ impl Harness {
             ..choices::combination(&config)
         };
         let metered = Metered::start(&inputs, &config, self.registry())?;
-        Ok(Run { metered, combination, inputs_hash: inputs.hash })
+        let stand_ins = StandIns::new(&inputs.scenario, self.registry()).notes;
+        Ok(Run { metered, combination, inputs_hash: inputs.hash, stand_ins })
     }
 
     /// Takes up a saved run. Of `config`, only the threads and SIMD are used: a snapshot holds the
@@ -123,7 +134,8 @@ impl Harness {
             agents: simulation.len() as u64,
             ..choices::combination(simulation.config())
         };
-        Ok(Run { inputs_hash: simulation.state_hash(), metered, combination })
+        let stand_ins = StandIns::new(simulation.scenario(), self.registry()).notes;
+        Ok(Run { inputs_hash: simulation.state_hash(), metered, combination, stand_ins })
     }
 
     /// Runs on until the time is up or everyone has left. `watch` sees the first state, and the one
@@ -170,6 +182,7 @@ impl Harness {
             seed: metered.simulation.config().seed,
             provenance: provenance_of(&metered.simulation, hash),
             warnings,
+            stand_ins: run.stand_ins.clone(),
             replay_thinned,
         })
     }

@@ -32,6 +32,7 @@ pub(crate) struct Explain {
 impl Explain {
     pub(crate) fn run(self, out: &mut dyn Write) -> Ending {
         let mut run = Harness::default().start(&self.crowd.setup(self.scenario)?)?;
+        run.stand_ins().iter().for_each(terminal::note);
         // Before the first tick nobody has decided anything.
         let ticks = if self.at == 0.0 { Ok(1) } else { run.ticks_in(Some(self.at)) };
         let ticks =

@@ -61,7 +61,7 @@ impl Run {
             Some(snapshot) => harness.resume(snapshot, &setup.config)?,
             None => harness.start(&setup)?,
         };
-        run.simulation().map().plan().notes.iter().for_each(terminal::note);
+        run.simulation().map().plan().notes.iter().chain(run.stand_ins()).for_each(terminal::note);
 
         let mut options = RunOptions::default();
         options.seconds = self.seconds;

@@ -21,8 +21,27 @@ pub struct View<'a> {
     pub position: Vec2,
     /// The level that `position` is on.
     pub level: i8,
+    #[doc(hidden)]
+    pub written: Written,
     pub(super) row: &'a [i32],
     pub(super) world: &'a [i32],
+}
+
+/// What the behaviour itself says of the sensor or action that is looking, which is all that a
+/// stand-in for a game's code has to go by.
+#[derive(Clone, Copy, Debug, Default)]
+#[doc(hidden)]
+pub struct Written {
+    /// The number of the key, the target or the action.
+    pub number: u16,
+    /// For a key sensor, the key's `start`.
+    pub start: [i32; 2],
+    /// For a target sensor, the point and level that it looks around.
+    pub anchor: (Vec2, i8),
+    /// For a target sensor, the metres that it looks.
+    pub within: f32,
+    /// For an action that is performing, its `seconds` in ticks.
+    pub ticks: [u32; 2],
 }
 
 impl View<'_> {

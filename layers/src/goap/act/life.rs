@@ -4,7 +4,7 @@ use super::{Orders, Outcome};
 use crate::goal::GoalStatus;
 use crate::goap::behaviour::{Fate, MoveMode};
 use crate::goap::compile::{Deed, NEVER};
-use crate::goap::extend::Progress;
+use crate::goap::extend::{Progress, View, Written};
 use crate::goap::mind::{Mind, NONE, Phase, Pulse, Request, Setback};
 use crate::goap::minds::{Knowledge, Scene};
 use crate::goap::places::NOBODY;
@@ -165,11 +165,14 @@ impl Actor<'_, '_> {
     }
 
     fn perform(&mut self) -> bool {
-        let (Mind { clock, resume, .. }, tick) = (*self.mind(), self.scene.tick);
+        let (Mind { action, clock, resume, .. }, tick) = (*self.mind(), self.scene.tick);
         let progress = match &self.deed().code {
             Some(_) if self.now < resume => Progress::Continue,
             Some(code) => {
-                code.perform(&self.seeker().view(), self.now.saturating_sub(clock) as f32 * tick.dt)
+                let ticks = self.known.trade(self.slot).durations[usize::from(action)];
+                let written = Written { number: action.into(), ticks, ..Written::default() };
+                let view = View { written, ..self.seeker().view() };
+                code.perform(&view, self.now.saturating_sub(clock) as f32 * tick.dt)
             }
             None if self.now < clock => Progress::Continue,
             None => {

@@ -8,6 +8,7 @@ pub(super) use targets::{Found, Seeker};
 use super::behaviour::Scope;
 use super::boards;
 use super::compile::{Gauge, NEVER, Quest, Sensor};
+use super::extend::{View, Written};
 use super::mind::NONE;
 use super::minds::{Knowledge, Minds, Scene, draw};
 use crate::random::mix;
@@ -78,7 +79,11 @@ impl Seeker<'_> {
             }
             Gauge::Distance(target) => (self.target(*target))
                 .map_or(high, |found| found.point.distance(self.position) as i32),
-            Gauge::Custom(code) => code.as_ref().map_or(low, |code| code.sense(&self.view())),
+            Gauge::Custom(code) => {
+                let (number, start) = (sensor.key, self.start(sensor.key));
+                let written = Written { number, start, ..Written::default() };
+                code.as_ref().map_or(low, |code| code.sense(&View { written, ..self.view() }))
+            }
         };
         value.clamp(low, high)
     }

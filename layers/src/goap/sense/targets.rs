@@ -3,7 +3,7 @@
 use crate::Random;
 use crate::goap::behaviour::Scope;
 use crate::goap::compile::{Quest, Target};
-use crate::goap::extend::View;
+use crate::goap::extend::{View, Written};
 use crate::goap::mind::{Mind, NONE};
 use crate::goap::minds::{Knowledge, Scene};
 use crate::goap::places::NOBODY;
@@ -59,6 +59,7 @@ impl<'a> Seeker<'a> {
             agent: self.slot.map(|slot| self.scene.ids[slot]),
             position: self.position,
             level: self.level,
+            written: Written::default(),
             row: self.slot.map_or(&[], |slot| self.known.boards.row(slot)),
             world: &self.known.boards.world,
         }
@@ -116,7 +117,23 @@ impl<'a> Seeker<'a> {
                 point_near(anchor + away * target.within * 0.75, target.within * 0.25)
                     .or_else(|| point_near(anchor, target.within))
             }
-            Quest::Custom(code) => code.as_ref()?.find(&self.view()).map(Found::ground),
+            Quest::Custom(code) => {
+                let (number, anchor, within) = (number.into(), (anchor, level), target.within);
+                let written = Written { number, anchor, within, ..Written::default() };
+                code.as_ref()?.find(&View { written, ..self.view() }).map(Found::ground)
+            }
+        }
+    }
+
+    /// The range of a key's first value, for whoever is looking.
+    pub(super) fn start(&self, key: u16) -> [i32; 2] {
+        let (logic, key) = (&self.known.logic, usize::from(key));
+        match key.checked_sub(logic.stride()) {
+            None => logic.trades[usize::from(self.mind.profession)].start[key],
+            Some(key) => {
+                let mut shared = logic.behaviour.keys.iter().filter(|it| it.scope == Scope::World);
+                shared.nth(key).map_or([0; 2], |it| it.start)
+            }
         }
     }
 
