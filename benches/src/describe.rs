@@ -33,7 +33,9 @@ impl Harness {
     }
 
     fn describe_snapshot(&self, path: &Path) -> Result<String, Problem> {
-        let simulation = Snapshot::read(path)?.resume(self.registry())?;
+        let snapshot = Snapshot::read(path)?;
+        let stand_ins = crate::stand_ins::StandIns::new(snapshot.scenario(), self.registry());
+        let simulation = snapshot.resume(&stand_ins.registry)?;
         let Config { selector, planner, navigation, avoidance, lod, seed, .. } =
             simulation.config();
         Ok(format!(

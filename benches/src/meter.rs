@@ -4,6 +4,7 @@ use crate::clock::Clock;
 use crate::host::memory::{self, Heap};
 use crate::inputs::Inputs;
 use crate::outcome::{EventTally, Observer};
+use crate::stand_ins::StandIns;
 use std::collections::BTreeMap;
 use std::path::Path;
 use throng_layers::{Problem, Work};
@@ -28,6 +29,7 @@ impl Metered {
         config: &Config,
         registry: &Registry,
     ) -> Result<Self, Problem> {
+        let registry = &StandIns::new(&inputs.scenario, registry).registry;
         Self::built(inputs.bytes, || Simulation::with_registry(&inputs.scenario, config, registry))
     }
 
@@ -39,7 +41,7 @@ impl Metered {
         Self::built(0, || {
             let mut snapshot = Snapshot::read(path)?;
             snapshot.run_on(config.threads, config.simd);
-            snapshot.resume(registry)
+            snapshot.resume(&StandIns::new(snapshot.scenario(), registry).registry)
         })
     }
 

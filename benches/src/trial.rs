@@ -135,7 +135,12 @@ impl Harness {
         cache: &mut InputsCache,
     ) -> (Trial, Option<Picture>) {
         let load = Load::begin();
-        let attempt = || self.measure(point, &*cache.get(point, options.seed)?, options);
+        let mut stand_ins = Vec::new();
+        let attempt = || {
+            let inputs = cache.get(point, options.seed)?;
+            stand_ins = crate::stand_ins::StandIns::new(&inputs.scenario, self.registry()).notes;
+            self.measure(point, &inputs, options)
+        };
         let failed = |reason| (Status::Failed { reason }, provenance(), None);
         let (status, provenance, picture) = match catch_unwind(AssertUnwindSafe(attempt)) {
             Ok(Ok(Measured { figures, provenance, picture })) => {
@@ -154,7 +159,7 @@ impl Harness {
         let combination = point.combination.clone();
         let mut warnings = host::warnings(combination.threads, &load);
         if let Status::Ok(figures) = &status {
-            warnings.extend(outcome::warnings(figures));
+            warnings.extend(outcome::warnings(figures).into_iter().chain(stand_ins));
         }
         let (sweep, seed) = (String::new(), options.seed);
         (Trial { sweep, combination, seed, repeat: 0, provenance, warnings, status }, picture)

@@ -59,7 +59,7 @@ impl Harness {
         }
         name_scenarios(&mut points);
         let mut id = Fingerprint::default();
-        let notes = read_inputs(&mut points, sweep.first_seed, &mut id)
+        let notes = read_inputs(&mut points, sweep.first_seed, self.registry(), &mut id)
             .map_err(|problem| at_its_parameter(sweep, problem))?;
         check_windows(&points)?;
         let mut seen = BTreeSet::new();
@@ -173,6 +173,7 @@ fn name_scenarios(points: &mut [Point]) {
 fn read_inputs(
     points: &mut [Point],
     seed: u64,
+    registry: &throng_sim::Registry,
     id: &mut Fingerprint,
 ) -> Result<Vec<String>, Problem> {
     let mut groups = BTreeMap::<_, Vec<&mut Point>>::new();
@@ -186,7 +187,8 @@ fn read_inputs(
         let smallest = Some(group[0].combination.agents).filter(|&agents| agents != OWN_CROWD);
         let inputs = Inputs::load(&group[0].source, &parameters, smallest, seed)?;
         id.add(&inputs.hash);
-        notes.extend(inputs.notes().iter().map(|note| format!("{name}: {note}")));
+        let stand_ins = crate::stand_ins::StandIns::new(&inputs.scenario, registry).notes;
+        notes.extend(inputs.notes().iter().chain(&stand_ins).map(|note| format!("{name}: {note}")));
         for point in group.iter_mut().filter(|point| point.combination.agents == OWN_CROWD) {
             point.combination.agents = inputs.crowd();
         }
