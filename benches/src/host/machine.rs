@@ -1,45 +1,18 @@
-//! Naming the machine and the build, and keeping to one core of it.
+//! Naming the machine and the build.
 
+use super::cores::{pinned, present};
 use std::sync::OnceLock;
-use throng_layers::Problem;
 use throng_reports::results::Machine;
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(crate) const PROFILE: &str = if cfg!(debug_assertions) { "debug" } else { "release" };
 
-static PINNED: OnceLock<usize> = OnceLock::new();
-
-/// Keeps this thread, and every thread that it starts, on one core.
-///
-/// The cores of a phone differ, so from here on results name the core as part of the machine.
-pub fn pin_to_core(core: usize) -> Result<(), Problem> {
-    // Counted first, because pinning hides the others.
-    cores();
-    let allowed = core_affinity::get_core_ids().unwrap_or_default();
-    let Some(&id) = allowed.iter().find(|id| id.id == core) else {
-        let ids: Vec<String> = allowed.iter().map(|id| id.id.to_string()).collect();
-        let cause = format!("there is no core {core}; this process may use {}", ids.join(", "));
-        return Err(Problem::new(cause));
-    };
-    if !core_affinity::set_for_current(id) {
-        return Err(Problem::new(format!("the system refused to pin this process to core {core}")));
-    }
-    PINNED.get_or_init(|| core);
-    Ok(())
-}
-
-/// Logical cores.
-pub(crate) fn cores() -> u32 {
-    static CORES: OnceLock<u32> = OnceLock::new();
-    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, |n| n.get() as u32))
-}
-
 pub(crate) fn machine() -> Machine {
     static PROCESSOR: OnceLock<String> = OnceLock::new();
     let name = PROCESSOR.get_or_init(|| processor().unwrap_or_else(|| "unknown processor".into()));
     Machine {
-        cpu: PINNED.get().map_or_else(|| name.clone(), |core| format!("{name}, core {core}")),
-        cores: cores(),
+        cpu: pinned().map_or_else(|| name.clone(), |core| format!("{name}, core {core}")),
+        cores: present().len() as u32,
         arch: std::env::consts::ARCH.to_owned(),
         os: std::env::consts::OS.to_owned(),
     }
@@ -48,13 +21,6 @@ pub(crate) fn machine() -> Machine {
 pub(super) fn build_warning() -> Option<String> {
     let text = "This is a debug build, so its times say little; build with --release.";
     cfg!(debug_assertions).then(|| text.to_owned())
-}
-
-pub(super) fn thread_warning(threads: u32) -> Option<String> {
-    let usable = if PINNED.get().is_some() { 1 } else { cores() };
-    (threads > usable).then(|| {
-        format!("{threads} threads took turns on {usable} core(s); use no more threads than cores.")
-    })
 }
 
 fn processor() -> Option<String> {

@@ -1,16 +1,18 @@
 //! The machine that is measuring: what it is, how busy it is, and how much memory a run holds.
 
+mod cores;
 mod load;
 mod machine;
 pub(crate) mod memory;
 
+pub(crate) use cores::cores;
+pub use cores::pin_to_core;
 pub(crate) use load::Load;
-pub use machine::pin_to_core;
-pub(crate) use machine::{PROFILE, VERSION, cores, machine};
+pub(crate) use machine::{PROFILE, VERSION, machine};
 pub use memory::CountingAllocator;
 
 /// Reasons to doubt the times taken on `threads` threads since `load` began, each with its remedy.
 pub(crate) fn warnings(threads: u32, load: &Load) -> Vec<String> {
-    let doubts = [machine::build_warning(), machine::thread_warning(threads), load.warning()];
+    let doubts = [machine::build_warning(), cores::thread_warning(threads), cores::pin_warning(), load.warning()];
     doubts.into_iter().flatten().collect()
 }
