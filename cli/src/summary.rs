@@ -126,7 +126,10 @@ fn faults(out: &mut dyn Write, summary: &RunSummary) -> io::Result<()> {
     if run.contest.is_some() {
         let planless = match outcome.no_plan {
             0 if run.seconds < 30.0 && anyone_left => "not seen in under 30 s".into(),
-            n => format!("{} had a goal and no plan for 30 s", with_examples(n, &summary.no_plan_agents)),
+            n => format!(
+                "{} had a goal and no plan for 30 s",
+                with_examples(n, &summary.no_plan_agents)
+            ),
         };
         row(out, "no plan", planless)?;
     }

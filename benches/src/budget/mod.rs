@@ -104,7 +104,9 @@ impl Harness {
             (answer.capped, answer.agents_high) = (true, answer.agents_high.min(found.agents));
             answer.warnings.push(format!("The crowd is limited by room, not by time: {cap}."));
         }
-        answer.warnings.extend(crate::stand_ins::StandIns::new(&first.scenario, self.registry()).notes);
+        answer
+            .warnings
+            .extend(crate::stand_ins::StandIns::new(&first.scenario, self.registry()).notes);
         answer.warnings.extend(host::warnings(point.combination.threads, &load));
         let combination = Combination { agents: answer.agents, ..point.combination };
         Ok(BudgetAnswer { budget_ms: question.ms, combination, ..answer })

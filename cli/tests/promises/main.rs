@@ -7,5 +7,7 @@ mod living_crowds;
 mod long_sweeps;
 mod manual_samples;
 mod measured_people;
+mod outcomes;
 mod replay_files;
+mod small_machines;
 mod throng;

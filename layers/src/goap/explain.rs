@@ -227,7 +227,8 @@ impl Minds {
                 }
             }
             let name = |action: usize| &self.behaviour().actions[action].name;
-            let causes = full.iter().map(|(it, why)| format!("`{}` must wait, as {why}", name(*it)));
+            let causes =
+                full.iter().map(|(it, why)| format!("`{}` must wait, as {why}", name(*it)));
             format!("nothing can meet `{part}` for now: {}", causes.collect::<Vec<_>>().join("; "))
         });
         Some(GoalReport { name, conditions: self.conditions(&aim.conditions, query), blocked })
