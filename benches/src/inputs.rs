@@ -1,6 +1,6 @@
 //! A loaded scenario, with the hash that tells it from any other.
 
-use crate::host::memory::Heap;
+use crate::host::{self, memory::Heap};
 use crate::trial::{Point, TIMED_S, Window};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -62,12 +62,14 @@ impl Inputs {
         agents: Option<u64>,
         seed: u64,
     ) -> Result<Self, Problem> {
+        agents.map(|agents| host::check_room(agents, 1.0)).transpose()?;
         let mut options = LoadOptions::default();
         options.agents = agents.map(|agents| u32::try_from(agents).unwrap_or(u32::MAX));
         options.seed = seed;
         options.overrides = parameters.clone().into_iter().collect();
         let (loaded, heap) = Heap::change(|| load_with_digest(&source.name, &options));
         let (scenario, hash) = loaded.map_err(|problem| problem.at(&source.origin))?;
+        host::check_room_for(&scenario, heap.bytes, 1.0)?;
         Ok(Self { scenario, hash, bytes: heap.bytes })
     }
 

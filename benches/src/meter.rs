@@ -40,6 +40,7 @@ impl Metered {
     ) -> Result<Self, Problem> {
         Self::built(0, || {
             let mut snapshot = Snapshot::read(path)?;
+            crate::host::check_room_for(snapshot.scenario(), 0, 1.0)?;
             snapshot.run_on(config.threads, config.simd);
             snapshot.resume(&StandIns::new(snapshot.scenario(), registry).registry)
         })
