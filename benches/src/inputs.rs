@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::rc::Rc;
-use throng_datasets::{LoadOptions, load_with_digest};
+use throng_datasets::{LoadOptions, load_with_digest, written_crowd};
 use throng_layers::{Origin, Problem};
 use throng_sim::{Errand, Scenario};
 
@@ -62,11 +62,12 @@ impl Inputs {
         agents: Option<u64>,
         seed: u64,
     ) -> Result<Self, Problem> {
-        agents.map(|agents| host::check_room(agents, 1.0)).transpose()?;
         let mut options = LoadOptions::default();
         options.agents = agents.map(|agents| u32::try_from(agents).unwrap_or(u32::MAX));
         options.seed = seed;
         options.overrides = parameters.clone().into_iter().collect();
+        let crowd = agents.or_else(|| Some(written_crowd(&source.name, &options)? as u64));
+        crowd.map(|crowd| host::check_room(crowd, 1.0)).transpose()?;
         let (loaded, heap) = Heap::change(|| load_with_digest(&source.name, &options));
         let (scenario, hash) = loaded.map_err(|problem| problem.at(&source.origin))?;
         host::check_room_for(&scenario, heap.bytes, 1.0)?;

@@ -22,5 +22,6 @@ pub use map::read_map;
 #[doc(hidden)]
 pub use {
     check::check, init::init, kind::Kind, load::load_with_digest, map::town_map,
-    scenario::read_scenario, selector::read_policies, tree_xml::read as read_tree,
+    scenario::read_scenario, scenario::written_crowd, selector::read_policies,
+    tree_xml::read as read_tree,
 };

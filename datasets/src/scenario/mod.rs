@@ -1,5 +1,6 @@
 //! Scenario files: from their tables to a [`Scenario`].
 
+mod crowd;
 mod ground;
 mod groups;
 mod lanes;
@@ -7,6 +8,8 @@ mod places;
 mod tables;
 mod timeline;
 mod values;
+
+pub use crowd::written_crowd;
 
 use crate::map::{self, Frame, Outline};
 use crate::{Kind, LoadOptions, TextFile};
