@@ -14,6 +14,8 @@ const AGENT_BYTES: f64 = 830.0;
 const DOUBLING_BYTES: f64 = 320.0;
 /// Bytes that a run needs whatever its crowd.
 const FIXED_BYTES: f64 = 40e6;
+/// Bytes of address space that glibc sets aside for a second thread, if it can.
+const THREAD_BYTES: f64 = 70e6;
 /// Bytes of an agent's keys, readings and remembered targets that [`AGENT_BYTES`] allows for.
 const USUAL_MIND_BYTES: f64 = 80.0;
 
@@ -49,9 +51,10 @@ struct Need {
 impl Need {
     /// With `extra` bytes for each agent.
     fn of(agents: u64, extra: f64, copies: f64) -> Self {
-        let memory = FIXED_BYTES + copies * agents as f64 * (AGENT_BYTES + extra);
+        let crowd = copies * agents as f64 * (AGENT_BYTES + extra);
         let spare = agents.checked_next_power_of_two().map_or(0, |room| room - agents);
-        Self { agents, memory, addresses: memory + spare as f64 * (DOUBLING_BYTES + extra) }
+        let unused = spare as f64 * (DOUBLING_BYTES + extra) + THREAD_BYTES.min(crowd);
+        Self { agents, memory: FIXED_BYTES + crowd, addresses: FIXED_BYTES + crowd + unused }
     }
 
     fn check(self) -> Result<(), Problem> {
@@ -72,7 +75,7 @@ impl Need {
             None if reserves(self.addresses) => return Ok(()),
             None => {
                 let most = largest(self.addresses, reserves);
-                (self.addresses, most, "this process may take (see `ulimit -v` and `ulimit -d`)")
+                (self.addresses, most, "the limits on this process (`ulimit -a`) leave")
             }
         };
         let [needed, there] = [needed, there].map(|bytes| match bytes {
@@ -132,7 +135,7 @@ mod tests {
         for (message, parts) in [
             (refusal(1.0, 5e8, 1e9), ["870 MB", "container can spare only 500 MB"]),
             (refusal(2.0, 1e9, 9e9), ["1.70 GB", "only 1.00 GB"]),
-            (refusal(1.0, 9e9, 6.004e8), ["886 MB", "`ulimit -d`) only 600 MB"]),
+            (refusal(1.0, 9e9, 6.004e8), ["956 MB", "leave only 600 MB"]),
         ] {
             let message = message.unwrap();
             assert!(parts.iter().all(|part| message.contains(part)), "{message}");
