@@ -9,6 +9,8 @@ use throng_sim::{AgentId, Map, Vec2};
 
 const NAVIGATORS: [&str; 3] = ["lanes", "navmesh", "flowfield"];
 const SPEED: f32 = 1.2;
+/// A walker rounds off the corners of its route, most of all between wide streets.
+const TOLERANCE: f32 = 0.04;
 /// With LOD on, the walker is in the last tier, and walks there at its whole speed.
 const FAR: &str = "lod = { distances = [0.01, 0.01, 0.01], far_pace = 1 }";
 
@@ -132,9 +134,8 @@ fn check(file: &str, map: &str, ends: [[f64; 2]; 2]) {
         let Walk { foretold, walked, outcome } = walk(start(file, map, ends, navigation, lod));
         let progress = outcome.progress_m_s.unwrap() as f32;
         let case = format!("{file}, {navigation}, lod {lod}");
-        println!("@ {case} {:.3} {:.3}", progress / SPEED, foretold / walked);
-        assert!((progress / SPEED - 1.0).abs() < 0.5, "{case}: {progress} m/s");
-        assert!((foretold / walked - 1.0).abs() < 0.5, "{case}: {foretold} m for {walked} m");
+        assert!((progress / SPEED - 1.0).abs() < TOLERANCE, "{case}: {progress} m/s");
+        assert!((foretold / walked - 1.0).abs() < TOLERANCE, "{case}: {foretold} m for {walked} m");
         assert_eq!(outcome.stuck, 0, "{case}");
     }
 }

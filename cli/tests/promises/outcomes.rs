@@ -147,10 +147,10 @@ fn stand_ins_do_what_the_file_says_and_every_command_notes_them() {
         "run game.toml --seconds 10 --save half",
         "run --resume half --seconds 11",
         "explain game.toml --agent 0",
-        "budget game.toml --ms 0.0001 --at-least 0 --warm-up 1 --seconds 1",
+        "budget game.toml --ms 0.00001 --warm-up 1 --seconds 1",
         "sweep --scenario game.toml --agents 10 --seeds 1 --out swept",
     ] {
-        let told = desk.done(words).err;
+        let told = desk.run(words).err;
         let kinds = ["action `animated`", "sensor `ears`", "sensor `sky`", "target `cover`"];
         let noted = |kind| told.contains(&format!("{kind} is timed with a stand-in"));
         assert!(kinds.into_iter().all(noted), "{words}: {told}");

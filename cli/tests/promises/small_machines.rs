@@ -17,8 +17,12 @@ const TWO_GB: &str = "ulimit -v 2000000; exec";
 #[test]
 fn a_crowd_too_large_for_memory_is_refused_with_both_figures() {
     let desk = Desk::new();
-    desk.write("huge.toml", "format = 1\nmap.field = {}\ngroup = [{ count = 5000000 }]");
-    for words in ["run town --agents 5000000", "explain huge.toml --agent 0"] {
+    desk.write("huge.toml", "format = 1\nmap.town = {}\ngroup = [{ count = 5000000 }]");
+    for words in [
+        "run town --agents 5000000",
+        "run town --set group.count=5000000",
+        "explain huge.toml --agent 0",
+    ] {
         let ran = under(&desk, TWO_GB, words);
         let told = String::from_utf8(ran.stderr).unwrap();
         assert_eq!(ran.status.code(), Some(2), "{told}");

@@ -2,6 +2,7 @@
 
 mod bad_files;
 mod built_ins;
+mod full_places;
 mod known_failures;
 mod life_cycle;
 mod optimal_plans;
