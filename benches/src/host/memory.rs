@@ -59,11 +59,9 @@ fn count(bytes: i64, allocations: i64) {
 // SAFETY: every call goes to `System` unchanged, and counting neither allocates nor unwinds.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as i64, 1);
         // SAFETY: the caller keeps `GlobalAlloc::alloc`'s contract.
-        let pointer = unsafe { System.alloc(layout) };
-        // Asking whether a crowd fits is an allocation that may fail, and is then never freed.
-        count(if pointer.is_null() { 0 } else { layout.size() as i64 }, 1);
-        pointer
+        unsafe { System.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {

@@ -1,7 +1,7 @@
 //! Whether a crowd will fit in memory, asked before it is built: running out aborts the process,
 //! or has it killed, with no word of why.
 
-use std::hint::black_box;
+use memmap2::MmapMut;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use throng_layers::Problem;
 use throng_reports::numbers::count;
@@ -102,12 +102,10 @@ fn free_memory() -> Option<(f64, &'static str)> {
     group.into_iter().chain([machine]).min().map(|(bytes, limit)| (bytes as f64, limit))
 }
 
-/// Asking is the one test that every limit on address space answers to. Nothing is written.
+/// Asking is the one test that every limit on address space answers to. Nothing is written. The
+/// allocator is not asked, because glibc answers a refusal by setting aside another arena for good.
 fn can_reserve(bytes: f64) -> bool {
-    let mut room = Vec::<u8>::new();
-    let reserved = room.try_reserve_exact(bytes as usize).is_ok();
-    black_box(room);
-    reserved
+    MmapMut::map_anon(bytes as usize).is_ok()
 }
 
 /// The most bytes under `refused` that `reserves` grants, to within a megabyte.
