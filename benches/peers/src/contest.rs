@@ -1,17 +1,25 @@
 //! Timing us and our peers in turn, and saying how they compare.
 //!
-//! Times on a shared machine drift by tens of percent, so a ratio is only ever taken between two
-//! laps of one round, and its interval comes from the rounds.
+//! A lap on one seed does the same work each time, so whatever differs between its replays is the
+//! machine. Each step keeps its best time: a step that is dear in itself stays dear, and an
+//! interruption drops out. A machine can be slow for seconds on end, so the sides and the seeds take
+//! turns, which spreads each lap's replays over the whole contest. Intervals come from the seeds.
 
+use crate::replays::{Lap, Replays, Statistic, mean};
 use std::io::{self, Write};
 use throng_reports::statistics::{Estimate, typical};
 
-/// One timed run of one side.
-pub(crate) struct Lap {
-    /// For each unit of the contest's work.
-    pub(crate) nanoseconds: f64,
-    /// What the run achieved, as label and value. It is shown beside the time, as a mean of rounds.
-    pub(crate) figures: Vec<(&'static str, f64)>,
+/// Two halves of two, so that each half has a best to choose.
+pub(crate) const FEWEST_REPLAYS: usize = 4;
+/// A time has settled when the earlier and the later replays give it within this factor.
+const AGREEMENT: f64 = 1.03;
+
+/// How long a contest may go on.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub(crate) seeds: u64,
+    /// Of each lap. A contest ends sooner once every side's time has settled.
+    pub(crate) most_replays: usize,
 }
 
 /// What we claim of a side's time over the first side's.
@@ -32,17 +40,31 @@ impl Bound {
     }
 }
 
+/// Runs one seed's lap from its start.
+type Replay = Box<dyn FnMut() -> Lap>;
+
 /// Us, or a peer.
 pub(crate) struct Side {
     name: String,
     bound: Option<Bound>,
-    lap: Box<dyn FnMut(u64) -> Lap>,
+    statistic: Statistic,
+    prepare: Box<dyn FnMut(u64) -> Replay>,
 }
 
 impl Side {
-    /// `lap` takes the round's seed, which is the same for every side.
-    pub(crate) fn new(name: impl Into<String>, lap: impl FnMut(u64) -> Lap + 'static) -> Self {
-        Self { name: name.into(), bound: None, lap: Box::new(lap) }
+    /// `prepare` is called once for each seed, and every side gets the same seeds. What it returns is
+    /// called for each replay, and must do the same work each time.
+    pub(crate) fn new<R: FnMut() -> Lap + 'static>(
+        name: impl Into<String>,
+        mut prepare: impl FnMut(u64) -> R + 'static,
+    ) -> Self {
+        let prepare = Box::new(move |seed| Box::new(prepare(seed)) as Replay);
+        Self { name: name.into(), bound: None, statistic: mean, prepare }
+    }
+
+    /// This side's time is `statistic` of its steps, in place of their mean.
+    pub(crate) fn judged_by(self, statistic: Statistic) -> Self {
+        Self { statistic, ..self }
     }
 
     /// We claim to be at least `times` as fast as this peer.
@@ -68,42 +90,81 @@ pub(crate) struct Contest {
 
 impl Contest {
     /// Runs it, prints a line for each side, and says whether every bound was met.
-    pub(crate) fn run(self, rounds: u64, out: &mut dyn Write) -> io::Result<bool> {
+    pub(crate) fn run(self, effort: Effort, out: &mut dyn Write) -> io::Result<bool> {
         writeln!(out, "{}: {}", self.name, self.summary)?;
         let mut sides = (self.sides)();
-        let mut laps: Vec<Vec<Lap>> = sides.iter().map(|_| Vec::new()).collect();
-        for round in 0..rounds {
-            // A different side goes first in each round.
-            for turn in 0..sides.len() {
-                let side = (turn + round as usize) % sides.len();
-                laps[side].push((sides[side].lap)(round + 1));
-            }
-        }
+        let timed = race(&mut sides, effort);
         let width = sides.iter().map(|side| side.name.chars().count()).max().unwrap_or(0);
         let mut met = true;
-        for (index, (side, own)) in sides.iter().zip(&laps).enumerate() {
-            let time = typical(&own.iter().map(|lap| lap.nanoseconds).collect::<Vec<_>>()).value;
-            let ratio = (index > 0).then(|| ratio(own, &laps[0]));
+        for (index, (side, own)) in sides.iter().zip(&timed).enumerate() {
+            let [time, seen] = [Replays::best, Replays::seen].map(|time| over_seeds(own, time));
+            let ratio = (index > 0).then(|| ratio(own, &timed[0]));
             let judged = ratio.zip(side.bound).map(|(ratio, bound)| bound.judge(ratio.value));
             let (holds, verdict) = judged.unwrap_or((true, String::new()));
             met &= holds;
             let ratio = ratio.map_or(String::new(), describe);
             let line = format!(
-                "{:width$} {time:>11.1} ns  {ratio:26} {verdict:20} {}",
+                "{:width$} {time:>11.1} ns {:22} {ratio:22} {verdict:20} {}",
                 side.name,
+                format!("(as seen {seen:.1})"),
                 figures(own)
             );
             writeln!(out, "  {}", line.trim_end())?;
+        }
+        let (seeds, replays) = (timed[0].len(), timed[0][0].count());
+        writeln!(out, "  Seeds: {seeds}. Replays of each: {replays}.")?;
+        for (side, own) in sides.iter().zip(&timed).filter(|(_, own)| !settled(own)) {
+            writeln!(
+                out,
+                "  NOT SETTLED: the earlier and the later replays of \"{}\" differ by {:.0}%. \
+                 Raise --replays, or use a quieter machine.",
+                side.name,
+                100.0 * (disagreement(own) - 1.0)
+            )?;
         }
         writeln!(out)?;
         Ok(met)
     }
 }
 
-/// How many times as long `theirs` took as `ours`, round by round.
-fn ratio(theirs: &[Lap], ours: &[Lap]) -> Estimate {
-    let ratios =
-        theirs.iter().zip(ours).map(|(theirs, ours)| theirs.nanoseconds / ours.nanoseconds);
+/// Each side's replays, seed by seed. A best falls with the number of tries, so all get as many.
+fn race(sides: &mut [Side], effort: Effort) -> Vec<Vec<Replays>> {
+    let seeds = 1..=effort.seeds;
+    let mut laps: Vec<Vec<Replay>> =
+        sides.iter_mut().map(|side| seeds.clone().map(&mut side.prepare).collect()).collect();
+    let empty = |side: &Side| seeds.clone().map(|_| Replays::new(side.statistic)).collect();
+    let mut timed: Vec<Vec<Replays>> = sides.iter().map(empty).collect();
+    for replay in 1..=effort.most_replays {
+        for seed in 0..laps[0].len() {
+            // A different side goes first each time.
+            for side in (0..sides.len()).map(|turn| (turn + seed + replay) % sides.len()) {
+                timed[side][seed].add(laps[side][seed]());
+            }
+        }
+        if replay >= FEWEST_REPLAYS && timed.iter().all(|own| settled(own)) {
+            break;
+        }
+    }
+    timed
+}
+
+fn over_seeds(seeds: &[Replays], time: impl Fn(&Replays) -> f64) -> f64 {
+    typical(&seeds.iter().map(time).collect::<Vec<_>>()).value
+}
+
+/// The factor between the times that the two halves of the replays give: 1 or more.
+fn disagreement(seeds: &[Replays]) -> f64 {
+    let [earlier, later] = [0, 1].map(|half| over_seeds(seeds, |seed| seed.halves()[half]));
+    (earlier / later).max(later / earlier)
+}
+
+fn settled(seeds: &[Replays]) -> bool {
+    disagreement(seeds) <= AGREEMENT
+}
+
+/// How many times as long `theirs` took as `ours`, seed by seed.
+fn ratio(theirs: &[Replays], ours: &[Replays]) -> Estimate {
+    let ratios = theirs.iter().zip(ours).map(|(theirs, ours)| theirs.best() / ours.best());
     typical(&ratios.collect::<Vec<_>>())
 }
 
@@ -115,11 +176,9 @@ fn describe(ratio: Estimate) -> String {
     format!("{:.decimals$}x{interval}", ratio.value)
 }
 
-fn figures(laps: &[Lap]) -> String {
-    let mean =
-        |index: usize| laps.iter().map(|lap| lap.figures[index].1).sum::<f64>() / laps.len() as f64;
-    let shown = laps[0].figures.iter().enumerate().map(|(index, (label, _))| {
-        let value = mean(index);
+fn figures(seeds: &[Replays]) -> String {
+    let shown = seeds[0].figures().iter().enumerate().map(|(index, (label, _))| {
+        let value = mean(&seeds.iter().map(|seed| seed.figures()[index].1).collect::<Vec<_>>());
         let decimals = if value.fract() == 0.0 {
             0
         } else {
@@ -134,33 +193,57 @@ fn figures(laps: &[Lap]) -> String {
 mod tests {
     use super::*;
 
-    /// The machine slows by half from round to round, and the peer always takes four times as long.
-    fn contest(floor: f64) -> (bool, String) {
-        let side = |name, cost: f64| {
-            Side::new(name, move |round| Lap {
-                nanoseconds: cost * 1.5_f64.powi(round as i32),
-                figures: vec![("progress", 1.25)],
-            })
-        };
-        let sides = Box::new(move || vec![side("throng", 10.0), side("peer", 40.0).floor(floor)]);
-        let mut out = Vec::new();
-        let met =
-            Contest { name: "a".into(), summary: "b".into(), sides }.run(5, &mut out).unwrap();
-        (met, String::from_utf8(out).unwrap())
+    /// A side of ten steps, each of which takes `time(replay, step)`.
+    fn side(name: &str, time: fn(i32, i32) -> f64) -> Side {
+        Side::new(name, move |_| {
+            let mut replay = 0;
+            move || {
+                replay += 1;
+                let steps = (0..10).map(|step| time(replay, step)).collect();
+                Lap { steps, figures: vec![("progress", 1.25)] }
+            }
+        })
+    }
+
+    fn against(peer: Side) -> (bool, String) {
+        let sides = Box::new(move || vec![side("throng", |_, _| 10.0), peer]);
+        let (mut out, effort) = (Vec::new(), Effort { seeds: 3, most_replays: 12 });
+        let met = Contest { name: "a".into(), summary: "b".into(), sides }.run(effort, &mut out);
+        (met.unwrap(), String::from_utf8(out).unwrap())
     }
 
     #[test]
-    fn drift_between_rounds_does_not_widen_a_ratio() {
-        let (met, text) = contest(3.0);
-        assert!(
-            met && text.contains("4.00x (4.00 to 4.00)") && text.contains("progress 1.25"),
-            "{text}"
-        );
+    fn an_interruption_in_every_replay_shows_only_in_the_time_as_seen() {
+        let interrupted = |replay, step| if replay == step { 440.0 } else { 40.0 };
+        let (met, text) = against(side("peer", interrupted).floor(3.0));
+        assert!(met && text.contains("40.0 ns (as seen 80.0)"), "{text}");
+        assert!(text.contains("4.00x (4.00 to 4.00)") && text.contains("progress 1.25"), "{text}");
+        assert!(text.contains("Replays of each: 4.") && !text.contains("NOT SETTLED"), "{text}");
+    }
+
+    #[test]
+    fn a_step_that_is_dear_in_every_replay_stays_dear() {
+        let spiked = side("peer", |_, step| if step == 7 { 90.0 } else { 10.0 });
+        let (met, text) = against(spiked.judged_by(|steps| steps[9]).ceiling(3.0));
+        assert!(!met && text.contains("9.00x") && text.contains("ceiling 3x MISSED"), "{text}");
+    }
+
+    #[test]
+    fn a_slow_spell_is_waited_out() {
+        let (_, text) = against(side("peer", |replay, _| if replay <= 3 { 58.0 } else { 40.0 }));
+        assert!(text.contains("4.00x") && text.contains("Replays of each: 8."), "{text}");
+    }
+
+    #[test]
+    fn a_time_that_never_settles_says_so() {
+        let (_, text) = against(side("peer", |replay, _| 40.0 * 1.1_f64.powi(replay)));
+        assert!(text.contains("Replays of each: 12."), "{text}");
+        assert!(text.contains("replays of \"peer\" differ by 77%"), "{text}");
     }
 
     #[test]
     fn a_ratio_under_its_floor_is_a_miss() {
-        let (met, text) = contest(5.0);
+        let (met, text) = against(side("peer", |_, _| 40.0).floor(5.0));
         assert!(!met && text.contains("floor 5x MISSED"), "{text}");
     }
 }

@@ -4,10 +4,11 @@
 mod contest;
 mod decisions;
 mod movement;
+mod replays;
 mod scaling;
 
 use clap::Parser;
-use contest::Contest;
+use contest::{Contest, Effort, FEWEST_REPLAYS};
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 use throng_layers::Problem;
@@ -17,9 +18,12 @@ use throng_layers::Problem;
 struct Arguments {
     /// Run only the contests whose name contains one of these
     names: Vec<String>,
-    /// Laps of each side
-    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u64).range(2..=1000))]
-    rounds: u64,
+    /// Seeds that each side runs; the intervals come from them
+    #[arg(long, visible_alias = "rounds", default_value_t = 3, value_parser = clap::value_parser!(u64).range(2..=1000))]
+    seeds: u64,
+    /// Most replays of each lap; a contest ends sooner once its times have settled
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(FEWEST_REPLAYS as i64..=1000))]
+    replays: u16,
 }
 
 fn contests() -> Vec<Contest> {
@@ -30,17 +34,18 @@ fn contests() -> Vec<Contest> {
     contests
 }
 
-fn run(contests: Vec<Contest>, rounds: u64) -> io::Result<bool> {
+fn run(contests: Vec<Contest>, effort: Effort) -> io::Result<bool> {
     let out = &mut io::stdout().lock();
     writeln!(
         out,
-        "Each ratio is that side's time over the first side's, with a 95% interval from {rounds} rounds.\n"
+        "A time is taken from each step's best replay; \"as seen\" is the middling replay, interruptions and all.\n\
+         Each ratio is that side's time over the first side's, with a 95% interval from the seeds.\n"
     )?;
-    contests.into_iter().try_fold(true, |met, contest| Ok(contest.run(rounds, out)? && met))
+    contests.into_iter().try_fold(true, |met, contest| Ok(contest.run(effort, out)? && met))
 }
 
 fn main() -> ExitCode {
-    let Arguments { names, rounds } = Arguments::parse();
+    let Arguments { names, seeds, replays } = Arguments::parse();
     let mut contests = contests();
     let selects = |name: &String, contest: &Contest| contest.name.contains(&name.to_lowercase());
     if let Some(name) = names.iter().find(|name| !contests.iter().any(|c| selects(name, c))) {
@@ -54,7 +59,7 @@ fn main() -> ExitCode {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, so its ratios mean nothing; add --release");
     }
-    match run(contests, rounds) {
+    match run(contests, Effort { seeds, most_replays: replays.into() }) {
         Ok(met) => ExitCode::from(u8::from(!met)),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {

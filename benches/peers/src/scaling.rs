@@ -1,10 +1,9 @@
 //! Throng against itself on `town`: larger crowds, more threads, LOD, and its worst ticks.
 //!
-//! A town takes too long to warm up for every lap, so each side keeps one and times its next
-//! stretch. The sides of a contest cover the same simulated seconds.
+//! A town takes too long to warm up for every lap, so each lap resumes a snapshot of it.
 
-use crate::contest::{Contest, Lap, Side};
-use std::time::Instant;
+use crate::contest::{Contest, Side};
+use crate::replays::{Lap, Statistic, mean, median, time_step};
 use throng_datasets::LoadOptions;
 use throng_reports::statistics::quantile;
 use throng_sim::{Config, Simulation};
@@ -29,44 +28,27 @@ fn config(threads: usize, lod: &str) -> Config {
     config
 }
 
-/// Each tick's nanoseconds per agent, least first.
-fn time(town: &mut Simulation, ticks: u32) -> Vec<f64> {
-    let tick = |_| {
-        let began = Instant::now();
-        town.tick();
-        began.elapsed().as_nanos() as f64 / town.scenario().agents() as f64
+/// Resumes `town` as it now stands, and times `ticks` of it after `lead_in`.
+fn replay(town: &Simulation, lead_in: u32, ticks: u32) -> impl Fn() -> Lap + use<> {
+    let (saved, agents) = (town.snapshot(), town.scenario().agents() as usize);
+    move || {
+        let mut town = saved.resume(&Default::default()).expect("a snapshot resumes");
+        (0..lead_in).for_each(|_| town.tick());
+        let steps = (0..ticks).map(|_| time_step(agents, || town.tick())).collect();
+        let awake = town.agents().filter(|agent| agent.awake).count();
+        Lap { steps, figures: vec![("awake", awake as f64)] }
+    }
+}
+
+fn side(name: &str, agents: u32, config: &Config, ticks: u32, statistic: Statistic) -> Side {
+    let mut config = config.clone();
+    let prepare = move |seed| {
+        config.seed = seed;
+        let mut town = start("town", agents, &config);
+        (0..WARM_UP).for_each(|_| town.tick());
+        replay(&town, 4, ticks)
     };
-    let mut times: Vec<f64> = (0..ticks).map(tick).collect();
-    times.sort_by(f64::total_cmp);
-    times
-}
-
-fn lap(nanoseconds: f64, town: &Simulation) -> Lap {
-    let awake = town.agents().filter(|agent| agent.awake).count();
-    let figures = vec![
-        ("tick (ms)", nanoseconds * town.scenario().agents() as f64 / 1e6),
-        ("awake", awake as f64),
-    ];
-    Lap { nanoseconds, figures }
-}
-
-/// A side whose laps are summed up by `measure`.
-fn side(name: &str, agents: u32, config: &Config, ticks: u32, measure: fn(&[f64]) -> f64) -> Side {
-    let mut town = start("town", agents, config);
-    time(&mut town, WARM_UP);
-    Side::new(name, move |_| {
-        // The other side has had the caches.
-        town.tick();
-        lap(measure(&time(&mut town, ticks)), &town)
-    })
-}
-
-fn mean(ticks: &[f64]) -> f64 {
-    ticks.iter().sum::<f64>() / ticks.len() as f64
-}
-
-fn median(ticks: &[f64]) -> f64 {
-    quantile(ticks, 0.5)
+    Side::new(name, prepare).judged_by(statistic)
 }
 
 fn contest(name: &str, summary: &str, sides: impl FnOnce() -> Vec<Side> + 'static) -> Contest {
@@ -99,38 +81,29 @@ fn evenness(lod: &'static str) -> Contest {
 
 /// The slowest tick in the seconds after a scenario's event, against the median before it.
 fn worst_frame(name: &'static str, lod: &'static str) -> Contest {
-    contest(
-        &format!("worst-{name}"),
-        &format!("10000 agents, lod {lod}, the worst tick"),
-        move || {
-            let mut town = start(&format!("town-{name}"), 10_000, &config(1, lod));
+    let around = move |label, lead_in, ticks| {
+        Side::new(label, move |seed| {
+            let mut config = config(1, lod);
+            config.seed = seed;
+            let mut town = start(&format!("town-{name}"), 10_000, &config);
             let scenario = town.scenario();
-            let cues = scenario
-                .events
-                .iter()
-                .map(|event| event.at)
-                .chain(scenario.groups.iter().map(|g| g.enters_at));
+            let events = scenario.events.iter().map(|event| event.at);
+            let cues = events.chain(scenario.groups.iter().map(|group| group.enters_at));
             let cue = cues.filter(|&at| at > 0.0).fold(scenario.seconds, f32::min);
             while town.time() < f64::from(cue) - 6.0 {
                 town.tick();
             }
-            let saved = town.snapshot();
-            let around = move |before, after, measure: fn(&[f64]) -> f64| {
-                let saved = saved.clone();
-                move |_| {
-                    let mut town = saved.resume(&Default::default()).expect("a snapshot resumes");
-                    time(&mut town, before);
-                    let per_agent = time(&mut town, after);
-                    lap(measure(&per_agent), &town)
-                }
-            };
-            let slowest = |ticks: &[f64]| quantile(ticks, 1.0);
-            vec![
-                Side::new("median tick before", around(60, 110, median)),
-                Side::new("slowest tick in 8 s after", around(170, 250, slowest)).ceiling(3.0),
-            ]
-        },
-    )
+            replay(&town, lead_in, ticks)
+        })
+    };
+    let summary = format!("10000 agents, lod {lod}, the worst tick");
+    contest(&format!("worst-{name}"), &summary, move || {
+        let after = around("slowest tick in 8 s after", 170, 250);
+        vec![
+            around("median tick before", 60, 110).judged_by(median),
+            after.judged_by(|ticks| quantile(ticks, 1.0)).ceiling(3.0),
+        ]
+    })
 }
 
 pub(crate) fn contests() -> Vec<Contest> {

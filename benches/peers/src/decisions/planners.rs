@@ -1,11 +1,16 @@
 //! `astar` against three GOAP crates. Each builds its actions once, then plans from scratch each time.
 
 use super::domains::Task;
-use crate::contest::{Contest, Lap, Side};
+use crate::contest::{Contest, Side};
+use crate::replays::{Lap, time_step};
+use std::cell::RefCell;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::rc::Rc;
 
-const LAP: Duration = Duration::from_millis(40);
+/// Batches of plans in a lap.
+const BATCHES: usize = 10;
+/// The least nanoseconds in a batch.
+const BATCH: f64 = 1e6;
 
 pub(super) fn contest(task: Task, floor: f64) -> Contest {
     let (steps, flags, length) = (task.steps.len(), task.flags.len(), task.best.1);
@@ -20,23 +25,23 @@ pub(super) fn contest(task: Task, floor: f64) -> Contest {
     Contest { name, summary, sides: Box::new(sides) }
 }
 
-/// Times `plan`, whose answer has been checked. The clock is read once for each doubling.
-fn timed<R>(
-    name: &str,
-    task: &Task,
-    answer: &[String],
-    mut plan: impl FnMut() -> R + 'static,
-) -> Side {
+/// Times `plan`, whose answer has been checked. The clock is read once for each batch.
+fn timed<R>(name: &str, task: &Task, answer: &[String], plan: impl FnMut() -> R + 'static) -> Side {
     task.check(answer);
     let figures = vec![("cost", f64::from(task.best.0)), ("steps", answer.len() as f64)];
+    let plan = Rc::new(RefCell::new(plan));
+    let batch = move |plans: usize| {
+        let mut plan = plan.borrow_mut();
+        time_step(plans, || (0..plans).for_each(|_| drop(black_box(plan()))))
+    };
+    let mut plans = 1;
+    while batch(plans) * (plans as f64) < BATCH {
+        plans *= 2;
+    }
     Side::new(name, move |_| {
-        let (start, mut plans) = (Instant::now(), 0_u32);
-        while start.elapsed() < LAP {
-            (0..=plans).for_each(|_| drop(black_box(plan())));
-            plans = 2 * plans + 1;
-        }
-        Lap {
-            nanoseconds: start.elapsed().as_nanos() as f64 / f64::from(plans),
+        let (batch, figures) = (batch.clone(), figures.clone());
+        move || Lap {
+            steps: (0..BATCHES).map(|_| batch(plans)).collect(),
             figures: figures.clone(),
         }
     })

@@ -3,9 +3,9 @@
 //! Every side's goals are checked against plain `if`s, for every agent on every tick.
 
 use super::heap;
-use crate::contest::{Contest, Lap, Side};
+use crate::contest::{Contest, Side};
+use crate::replays::{Lap, time_step};
 use bonsai_bt::{Action, BT, Behavior, Event, Select, Sequence, Status, UpdateArgs};
-use std::time::{Duration, Instant};
 use throng_datasets::{TextFile, read_tree};
 use throng_layers::goal::{GoalStatus, Goals, Policy, SELECTORS, SelectBatch, SelectorSetup};
 use throng_layers::keys::{Facts, KeyNames};
@@ -42,7 +42,7 @@ fn guard_holds(goal: usize, keys: &Keys) -> bool {
 }
 
 fn side(name: &str, build: fn() -> Ticker) -> Side {
-    Side::new(name, move |seed| {
+    let lap = move |seed| {
         let mut random = Random::keyed(seed, "tree keys", &[]);
         let mut keys: Vec<Keys> =
             (0..AGENTS).map(|_| KEYS.map(|_| random.below(101) as i32)).collect();
@@ -52,16 +52,14 @@ fn side(name: &str, build: fn() -> Ticker) -> Side {
             tick(0, &keys, &mut goals);
             tick
         });
-        let (mut spent, mut switches) = (Duration::ZERO, 0);
+        let (mut steps, mut switches) = (Vec::new(), 0);
         for index in 1..=TICKS {
             // Each key rises and wraps, so that an agent changes goal about once in two seconds.
             keys.as_flattened_mut()
                 .iter_mut()
                 .for_each(|key| *key = (*key + random.below(2) as i32) % 101);
             let before = goals.clone();
-            let start = Instant::now();
-            tick(index, &keys, &mut goals);
-            spent += start.elapsed();
+            steps.push(time_step(AGENTS, || tick(index, &keys, &mut goals)));
             for ((keys, goal), before) in keys.iter().zip(&goals).zip(&before) {
                 let expected = (0..WANDER).find(|&goal| guard_holds(goal.into(), keys));
                 assert_eq!(
@@ -77,8 +75,9 @@ fn side(name: &str, build: fn() -> Ticker) -> Side {
             ("heap bytes per agent", (bytes as f64 / AGENTS as f64).round()),
             ("switches per tick", f64::from(switches) / ticks),
         ];
-        Lap { nanoseconds: spent.as_nanos() as f64 / ticks, figures }
-    })
+        Lap { steps, figures }
+    };
+    Side::new(name, move |seed| move || lap(seed))
 }
 
 fn xml() -> String {

@@ -6,12 +6,12 @@
 mod dodgy;
 mod rustsim;
 
-use crate::contest::{Contest, Lap, Side};
+use crate::contest::{Contest, Side};
+use crate::replays::{Lap, time_step};
 use dodgy::Dodgy;
 use rustsim::Rustsim;
 use rustsim_crowd::social_force::{step_scratch, step_scratch_simd};
 use std::hint::black_box;
-use std::time::{Duration, Instant};
 use throng_benches::validate::Overlaps;
 use throng_datasets::LoadOptions;
 use throng_sim::{Config, Errand, Scenario, Simulation, Start, Vec2};
@@ -112,15 +112,15 @@ fn walkers(scenario: &Scenario) -> Vec<Walker> {
 
 /// Nanoseconds per agent-step over the timed steps, and the overlap in them.
 fn time(crowd: &mut impl Crowd, radius: f32) -> Lap {
-    let (mut spent, mut overlaps) = (Duration::ZERO, Overlaps::default());
+    let (mut steps, mut overlaps) = (Vec::new(), Overlaps::default());
     for _ in 0..TIMED / SAMPLE_PERIOD {
-        let began = Instant::now();
-        (0..SAMPLE_PERIOD).for_each(|_| black_box(&mut *crowd).step());
-        spent += began.elapsed();
+        for _ in 0..SAMPLE_PERIOD {
+            steps.push(time_step(AGENTS as usize, || black_box(&mut *crowd).step()));
+        }
         overlaps.sample(crowd.positions(), radius);
     }
     Lap {
-        nanoseconds: spent.as_nanos() as f64 / (TIMED as f64 * f64::from(AGENTS)),
+        steps,
         figures: vec![("overlap share", overlaps.share()), ("deepest (m)", overlaps.deepest())],
     }
 }
@@ -129,9 +129,9 @@ fn time(crowd: &mut impl Crowd, radius: f32) -> Lap {
 fn on_crossing<C: Crowd>(
     name: &str,
     density: f32,
-    make: impl Fn(&Scenario, &[Walker], u64) -> C + 'static,
+    make: impl Fn(&Scenario, &[Walker], u64) -> C + Copy + 'static,
 ) -> Side {
-    Side::new(name, move |seed| {
+    let lap = move |seed| {
         let scenario = load("crossing", seed, Some(density));
         let walkers = walkers(&scenario);
         let mut crowd = make(&scenario, &walkers, seed);
@@ -146,7 +146,8 @@ fn on_crossing<C: Crowd>(
             (before - distance_left(&crowd)) / f64::from(AGENTS as f32 * TIMED as f32 * DT);
         lap.figures.insert(0, ("progress (m/s)", progress));
         lap
-    })
+    };
+    Side::new(name, move |seed| move || lap(seed))
 }
 
 fn dodgy(name: &str, density: f32) -> Side {
@@ -190,7 +191,7 @@ fn town() -> Contest {
         ),
         sides: Box::new(move || {
             vec![
-                Side::new("throng on town", ours),
+                Side::new("throng on town", move |seed| move || ours(seed)),
                 dodgy("dodgy_2d on crossing at 0.5 /m²", 0.5).floor(3.0),
             ]
         }),
