@@ -10,7 +10,7 @@ mod runner;
 mod tracks;
 
 pub use overlaps::Overlaps;
-pub use throng_reports::validation::{Check, Role, Validation};
+pub use throng_reports::validation::{Check, Realism, Role, Validation};
 pub use tracks::{Tracks, Traffic};
 
 use runner::Runner;

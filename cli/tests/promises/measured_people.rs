@@ -29,6 +29,14 @@ fn a_part_that_passes_exits_0_and_draws_its_plot() {
     assert!(desk.read("plots/doors.svg").contains("Simulated, held out"));
     let stored: Value = serde_json::from_str(&desk.read("plots/validation.json")).unwrap();
     assert_eq!(stored["checks"][1]["role"], "held_out");
+    let error = |check: usize| {
+        (stored["checks"][check]["value"].as_f64().unwrap()
+            - stored["checks"][check]["measured"].as_f64().unwrap())
+        .abs()
+    };
+    let (held_out, fitted) = (&stored["realism"][0], &stored["realism"][1]);
+    assert!(held_out["role"] == "held_out" && fitted["role"] == "fitted", "{stored}");
+    assert!((held_out["mean_error"].as_f64().unwrap() - error(1).midpoint(error(4))).abs() < 1e-9);
 }
 
 #[test]

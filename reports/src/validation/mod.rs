@@ -1,9 +1,18 @@
 //! What `throng validate` found: simulated figures beside measured ones, as a table and as plots.
 
 mod plots;
+mod realism;
+
+pub use realism::Realism;
 
 use serde::Serialize;
 use std::fmt;
+
+/// What must be said beside any figure that is called held out.
+const ROLES: [&str; 2] = [
+    "Fitted and held out refer to the default parameters of `force`.",
+    "Held out is not fully blind: of two late fits, the one that passed those checks was kept.",
+];
 
 /// Every check of one avoidance choice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -15,6 +24,8 @@ pub struct Validation {
     pub seeds: u32,
     /// In the order of the table.
     pub checks: Vec<Check>,
+    /// The errors against measured people, the held-out measurements apart from the fitted ones.
+    pub realism: Vec<Realism>,
 }
 
 /// One simulated figure, and the range that it must lie in.
@@ -57,6 +68,16 @@ pub enum Role {
     Summary,
 }
 
+impl Role {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Fitted => "fitted",
+            Self::HeldOut => "held out",
+            Self::Summary => "",
+        }
+    }
+}
+
 /// A check's place in a plot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -95,7 +116,8 @@ impl Check {
 impl Validation {
     /// The checks of `avoidance`, over `seeds` seeds.
     pub fn new(avoidance: impl Into<String>, seeds: u32, checks: Vec<Check>) -> Self {
-        Self { avoidance: avoidance.into(), seeds, checks }
+        let realism = Realism::of(checks.iter());
+        Self { avoidance: avoidance.into(), seeds, checks, realism }
     }
 
     /// Whether every check passed.
@@ -128,12 +150,7 @@ impl fmt::Display for Validation {
                 let verdict = if check.passed() { "ok" } else { "MISS" };
                 let (value, measured) =
                     (number(check.value), check.measured.map_or(String::new(), number));
-                let role = match check.role {
-                    Role::Fitted => "fitted",
-                    Role::HeldOut => "held out",
-                    Role::Summary => "",
-                };
-                let (name, range) = (&check.name, check.range());
+                let (name, range, role) = (&check.name, check.range(), check.role.label());
                 let line = format!(
                     "{verdict:5} {name:width$} {value:>9} {measured:>9}  {range:15} {role}"
                 );
@@ -147,8 +164,13 @@ impl fmt::Display for Validation {
             }
             writeln!(f)?;
         }
+        for quantity in self.realism.chunk_by(|a, b| a.quantity == b.quantity) {
+            writeln!(f, "Against measured people, {}", quantity[0].quantity)?;
+            quantity.iter().try_for_each(|realism| writeln!(f, "  {realism}"))?;
+            writeln!(f)?;
+        }
         let (all, passed) = (self.checks.len(), self.checks.iter().filter(|c| c.passed()).count());
-        writeln!(f, "Fitted and held out refer to the default parameters of `force`.")?;
+        writeln!(f, "{}", ROLES.join("\n"))?;
         let seeds =
             if self.seeds == 1 { "1 seed".to_owned() } else { format!("{} seeds", self.seeds) };
         writeln!(f, "`{}` passes {passed} of {all} checks, over {seeds}.", self.avoidance)

@@ -1,6 +1,6 @@
 //! Simulated against measured people: speed by density, and flow by door width.
 
-use super::{Check, Point, Role, Validation};
+use super::{Check, Point, ROLES, Realism, Role, Validation};
 use plotters::coord::{Shift, types::RangedCoordf64};
 use plotters::prelude::*;
 use std::error::Error;
@@ -16,6 +16,8 @@ const HELD_OUT: RGBColor = RGBColor(213, 94, 0);
 const MEASURED: RGBColor = RGBColor(40, 40, 40);
 const FAINT: RGBColor = RGBColor(150, 150, 150);
 const FONT: &str = "sans-serif";
+/// Pixels.
+const NOTE_HEIGHT: u32 = 20;
 
 pub(super) fn all(validation: &Validation) -> Vec<(&'static str, String)> {
     let placed = |pick: fn(Point) -> Option<f64>| -> Placed<'_> {
@@ -25,17 +27,18 @@ pub(super) fn all(validation: &Validation) -> Vec<(&'static str, String)> {
     let two_way = placed(|point| if let Point::TwoWay(x) = point { Some(x) } else { None });
     let doors = placed(|point| if let Point::Door(x) = point { Some(x) } else { None });
     let title = |what: &str| format!("{what}: {} against measured people", validation.avoidance);
-    let corridors = sheet(&title("Walking speed"), 1040, &one_way, |area| {
-        let (left, right) = area.split_horizontally(520);
-        corridor(&left, "One-way corridor", &one_way)?;
-        corridor(&right, "Two-way corridor", &two_way)
-    });
+    let corridors =
+        sheet(&title("Walking speed"), 1040, &[&one_way[..], &two_way].concat(), |area| {
+            let (left, right) = area.split_horizontally(520);
+            corridor(&left, "One-way corridor", &one_way)?;
+            corridor(&right, "Two-way corridor", &two_way)
+        });
     let doors = sheet(&title("Flow through a door"), 720, &doors, |area| door(area, &doors));
     let plots = [("corridors.svg", corridors), ("doors.svg", doors)];
     plots.into_iter().filter_map(|(name, svg)| Some((name, svg?))).collect()
 }
 
-/// A titled picture with the source at its foot, unless there are no points.
+/// A titled picture with the errors and the source at its foot, unless there are no points.
 fn sheet(
     title: &str,
     width: u32,
@@ -43,13 +46,19 @@ fn sheet(
     draw: impl Fn(&Area<'_>) -> Drawn,
 ) -> Option<String> {
     let source = format!("Source: {}", points.first()?.1.source);
+    let errors = Realism::of(points.iter().map(|&(_, check)| check));
+    let errors = errors.iter().map(|realism| format!("Simulated, {realism}"));
+    let notes: Vec<String> = errors.chain(ROLES.map(String::from)).chain([source]).collect();
+    let foot = NOTE_HEIGHT * notes.len() as u32 + 10;
     let mut svg = String::new();
     let drawn: Drawn = (|| {
-        let root = SVGBackend::with_string(&mut svg, (width, 500)).into_drawing_area();
+        let root = SVGBackend::with_string(&mut svg, (width, 470 + foot)).into_drawing_area();
         root.fill(&WHITE)?;
         root.draw_text(title, &(FONT, 23).into_font().color(&MEASURED), (16, 12))?;
-        root.draw_text(&source, &(FONT, 14).into_font().color(&MEASURED), (16, 478))?;
-        draw(&root.margin(44, 30, 0, 0))?;
+        for (note, top) in notes.iter().zip((478..).step_by(NOTE_HEIGHT as usize)) {
+            root.draw_text(note, &(FONT, 14).into_font().color(&MEASURED), (16, top))?;
+        }
+        draw(&root.margin(44, foot, 0, 0))?;
         Ok(root.present()?)
     })();
     drawn.expect("drawing into a string cannot fail");
