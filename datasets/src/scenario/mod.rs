@@ -131,6 +131,12 @@ impl Reader<'_> {
         if let Some(budgets) = &table.budgets {
             set(self.origin(budgets), &|scenario| scenario.budgets = budgets.get_ref().clone())?;
         }
+        if let Some(force) = &table.force {
+            set(self.origin(force), &|scenario| scenario.avoidance.force = *force.get_ref())?;
+        }
+        if let Some(orca) = &table.orca {
+            set(self.origin(orca), &|scenario| scenario.avoidance.orca = *orca.get_ref())?;
+        }
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::values::{Count, Name, NotNegative, Point, Positive, Speed, Thousandths};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use throng_layers::avoidance::LookSettings;
 use throng_sim::{Budgets, LodSettings, MOST_AGENTS};
 use toml::Spanned;
 
@@ -38,6 +39,8 @@ pub(super) struct ScenarioTable {
     pub(super) event: Vec<Spanned<EventTable>>,
     pub(super) lod: Option<Spanned<LodSettings>>,
     pub(super) budgets: Option<Spanned<Budgets>>,
+    pub(super) force: Option<Spanned<LookSettings>>,
+    pub(super) orca: Option<Spanned<LookSettings>>,
 }
 
 #[derive(Deserialize)]

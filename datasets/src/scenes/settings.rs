@@ -4,14 +4,17 @@ use crate::{LoadOptions, TextFile};
 use serde::Deserialize;
 use std::ops::RangeInclusive;
 use throng_layers::Origin;
+use throng_layers::avoidance::LookSettings;
 use throng_sim::{Budgets, LodSettings, MOST_AGENTS, Problem, Scenario};
 
-const TABLES: [&str; 2] = ["lod", "budgets"];
+const TABLES: [&str; 4] = ["lod", "budgets", "force", "orca"];
 
 #[derive(Deserialize)]
 struct Tables {
     lod: Option<LodSettings>,
     budgets: Option<Budgets>,
+    force: Option<LookSettings>,
+    orca: Option<LookSettings>,
 }
 
 pub(super) struct Settings<'a> {
@@ -71,6 +74,8 @@ impl<'a> Settings<'a> {
         let tables: Tables = TextFile::new(self.name, "").toml_with(&tabled)?;
         scenario.lod = tables.lod.unwrap_or(scenario.lod);
         scenario.budgets = tables.budgets.unwrap_or(scenario.budgets);
+        scenario.avoidance.force = tables.force.unwrap_or_default();
+        scenario.avoidance.orca = tables.orca.unwrap_or_default();
         scenario.check().map(|()| scenario)
     }
 

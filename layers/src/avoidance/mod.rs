@@ -1,14 +1,18 @@
 //! Local movement: steering at a move target, avoiding neighbours and walls, and integration.
 
+mod contact;
 mod force;
 mod ghosts;
 mod grid;
+mod looks;
+mod memory;
 mod orca;
 mod walls;
 
 pub use force::ForceParameters;
 #[doc(hidden)]
 pub use force::simd_in_use;
+pub use looks::{AvoidanceSettings, LookSettings};
 
 use crate::map::Map;
 use crate::{AgentId, Archive, Arrival, Body, Motion, MoveTarget, Problem, Random, Simd, Tick};
@@ -41,6 +45,10 @@ pub struct AvoidBatch<'a> {
 
 /// A way to keep agents off each other and off walls, for a whole crowd.
 pub trait Avoidance: Send + Sync {
+    /// Hears the scenario's settings, once, before any other call. One that wraps a built-in
+    /// avoidance passes them on.
+    fn configure(&mut self, _settings: &AvoidanceSettings) {}
+
     /// Forgets what it knew of `slot`, growing storage if the slot is new. Called on a spawn, on a
     /// teleport, and when an agent wakes.
     fn reset(&mut self, slot: usize);
@@ -68,7 +76,9 @@ pub const AVOIDANCES: &[(&str, &str, AvoidanceFactory)] = &[
         "prediction, separation and a time gap, fitted to measured pedestrians",
         |map, simd| ForceParameters::default().avoidance(map, simd),
     ),
-    ("orca", "reciprocal velocity obstacles, by dodgy_2d", |map, _| Box::new(orca::Orca::new(map))),
+    ("orca", "optimal reciprocal collision avoidance, as in RVO2", |map, _| {
+        Box::new(orca::Orca::new(map))
+    }),
     ("none", "agents pass through each other, but not through walls", |map, _| {
         Box::new(ghosts::Ghosts::new(map))
     }),
@@ -102,7 +112,8 @@ pub fn steer(
             let distance = offset.length().max(1e-6);
             let speed = match target.arrival {
                 Arrival::Stand => target.speed.min(distance / ARRIVAL_TIME),
-                Arrival::MoveOn => target.speed,
+                // A step past the target would be followed by one back, for ever.
+                Arrival::MoveOn => target.speed.min(distance / tick.dt),
             };
             steering[local] = offset * (speed / distance);
         }

@@ -19,10 +19,10 @@ const SKIN: f32 = 0.005;
 /// A wall, with walkable ground on its left.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Segment {
-    pub(super) from: Vec2,
+    from: Vec2,
     /// A unit vector.
-    pub(super) along: Vec2,
-    pub(super) length: f32,
+    along: Vec2,
+    length: f32,
     level: i8,
 }
 
@@ -35,14 +35,15 @@ impl Segment {
         offset - self.along * if along < self.length { along } else { self.length }
     }
 
-    /// Metres from `point` to the wall.
-    pub(super) fn distance(&self, point: Vec2) -> f32 {
-        self.away(point - self.from).length()
+    /// From the wall's nearest point to `point`.
+    #[inline(always)]
+    pub(super) fn offset(&self, point: Vec2) -> Vec2 {
+        self.away(point - self.from)
     }
 
     /// Whether `point` is on the walkable side. A wall does not hold back anyone behind it.
     #[inline(always)]
-    fn faces(&self, point: Vec2) -> bool {
+    pub(super) fn faces(&self, point: Vec2) -> bool {
         self.along.perp_dot(point - self.from) >= -SKIN
     }
 
@@ -147,6 +148,11 @@ impl Walls {
         });
     }
 
+    /// The wall that [`Self::near`] gave this index.
+    pub(super) fn segment(&self, index: usize) -> &Segment {
+        &self.segments[index]
+    }
+
     /// Asks for where the list of walls round `point` starts (stage 0), or for the list (stage 1).
     #[inline(always)]
     pub(super) fn prefetch(&self, point: Vec2, level: i8, stage: u8) {
@@ -165,7 +171,7 @@ impl Walls {
         let none = u64::from((range * range).to_bits()) << 32;
         let (mut first, mut second) = (none, none);
         self.near(centre, level, range, |index, wall| {
-            let squared = wall.away(centre - wall.from).length_squared();
+            let squared = wall.offset(centre).length_squared();
             let key = u64::from(squared.to_bits()) << 32 | u64::from(index);
             (first, second) = (first.min(key), second.min(first.max(key)));
         });
@@ -175,12 +181,7 @@ impl Walls {
         let [nearest, others] =
             [first, second].map(|key| f32::from_bits((key >> 32) as u32).sqrt());
         let wall = &self.segments[first as u32 as usize];
-        Clearance {
-            centre,
-            normal: wall.away(centre - wall.from) / (nearest + 1e-9),
-            nearest,
-            others,
-        }
+        Clearance { centre, normal: wall.offset(centre) / (nearest + 1e-9), nearest, others }
     }
 
     /// `motion`, changed as little as keeps a body off the walls. Its centre never crosses one.

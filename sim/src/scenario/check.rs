@@ -36,6 +36,7 @@ impl Scenario {
         let least = budgets.plan_expansions.min(budgets.route_expansions).min(budgets.spawns);
         require(least > 0, || "a budget is 0; to lift the budgets, set `enabled = false`".into())?;
         self.lod.check()?;
+        self.avoidance.check()?;
         self.viewers.iter().try_for_each(Viewer::check)?;
         self.groups.iter().try_for_each(|group| group.check().map_err(|p| p.at(&group.origin)))?;
         self.check_piles()?;

@@ -7,6 +7,7 @@ pub use viewer::Viewer;
 
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use throng_layers::avoidance::AvoidanceSettings;
 use throng_layers::goap::Behaviour;
 use throng_layers::lod::LodSettings;
 use throng_layers::map::Map;
@@ -39,6 +40,9 @@ pub struct Scenario {
     pub lod: LodSettings,
     /// Caps on the work of one tick.
     pub budgets: Budgets,
+    /// How often `force` and `orca` look.
+    #[serde(default)]
+    pub avoidance: AvoidanceSettings,
 }
 
 impl Scenario {
@@ -55,6 +59,7 @@ impl Scenario {
             events: Vec::new(),
             lod: LodSettings::default(),
             budgets: Budgets::default(),
+            avoidance: AvoidanceSettings::default(),
         }
     }
 

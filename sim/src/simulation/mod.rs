@@ -86,7 +86,9 @@ impl Simulation {
         decide::install(&mut world, &scenario, &config, registry)?;
         let director = Director::new(&scenario, &world)?;
         world.insert(Navigating::new(navigator(map)?, map.lanes().len()));
-        world.insert(Avoiding(avoidance(map, config.simd)));
+        let mut avoidance = avoidance(map, config.simd);
+        avoidance.configure(&scenario.avoidance);
+        world.insert(Avoiding(avoidance));
 
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =

@@ -1,5 +1,6 @@
 //! From what a look found to what the agent does until its next one.
 
+use super::super::memory::Decision;
 use super::super::walls::Clearance;
 use super::ForceParameters;
 use super::look::{Looker, Sight};
@@ -9,18 +10,7 @@ use glam::Vec2;
 /// Nobody is pushed to more than this many times their own pace.
 const HURRY: f32 = 1.15;
 
-/// What an agent decided at its last look. It relaxes to `steering * pace + push`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Decision {
-    /// Metres per second.
-    pub(super) push: Vec2,
-    /// From 0 to 1; negative until it has looked.
-    pub(super) pace: f32,
-}
-
 impl Decision {
-    pub(super) const NONE: Self = Self { push: Vec2::ZERO, pace: -1.0 };
-
     /// `whim`, from -1 to 1, is the side that the agent tries if it is held up.
     #[inline(always)]
     pub(super) fn new(

@@ -4,9 +4,9 @@
 //! before the next begins, which lets the processor overlap the chains of different agents. No
 //! agent's result depends on who else is in its group.
 
+use super::super::contact::NearestContacts;
 use super::super::grid::{Grid, LANES, Runs, SLOT_BITS, SLOT_MASK};
 use super::ForceParameters;
-use super::contact::NearestContacts;
 use super::pairs::Pairs;
 use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 use glam::Vec2;

@@ -1,49 +1,37 @@
 //! `force`: steering, prediction, separation and walls. docs/movement.md describes the model.
 //!
-//! People do not rethink thirty times a second, and neither do agents. Each one *looks* about 7.5
-//! times a second, a quarter of the crowd on each tick, and keeps what it decided until its next
+//! People do not rethink thirty times a second, and neither do agents. Each one *looks* 7.5 times
+//! a second by default, a quarter of the crowd on each tick, and keeps what it decided until its next
 //! look. Only contact and walls, which must never lag, run on every tick.
 
-mod contact;
 mod decision;
 mod look;
 mod pairs;
 mod parameters;
-mod saved;
 mod step;
 
 pub use parameters::ForceParameters;
 
 use super::grid::Grid;
-use super::walls::{Clearance, Walls};
-use super::{AvoidBatch, Avoidance};
+use super::looks::Turns;
+use super::memory::Memory;
+use super::walls::Walls;
+use super::{AvoidBatch, Avoidance, AvoidanceSettings, LookSettings};
 use crate::map::Map;
 use crate::{Archive, Problem, Simd, Tick};
-use contact::{Contacts, Disc};
-use decision::Decision;
 use fearless_simd::{Level, dispatch};
 use step::Step;
 
 /// Metres of gap between two bodies that the watched disc spans from its centre.
 const RANGE: f32 = 1.5;
 
-/// What an agent may touch before its next look.
-#[derive(Clone, Copy, Debug, Default)]
-struct Surroundings {
-    contacts: Contacts,
-    clearance: Clearance,
-    /// The level that they were seen on.
-    level: i8,
-}
-
 pub(super) struct Force {
     model: ForceParameters,
     level: Level,
     walls: Walls,
     grid: Grid,
-    decisions: Vec<Decision>,
-    surroundings: Vec<Surroundings>,
-    discs: Vec<Disc>,
+    looks: LookSettings,
+    memory: Memory,
 }
 
 impl ForceParameters {
@@ -54,9 +42,8 @@ impl ForceParameters {
             level: instruction_set(simd),
             walls: Walls::new(map),
             grid: Grid::new(map),
-            decisions: Vec::new(),
-            surroundings: Vec::new(),
-            discs: Vec::new(),
+            looks: LookSettings::default(),
+            memory: Memory::default(),
         })
     }
 }
@@ -91,41 +78,32 @@ fn instruction_set(simd: Simd) -> Level {
 }
 
 impl Avoidance for Force {
+    fn configure(&mut self, settings: &AvoidanceSettings) {
+        self.looks = settings.force;
+    }
+
     fn reset(&mut self, slot: usize) {
-        if slot >= self.decisions.len() {
-            self.decisions.resize(slot + 1, Decision::NONE);
-            self.surroundings.resize(slot + 1, Surroundings::default());
-            self.discs.resize(slot + 1, Disc::default());
-        }
-        self.decisions[slot] = Decision::NONE;
+        self.memory.reset(slot);
     }
 
     fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
         let motions = std::mem::take(&mut batch.motions);
         self.grid.build(tick, &batch, RANGE, self.model.intent);
-        let step = Step::new(tick, &batch, &self.model, &self.grid, &self.walls);
-        let columns = (
-            &mut self.decisions[..],
-            &mut self.surroundings[..],
-            &mut self.discs[..],
-            &mut *motions,
-        );
+        let turns = Turns::new(self.looks, tick);
+        let step = Step::new(tick, &batch, &self.model, &self.grid, &self.walls, turns);
         let looked = tick.sum(
             batch.awake,
-            columns,
+            self.memory.columns(motions),
             |chunk, columns| dispatch!(self.level, simd => step.accelerate(simd, chunk, columns)),
         );
-        let touched = tick.sum(batch.awake, motions, |chunk, motions| {
-            step.collide(chunk, &self.surroundings, &self.discs, motions)
-        });
-        looked + touched
+        looked + self.memory.collide(tick, &batch, &self.walls, motions)
     }
 
     fn save(&self, archive: &mut Archive) {
-        saved::write(self, archive);
+        self.memory.save("force", archive);
     }
 
     fn load(&mut self, archive: &Archive) -> Result<(), Problem> {
-        saved::read(self, archive)
+        self.memory.load("force", archive)
     }
 }

@@ -1,38 +1,35 @@
-//! The two passes of a tick: look and accelerate, then collide.
+//! The first pass of a tick: look and accelerate.
 
 use super::super::AvoidBatch;
+use super::super::contact::{CONTACT_SLACK, Disc};
 use super::super::grid::{Grid, stands, tag};
+use super::super::looks::{Turns, usual_period};
+use super::super::memory::{Decision, Kept, Surroundings};
 use super::super::walls::Walls;
-use super::contact::{self, Disc};
-use super::decision::{Decision, larger};
+use super::ForceParameters;
+use super::decision::larger;
 use super::look::{GROUP, Looker, Looks};
-use super::{ForceParameters, Surroundings};
 use crate::batch::{BLOCK, those};
 use crate::{Chunk, Motion, Tick, random};
 use fearless_simd::Simd;
 use glam::Vec2;
 
-/// Seconds: the longest time between two looks.
-const LOOK_INTERVAL: f32 = 0.14;
 /// Metres by which the disc that a walker watches lies ahead of it.
 const FORWARD: f32 = 0.8;
-/// Metres of gap, beyond what their closing speed covers, within which two may come to touch.
-const CONTACT_SLACK: f32 = 0.14;
 /// Metres per second below which someone standing comes to rest.
 const REST: f32 = 1e-3;
 
-/// What the two passes of one tick share.
+/// What the chunks of one tick share.
 pub(super) struct Step<'a> {
     tick: &'a Tick,
     batch: &'a AvoidBatch<'a>,
     model: &'a ForceParameters,
     grid: &'a Grid,
     walls: &'a Walls,
-    /// Ticks between looks: a power of two, so that whose turn it is takes no division.
-    period: u32,
+    turns: Turns,
+    /// A whim lasts two to this power of ticks.
+    whim_shift: u32,
 }
-
-type Kept<'a> = (&'a mut [Decision], &'a mut [Surroundings], &'a mut [Disc], &'a mut [Motion]);
 
 impl<'a> Step<'a> {
     pub(super) fn new(
@@ -41,21 +38,20 @@ impl<'a> Step<'a> {
         model: &'a ForceParameters,
         grid: &'a Grid,
         walls: &'a Walls,
+        turns: Turns,
     ) -> Self {
-        let period = 1 << ((LOOK_INTERVAL / tick.dt) as u32).max(1).ilog2();
-        Self { tick, batch, model, grid, walls, period }
+        Self { tick, batch, model, grid, walls, turns, whim_shift: usual_period(tick).ilog2() + 3 }
     }
 
-    /// The first pass: those whose turn it is look, and everyone's velocity follows their decision.
+    /// Those whose turn it is look, and everyone's velocity follows their decision.
     #[inline(always)]
     pub(super) fn accelerate<S: Simd>(&self, simd: S, chunk: Chunk<'_>, kept: Kept<'_>) -> u64 {
         let (decisions, surroundings, discs, motions) = kept;
-        let mut looks = Looks::new(self.grid, self.model, (self.period + 1) as f32 * self.tick.dt);
-        let (mut due, mut tests) = ([0; BLOCK], 0);
+        let mut looks = Looks::new(self.grid, self.model, self.turns.window(self.tick));
+        let (turns, mut due, mut tests) = (self.turns, [0; BLOCK], 0);
         for slots in chunk.slots.chunks(BLOCK) {
             let looking = those(slots, chunk.base, &mut due, |slot| {
-                let turn = (slot as u32 ^ self.tick.index) & (self.period - 1) == 0;
-                turn | (decisions[slot - chunk.base].pace < 0.0)
+                turns.include(slot) | decisions[slot - chunk.base].is_none()
             });
             for slots in looking.slots.chunks(GROUP) {
                 let group = Chunk { slots, ..chunk };
@@ -131,7 +127,7 @@ impl<'a> Step<'a> {
     #[inline(always)]
     fn whim(&self, slot: usize) -> f32 {
         let id = self.batch.ids[slot].0;
-        let spell = self.tick.index.wrapping_add(id.wrapping_mul(11)) >> (self.period.ilog2() + 3);
+        let spell = self.tick.index.wrapping_add(id.wrapping_mul(11)) >> self.whim_shift;
         let bits = random::mix(self.tick.seed ^ (u64::from(id) << 32 | u64::from(spell)));
         (bits >> 48) as i32 as f32 * (2.0 / 65_535.0) - 1.0
     }
@@ -145,55 +141,16 @@ impl<'a> Step<'a> {
         motions: &mut [Motion],
     ) {
         let AvoidBatch { positions, velocities, steering, bodies, .. } = *self.batch;
-        let Tick { index, dt, .. } = *self.tick;
-        let response = (dt / self.model.relaxation).min(1.0);
+        let tick = *self.tick;
+        let response = (tick.dt / self.model.relaxation).min(1.0);
         for (slot, local) in block.indices() {
             let (decision, old) = (decisions[local], velocities[slot]);
-            let wanted = steering[slot] * decision.pace + decision.push;
+            let wanted = decision.velocity(steering[slot]);
             let velocity = old + (wanted - old) * response;
             let moving = velocity.length_squared() + wanted.length_squared() >= REST * REST;
             let velocity = velocity * f32::from(u8::from(moving)) + 0.0;
             motions[local] = Motion { velocity, shift: Vec2::ZERO };
-            let centre = positions[slot] + velocity * dt;
-            discs[local] =
-                Disc { centre, radius: bodies[slot].radius, stamp: index.wrapping_add(1) };
+            discs[local] = Disc::after(&tick, positions[slot], velocity, bodies[slot].radius);
         }
-    }
-
-    /// The second pass: contact with neighbours, then with walls. Each begins by listing the few
-    /// agents that it concerns, without a branch that the processor would often guess wrong.
-    pub(super) fn collide(
-        &self,
-        chunk: Chunk<'_>,
-        surroundings: &[Surroundings],
-        discs: &[Disc],
-        motions: &mut [Motion],
-    ) -> u64 {
-        let AvoidBatch { ids, positions, levels, .. } = *self.batch;
-        let (dt, mut tests, mut listed) = (self.tick.dt, 0, [0; BLOCK]);
-        for slots in chunk.slots.chunks(BLOCK) {
-            let near_people = |slot: usize| surroundings[slot].contacts.len > 0;
-            for (slot, local) in those(slots, chunk.base, &mut listed, near_people).indices() {
-                let contacts = &surroundings[slot].contacts;
-                let overlap = contacts.overlap(slot, discs, ids);
-                tests += u64::from(contacts.len);
-                if overlap != Vec2::ZERO {
-                    motions[local] = contact::resolve(motions[local].velocity, overlap, dt);
-                }
-            }
-            // A step shorter than the radius that ends a radius from every wall has crossed none.
-            let near_walls = |slot: usize| {
-                let (around, motion) = (&surroundings[slot], motions[slot - chunk.base]);
-                let (step, radius) = (motion.velocity * dt + motion.shift, discs[slot].radius);
-                !around.clearance.holds(positions[slot] + step, radius)
-                    | (step.length_squared() >= 0.8 * radius * radius)
-                    | (around.level != levels[slot])
-            };
-            for (slot, local) in those(slots, chunk.base, &mut listed, near_walls).indices() {
-                let (from, radius) = (positions[slot], discs[slot].radius);
-                motions[local] = self.walls.confine(from, levels[slot], radius, motions[local], dt);
-            }
-        }
-        tests
     }
 }

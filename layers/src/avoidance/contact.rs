@@ -1,7 +1,7 @@
 //! Contact, on every tick: the few neighbours that a look found within touching distance.
 
-use super::super::parting_direction;
-use crate::{AgentId, Motion};
+use super::parting_direction;
+use crate::{AgentId, Motion, Tick};
 use glam::Vec2;
 
 /// As many as can touch one disc of their own size.
@@ -10,6 +10,8 @@ pub(super) const MOST_CONTACTS: usize = 6;
 const PARTING_SPEED: f32 = 0.9;
 /// Metres short of touching at which contact begins: a single pass a tick leaves some overlap.
 const SKIN: f32 = 0.025;
+/// Metres of gap, beyond what their closing speed covers, within which two may come to touch.
+pub(super) const CONTACT_SLACK: f32 = 0.14;
 
 /// Where an agent will be after this step if it touches nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +20,13 @@ pub(super) struct Disc {
     pub(super) radius: f32,
     /// One more than the tick that it is for. An older disc is of someone asleep or gone.
     pub(super) stamp: u32,
+}
+
+impl Disc {
+    #[inline(always)]
+    pub(super) fn after(tick: &Tick, position: Vec2, velocity: Vec2, radius: f32) -> Self {
+        Self { centre: position + velocity * tick.dt, radius, stamp: tick.index.wrapping_add(1) }
+    }
 }
 
 /// The slots of those whom an agent may touch before its next look.

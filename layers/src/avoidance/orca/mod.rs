@@ -1,0 +1,94 @@
+//! `orca`: optimal reciprocal collision avoidance (van den Berg et al. 2011).
+//!
+//! It has the short cuts that `force` has, so that a contest between them is about the models: agents
+//! take turns to look, and only contact and walls run on every tick. `dodgy_2d` allocates for each
+//! agent, so the half-planes and the linear program are our own, and are tested against it.
+
+mod half_plane;
+mod look;
+mod nearest;
+mod program;
+
+use super::contact::Disc;
+use super::grid::Grid;
+use super::looks::Turns;
+use super::memory::Memory;
+use super::walls::Walls;
+use super::{AvoidBatch, Avoidance, AvoidanceSettings, LookSettings};
+use crate::batch::{BLOCK, those};
+use crate::map::Map;
+use crate::{Archive, Chunk, Motion, Problem, Tick};
+use glam::Vec2;
+use look::{Lists, Scene};
+
+/// Metres between bodies within which a neighbour counts: 3 m between centres at a radius of 0.25.
+const RANGE: f32 = 2.5;
+const MOST_NEIGHBOURS: usize = 10;
+/// A farther wall still stops an agent, but is not foreseen.
+const MOST_WALLS: usize = 12;
+
+pub(super) struct Orca {
+    grid: Grid,
+    walls: Walls,
+    looks: LookSettings,
+    memory: Memory,
+}
+
+impl Orca {
+    pub(super) fn new(map: &Map) -> Self {
+        let (looks, memory) = Default::default();
+        Self { grid: Grid::new(map), walls: Walls::new(map), looks, memory }
+    }
+}
+
+impl Avoidance for Orca {
+    fn configure(&mut self, settings: &AvoidanceSettings) {
+        self.looks = settings.orca;
+    }
+
+    fn reset(&mut self, slot: usize) {
+        self.memory.reset(slot);
+    }
+
+    fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
+        let motions = std::mem::take(&mut batch.motions);
+        self.grid.build(tick, &batch, RANGE, 0.0);
+        let turns = Turns::new(self.looks, tick);
+        let scene = Scene { tick, batch: &batch, grid: &self.grid, walls: &self.walls, turns };
+        let looked = tick.sum(batch.awake, self.memory.columns(motions), |chunk, kept| {
+            let (decisions, surroundings, discs, motions) = kept;
+            let (mut lists, mut due, mut tests) = (Lists::new(), [0; BLOCK], 0);
+            for slots in chunk.slots.chunks(BLOCK) {
+                let looking = those(slots, chunk.base, &mut due, |slot| {
+                    turns.include(slot) | decisions[slot - chunk.base].is_none()
+                });
+                for (slot, local) in looking.indices() {
+                    tests += scene.find_neighbours(slot, &mut lists);
+                    (decisions[local], surroundings[local]) = scene.decide(slot, &mut lists);
+                }
+                for (slot, local) in (Chunk { slots, ..chunk }).indices() {
+                    // Adding zero turns -0 into 0, which the state hash would tell apart.
+                    let velocity = decisions[local].velocity(batch.steering[slot]) + 0.0;
+                    motions[local] = Motion { velocity, shift: Vec2::ZERO };
+                    discs[local] = Disc::after(
+                        tick,
+                        batch.positions[slot],
+                        velocity,
+                        batch.bodies[slot].radius,
+                    );
+                }
+            }
+            tests
+        });
+        looked + self.memory.collide(tick, &batch, &self.walls, motions)
+    }
+
+    fn save(&self, archive: &mut Archive) {
+        self.memory.save("orca", archive);
+    }
+
+    /// In a snapshot from before `orca` kept anything, everyone is yet to look.
+    fn load(&mut self, archive: &Archive) -> Result<(), Problem> {
+        if archive.has("orca.pace") { self.memory.load("orca", archive) } else { Ok(()) }
+    }
+}
