@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use throng_datasets::TextFile;
 use throng_layers::Problem;
 use throng_reports::results::{FILE_NAME, Results};
-use throng_reports::{Comparison, Report};
+use throng_reports::{By, Comparison, Report};
 
 /// Merges results folders into `out`, and draws them there.
 ///
@@ -50,14 +50,15 @@ pub fn merge_folders(folders: &[PathBuf], out: &Path) -> Result<Report, Problem>
     throng_reports::write_report(folder.results(), out).map_err(problem)
 }
 
-/// What changed from one results folder to another. A regression is a slowdown or a worse outcome
-/// past `threshold_percent`.
+/// What changed from one results folder to another. A regression is a slowdown, more work or a
+/// worse outcome past `threshold_percent`.
 pub fn compare_folders(
+    by: By,
     old: &Path,
     new: &Path,
     threshold_percent: f64,
 ) -> Result<Comparison, Problem> {
     let threshold = positive("threshold", threshold_percent, 10_000.0)? / 100.0;
     let (old, new) = (Results::read(old).map_err(problem)?, Results::read(new).map_err(problem)?);
-    throng_reports::compare(&old, &new, threshold).map_err(problem)
+    throng_reports::compare_by(by, &old, &new, threshold).map_err(problem)
 }

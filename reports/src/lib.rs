@@ -25,4 +25,7 @@ mod report;
 pub use report::Report;
 
 #[doc(hidden)]
-pub use {compare::Comparison, compare::compare, report::write_report};
+pub use {
+    compare::{By, Comparison, compare, compare_by},
+    report::write_report,
+};

@@ -141,9 +141,10 @@ fn compare_exits_1_on_a_slowdown_past_its_threshold() {
             record["ns_per_agent_tick"] = ms.into();
         });
     }
-    let statuses = ["old new", "new old", "old old", "old new --threshold 30%"]
-        .map(|words| desk.run(&format!("compare {words}")).status.unwrap());
-    assert_eq!(statuses, [1, 0, 0, 0]);
+    let statuses =
+        ["old new", "new old", "old old", "old new --threshold 30%", "old new --by work"]
+            .map(|words| desk.run(&format!("compare {words}")).status.unwrap());
+    assert_eq!(statuses, [1, 0, 0, 0, 0]);
 }
 
 #[test]

@@ -16,13 +16,14 @@ pub(crate) enum Axis {
     Lod,
     Threads,
     Simd,
+    Cache,
     Parameter(String),
     Agents,
 }
 
 impl Axis {
     /// Every axis of the stack itself.
-    pub(crate) const STACK: [Self; 7] = [
+    pub(crate) const STACK: [Self; 8] = [
         Self::Selector,
         Self::Planner,
         Self::Navigation,
@@ -30,6 +31,7 @@ impl Axis {
         Self::Lod,
         Self::Threads,
         Self::Simd,
+        Self::Cache,
     ];
 
     pub(crate) fn name(&self) -> &str {
@@ -41,6 +43,7 @@ impl Axis {
             Self::Lod => "LOD",
             Self::Threads => "threads",
             Self::Simd => "SIMD",
+            Self::Cache => "cache",
             Self::Parameter(name) => name,
             Self::Agents => "agents",
         }
@@ -63,6 +66,7 @@ impl Axis {
             Self::Lod => combination.lod.clone(),
             Self::Threads => combination.threads.to_string(),
             Self::Simd => combination.simd.clone(),
+            Self::Cache => combination.cache.name().to_owned(),
             Self::Parameter(name) => {
                 combination.parameters.get(name).map_or(UNSET, String::as_str).to_owned()
             }
@@ -76,6 +80,7 @@ impl Axis {
         match self {
             Self::Avoidance if value == "none" => "avoidance off".to_owned(),
             Self::Lod | Self::Simd => format!("{} {value}", self.name()),
+            Self::Cache => format!("{value} caches"),
             Self::Threads => counted(combination.threads as usize, "thread"),
             Self::Parameter(name) if value == UNSET => format!("default {name}"),
             Self::Parameter(name) => format!("{name}={value}"),
@@ -95,6 +100,7 @@ impl Axis {
             Self::Lod => &["off", "distance", "budget"],
             Self::Threads => &["1", "2", "4", "8"],
             Self::Simd => &["auto", "narrow", "off"],
+            Self::Cache => &["warm", "cold"],
             Self::Parameter(_) => &[UNSET],
             Self::Agents => &[],
         }

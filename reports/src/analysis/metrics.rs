@@ -73,6 +73,10 @@ pub(crate) fn stuck_share(run: &Measurement) -> Option<f64> {
     per(run.outcome.stuck as f64, run.agents as f64).filter(|_| could_tell)
 }
 
+pub(crate) fn no_plan_share(run: &Measurement) -> Option<f64> {
+    per(run.outcome.no_plan as f64, run.agents as f64)
+}
+
 pub(crate) fn outside(run: &Measurement) -> Option<f64> {
     Some(run.outcome.outside_walkable as f64)
 }

@@ -13,16 +13,17 @@ pub(crate) use capacity::{Capacity, Crossing};
 pub(crate) use point::{Metric, Point};
 pub(crate) use subject::{Subject, groups, label, varying};
 
-use crate::results::{Machine, Results, Role, Trial};
+use crate::results::{Machine, Method, Results, Role, Trial};
 
 const DEFAULT_BUDGETS_MS: [f64; 3] = [2.0, 1.0, 4.0];
 
-/// A machine and a build. Timings from two of these are never pooled.
+/// A machine, a build and a timing method. Timings from two of these are never pooled.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Setup<'a> {
     pub(crate) machine: &'a Machine,
     pub(crate) version: &'a str,
     pub(crate) profile: &'a str,
+    pub(crate) method: Method,
     /// Set only when sweeps gave different inputs the same name.
     pub(crate) sweep: Option<&'a str>,
 }
@@ -46,6 +47,7 @@ impl<'a> Study<'a> {
                 machine: &from.machine,
                 version: &from.version,
                 profile: &from.profile,
+                method: from.method,
                 sweep,
             };
             by_setup.entry(setup).or_default().push(trial);
@@ -110,6 +112,9 @@ impl<'a> Study<'a> {
         if differs(&|other| (other.version, other.profile) == (setup.version, setup.profile)) {
             name += &format!(", {} {}", setup.version, setup.profile);
         }
+        if self.setups.iter().any(|other| other.method != setup.method) {
+            name += &format!(", {}", method_name(setup.method));
+        }
         if let Some(sweep) = setup.sweep {
             name += &format!(", sweep {}", sweep.chars().take(8).collect::<String>());
         }
@@ -120,6 +125,13 @@ impl<'a> Study<'a> {
     pub(crate) fn twin(&self, control: &Point) -> Option<&Point<'a>> {
         let copy = crate::results::Combination { role: Role::Grid, ..control.combination.clone() };
         self.points.iter().find(|point| point.setup == control.setup && *point.combination == copy)
+    }
+}
+
+pub(crate) fn method_name(method: Method) -> &'static str {
+    match method {
+        Method::SinglePass => "single pass",
+        Method::BestOfReplays => "best of replays",
     }
 }
 

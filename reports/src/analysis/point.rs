@@ -1,8 +1,10 @@
 //! One combination on one setup, with all its repeats.
 
+use std::collections::BTreeSet;
+
 use super::{Axis, metrics};
 use crate::numbers::{percent, tally};
-use crate::results::{Combination, LAYERS, Measurement, Status, Trial};
+use crate::results::{Combination, LAYERS, Measurement, Method, Status, Trial};
 use crate::statistics::{Estimate, average, typical};
 
 /// One figure of a run, if the run has it.
@@ -44,11 +46,24 @@ impl<'a> Point<'a> {
         self.runs().count() == self.trials.len()
     }
 
+    /// Whether a run stopped with an error, as against passing its time limit.
+    pub(crate) fn failed(&self) -> bool {
+        self.trials.iter().any(|trial| matches!(trial.status, Status::Failed { .. }))
+    }
+
+    /// Seeds, which are fewer than the runs where a sweep was measured twice.
+    pub(crate) fn seeds(&self) -> usize {
+        self.trials.iter().map(|trial| trial.seed).collect::<BTreeSet<_>>().len()
+    }
+
+    pub(crate) fn method(&self) -> Method {
+        self.trials[0].provenance.method
+    }
+
     /// Such as "failed" or "1 of 3 timed out".
     pub(crate) fn trouble(&self) -> Option<String> {
         let broken = self.trials.len() - self.runs().count();
-        let failed = self.trials.iter().any(|trial| matches!(trial.status, Status::Failed { .. }));
-        let ending = if failed { "failed" } else { "timed out" };
+        let ending = if self.failed() { "failed" } else { "timed out" };
         match broken {
             0 => None,
             _ if broken == self.trials.len() => Some(ending.to_owned()),

@@ -3,24 +3,42 @@
 mod outcome;
 mod text;
 mod time;
+mod verdict;
+mod warnings;
+mod work;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::outcome::OutcomeChange;
-use self::time::{TimeChange, Verdict};
+use self::time::TimeChange;
+use self::verdict::{Doubt, Verdict};
+use self::work::WorkChange;
 use crate::analysis::{Axis, Point, Study, label, metrics, varying};
 use crate::numbers::counted;
-use crate::results::{Combination, LAYERS, Results, ResultsError, Role, Trial};
+use crate::results::{Cache, Combination, LAYERS, Results, ResultsError, Role, Trial};
+
+/// What a comparison judges, besides outcomes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum By {
+    /// Tick times, which hold only for the machine that took them.
+    #[default]
+    Time,
+    /// Operation counts, which are the same on any machine.
+    Work,
+}
 
 /// The changes between two sets of results. Its `Display` is the text of `throng compare`.
 #[derive(Clone, Debug)]
 pub struct Comparison {
     /// Reasons why the two sides may not be comparable.
     pub warnings: Vec<String>,
+    by: By,
     threshold: f64,
     rows: Vec<Row>,
     /// The median tick over all rows, if there are several.
-    overall: Option<TimeChange>,
+    overall_time: Option<TimeChange>,
+    /// The costs that changed over all rows, if there are several.
+    overall_work: Vec<WorkChange>,
 }
 
 /// One combination that both sides hold.
@@ -29,43 +47,77 @@ struct Row {
     name: String,
     /// What went wrong on the old side and on the new.
     trouble: [Option<String>; 2],
+    /// What that amounts to, or the lack of anything to compare.
+    status: Verdict,
     p50: Option<TimeChange>,
     p99: Option<TimeChange>,
     /// The layer that changed most, and by how many nanoseconds per agent-tick.
     layer: (&'static str, f64),
-    same_state: bool,
+    work: Vec<WorkChange>,
+    /// None if the sides share no seed.
+    same_state: Option<bool>,
     outcomes: Vec<OutcomeChange>,
 }
 
 impl Row {
-    fn newly_fails(&self) -> bool {
-        matches!(self.trouble, [None, Some(_)])
+    fn times(&self) -> impl Iterator<Item = &TimeChange> {
+        self.p50.iter().chain(&self.p99)
     }
 
-    fn has(&self, verdict: Verdict) -> bool {
-        [&self.p50, &self.p99].into_iter().flatten().any(|change| change.verdict == verdict)
+    fn verdicts(&self) -> impl Iterator<Item = Verdict> {
+        (self.times().filter_map(TimeChange::concern))
+            .chain(self.work.iter().filter_map(|work| work.verdict))
+            .chain(self.outcomes.iter().map(|outcome| outcome.verdict))
+            .chain([self.status])
     }
 
     fn regressed(&self) -> bool {
-        self.newly_fails()
-            || self.has(Verdict::Regressed)
-            || self.outcomes.iter().any(|outcome| outcome.regressed)
+        self.verdicts().any(|verdict| verdict == Verdict::Regressed)
+    }
+
+    fn doubts(&self) -> impl Iterator<Item = Doubt> {
+        self.verdicts().filter_map(Verdict::doubt)
     }
 }
 
 impl Comparison {
-    /// Whether anything got worse past the threshold: a time, an outcome, or a run that now fails.
+    /// Whether anything got worse past the threshold and beyond doubt: a time or a count, an
+    /// outcome, or a run that now fails.
     pub fn regressed(&self) -> bool {
-        self.rows.iter().any(Row::regressed)
-            || self.overall.as_ref().is_some_and(|change| change.verdict == Verdict::Regressed)
+        self.verdicts().any(|verdict| verdict == Verdict::Regressed)
+    }
+
+    /// Whether nothing is proven worse, but something may be.
+    pub fn inconclusive(&self) -> bool {
+        !self.regressed() && self.doubts().next().is_some()
+    }
+
+    fn verdicts(&self) -> impl Iterator<Item = Verdict> {
+        (self.rows.iter().flat_map(Row::verdicts))
+            .chain(self.overall_time.iter().filter_map(TimeChange::concern))
+            .chain(self.overall_work.iter().filter_map(|work| work.verdict))
+    }
+
+    fn doubts(&self) -> impl Iterator<Item = Doubt> {
+        self.verdicts().filter_map(Verdict::doubt)
     }
 }
 
 type Pair<'a> = [&'a Point<'a>; 2];
 
-/// Compares every combination that `old` and `new` share. `threshold` is the share by which a time
-/// or an outcome may worsen, such as 0.05.
+/// [`compare_by`] time.
 pub fn compare(old: &Results, new: &Results, threshold: f64) -> Result<Comparison, ResultsError> {
+    compare_by(By::Time, old, new, threshold)
+}
+
+/// Compares every combination that `old` and `new` share. `threshold` is the share by which a time,
+/// a count or an outcome may worsen, such as 0.05.
+pub fn compare_by(
+    by: By,
+    old: &Results,
+    new: &Results,
+    threshold: f64,
+) -> Result<Comparison, ResultsError> {
     if !(threshold.is_finite() && threshold >= 0.0) {
         let cause = format!("the threshold is {threshold}, but must be a number, zero or more");
         return Err(ResultsError::new(cause));
@@ -80,27 +132,74 @@ pub fn compare(old: &Results, new: &Results, threshold: f64) -> Result<Compariso
              common; run the same sweep for both, or set unlike ones side by side with `throng report`"
         )));
     }
-    let p50 = time::changes(&pairs, metrics::p50, threshold);
-    let p99 = time::changes(&pairs, metrics::p99, threshold);
     let axes =
         [Axis::Agents].into_iter().chain(varying(&pairs.iter().map(|p| p[1]).collect::<Vec<_>>()));
     let axes: Vec<Axis> = axes.collect::<BTreeSet<_>>().into_iter().collect();
-    let row = |((&pair, p50), p99): ((&Pair, _), _)| Row {
+    let row = |&pair: &Pair| Row {
         name: row_name(&studies[1], pair[1], &axes),
         trouble: pair.map(Point::trouble),
-        p50,
-        p99,
+        status: status(pair, by),
+        p50: None,
+        p99: None,
         layer: most_changed_layer(pair),
-        same_state: same_seed(pair).all(|[old, new]| hash(old) == hash(new))
-            && same_seed(pair).next().is_some(),
-        outcomes: outcome::changes(pair, threshold, pairs.len()),
+        work: Vec::new(),
+        same_state: same_seed(pair).map(|[old, new]| hash(old) == hash(new)).min(),
+        outcomes: match pair.iter().all(|point| point.is_sound()) {
+            true => outcome::changes(pair, threshold, pairs.len()),
+            false => Vec::new(),
+        },
     };
-    Ok(Comparison {
-        warnings: warnings(&studies, &pairs),
+    let mut comparison = Comparison {
+        warnings: warnings::all(&studies, &pairs, by),
+        by,
         threshold,
-        rows: pairs.iter().zip(p50).zip(p99).map(row).collect(),
-        overall: time::overall(&pairs, threshold),
-    })
+        rows: pairs.iter().map(row).collect(),
+        overall_time: None,
+        overall_work: Vec::new(),
+    };
+    match by {
+        By::Time => comparison.judge_times(&pairs),
+        By::Work => comparison.judge_work(&pairs),
+    }
+    Ok(comparison)
+}
+
+impl Comparison {
+    fn judge_times(&mut self, pairs: &[Pair]) {
+        let [p50, p99] =
+            [metrics::p50, metrics::p99].map(|metric| time::changes(pairs, metric, self.threshold));
+        for (row, times) in self.rows.iter_mut().zip(p50.into_iter().zip(p99)) {
+            (row.p50, row.p99) = times;
+        }
+        self.overall_time = time::overall(pairs, self.threshold);
+    }
+
+    fn judge_work(&mut self, pairs: &[Pair]) {
+        let mut whole = Vec::new();
+        for (row, &pair) in self.rows.iter_mut().zip(pairs) {
+            if row.trouble == [None, None] {
+                row.work = work::changes(&[pair], self.threshold, pairs.len());
+                whole.push(pair);
+            }
+        }
+        if whole.len() > 1 {
+            self.overall_work = work::changes(&whole, self.threshold, 1);
+            self.overall_work.retain(|work| work.verdict.is_some());
+        }
+    }
+}
+
+fn status(pair @ [old, new]: Pair, by: By) -> Verdict {
+    match by {
+        By::Time if old.is_sound() && !new.is_sound() => Verdict::Regressed,
+        By::Time => Verdict::Same,
+        By::Work if new.failed() && !old.failed() => Verdict::Regressed,
+        By::Work if old.failed() => Verdict::Same,
+        // A time limit is the one ending that depends on the machine.
+        By::Work if !(old.is_sound() && new.is_sound()) => Verdict::Inconclusive(Doubt::TIME_LIMIT),
+        By::Work if same_seed(pair).next().is_none() => Verdict::Inconclusive(Doubt::SEEDS),
+        By::Work => Verdict::Same,
+    }
 }
 
 fn row_name(study: &Study, point: &Point, axes: &[Axis]) -> String {
@@ -112,26 +211,42 @@ fn row_name(study: &Study, point: &Point, axes: &[Axis]) -> String {
     format!("{} · {}{role}", study.place(point), label(point, axes))
 }
 
-/// Pairs each new point with the old one of its combination, from the same machine if there is one.
+/// Pairs each new point with the old one of its combination that was measured most like it. A warm
+/// point and a cold one are paired only if neither has a like partner.
 fn pair_up<'a>([old, new]: &'a [Study<'a>; 2]) -> Vec<Pair<'a>> {
-    let mut earlier = BTreeMap::<&Combination, Vec<&Point>>::new();
+    let any_cache = |point: &Point| Combination { cache: Cache::Warm, ..point.combination.clone() };
+    let mut earlier = BTreeMap::<Combination, Vec<&Point>>::new();
     for point in &old.points {
-        earlier.entry(point.combination).or_default().push(point);
+        earlier.entry(any_cache(point)).or_default().push(point);
     }
+    let repeated: BTreeSet<&Combination> = new.points.iter().map(|p| p.combination).collect();
     let pair = |point: &'a Point<'a>| {
-        let elsewhere =
-            |other: &&&Point| old.setups[other.setup].machine != new.setups[point.setup].machine;
-        Some([*earlier.get(point.combination)?.iter().min_by_key(elsewhere)?, point])
+        let is_free = |other: &&&Point| {
+            other.combination == point.combination || !repeated.contains(other.combination)
+        };
+        let unlikeness = |other: &&&Point| {
+            let (theirs, ours) = (&old.setups[other.setup], &new.setups[point.setup]);
+            [
+                other.combination != point.combination,
+                same_seed([other, point])
+                    .all(|[a, b]| a.provenance.inputs_hash != b.provenance.inputs_hash),
+                theirs.method != ours.method,
+                theirs.machine != ours.machine,
+            ]
+        };
+        let partners = earlier.get(&any_cache(point))?.iter().filter(is_free);
+        Some([*partners.min_by_key(unlikeness)?, point])
     };
     new.points.iter().filter_map(pair).collect()
 }
 
-/// The old and new trial of each seed that ran to the end on both sides.
+/// An old and a new trial of each seed that ran to the end on both sides.
 fn same_seed<'a>([old, new]: Pair<'a>) -> impl Iterator<Item = [&'a Trial; 2]> {
-    let ran = |trial: &&&Trial| trial.measurement().is_some();
-    old.trials.iter().filter(ran).filter_map(move |&before| {
-        Some([before, *new.trials.iter().filter(ran).find(|after| after.seed == before.seed)?])
-    })
+    let [old, new] = [old, new].map(|point| {
+        let ran = point.trials.iter().filter(|trial| trial.measurement().is_some());
+        ran.map(|&trial| (trial.seed, trial)).collect::<BTreeMap<_, _>>()
+    });
+    old.into_iter().filter_map(move |(seed, before)| Some([before, *new.get(&seed)?]))
 }
 
 fn hash(trial: &Trial) -> Option<&str> {
@@ -142,65 +257,4 @@ fn most_changed_layer(pair: Pair) -> (&'static str, f64) {
     let [old, new] = pair.map(Point::layers);
     let changes = (0..LAYERS.len()).map(|layer| (LAYERS[layer], new[layer] - old[layer]));
     changes.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).unwrap_or_default()
-}
-
-fn warnings(studies: &[Study; 2], pairs: &[Pair]) -> Vec<String> {
-    let mut warnings = BTreeSet::new();
-    for pair in pairs {
-        let [old, new] = pair.map(|point| &point.trials[0].provenance);
-        let mut differ = |what: &str, old: &dyn ToString, new: &dyn ToString| {
-            let (old, new) = (old.to_string(), new.to_string());
-            if old != new {
-                warnings.insert(format!(
-                    "The {what} differ: {old} before, {new} now. Times may differ for that reason \
-                     alone; measure both sides alike."
-                ));
-            }
-        };
-        differ("machines", &old.machine, &new.machine);
-        differ("build profiles", &old.profile, &new.profile);
-        if pair.iter().all(|point| point.is_sound()) {
-            differ("SIMD levels", &old.simd, &new.simd);
-        }
-    }
-    let mut warnings: Vec<String> = warnings.into_iter().collect();
-    let mut count_of = |test: &dyn Fn(Pair) -> bool, say: &dyn Fn(String) -> String| {
-        let hits = pairs.iter().filter(|&&pair| test(pair)).count();
-        warnings.extend((hits > 0).then(|| say(counted(hits, "combination"))));
-    };
-    let ran = |pair: Pair| pair.iter().all(|point| point.is_sound());
-    count_of(
-        &|pair| same_seed(pair).any(|[a, b]| a.provenance.inputs_hash != b.provenance.inputs_hash),
-        &|which| {
-            format!(
-                "The inputs differ in {which}: a scenario, one of its files or the timed window changed."
-            )
-        },
-    );
-    count_of(&|pair| ran(pair) && same_seed(pair).next().is_none(), &|which| {
-        format!("The seeds differ in {which}, so the inputs differ and outcomes cannot be matched.")
-    });
-    count_of(&|pair| ran(pair) && pair.iter().any(|point| point.trials.len() < 2), &|which| {
-        format!(
-            "With one repeat, noise is unknown in {which}, so the threshold alone judges. Use three or more."
-        )
-    });
-    for (index, side) in ["old", "new"].into_iter().enumerate() {
-        let paired: BTreeSet<_> =
-            pairs.iter().map(|p| (p[index].setup, p[index].combination)).collect();
-        let alone = studies[index].points.len() - paired.len();
-        if alone > 0 {
-            warnings.push(format!(
-                "Not compared: {} only in the {side} results.",
-                counted(alone, "combination")
-            ));
-        }
-        let results = studies[index].results;
-        let own: BTreeSet<_> =
-            results.trials.iter().flat_map(|t| t.warnings.iter().cloned()).collect();
-        let notes =
-            results.gaps().into_iter().chain(results.notes.clone()).chain(own.into_iter().take(3));
-        warnings.extend(notes.map(|note| format!("In the {side} results: {note}")));
-    }
-    warnings
 }

@@ -1,58 +1,87 @@
 //! The text of `throng compare`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use super::time::{TimeChange, Verdict};
-use super::{Comparison, Row};
-use crate::numbers::{change, count, counted, figure, plain, with_interval};
+use super::time::TimeChange;
+use super::verdict::{Doubt, Verdict};
+use super::work::WorkChange;
+use super::{By, Comparison, Row};
+use crate::numbers::{change, count, counted, figure, plain, tally, with_interval};
 
 impl Verdict {
-    fn words(self) -> &'static str {
+    /// `better` and `worse` are such as "faster" and "slower".
+    fn words(self, [better, worse]: [&str; 2]) -> String {
         match self {
-            Self::Regressed => "REGRESSION",
-            Self::Slower => "slower, within the threshold",
-            Self::Faster => "faster",
-            Self::TooNoisy => "no measurable difference (too noisy to rule one out)",
-            Self::Same => "no measurable difference",
+            Self::Regressed => "REGRESSION".to_owned(),
+            Self::Worse => format!("{worse}, within the threshold"),
+            Self::Better => better.to_owned(),
+            Self::Inconclusive(Doubt(why)) => format!("inconclusive: {why}"),
+            Self::Same => "no measurable difference".to_owned(),
+        }
+    }
+
+    /// For the end of a line that speaks for itself unless something got worse.
+    fn remark(self) -> String {
+        match self {
+            Self::Regressed | Self::Inconclusive(_) => format!("  {}", self.words([""; 2])),
+            _ => String::new(),
         }
     }
 }
 
-fn time_line(f: &mut fmt::Formatter<'_>, name: &str, time: &TimeChange) -> fmt::Result {
-    let ms = format!("{} → {} ms", figure(time.ms[0]), figure(time.ms[1]));
-    let size = with_interval(time.change, change);
-    writeln!(f, "  {name:<8} {ms:<20} {size:<26} {}", time.verdict.words())
+impl fmt::Display for TimeChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ms = format!("{} → {} ms", figure(self.ms[0]), figure(self.ms[1]));
+        let size = with_interval(self.change, change);
+        write!(f, "{ms:<20} {size:<26} {}", self.verdict.words(["faster", "slower"]))
+    }
 }
 
-impl fmt::Display for Row {
+impl fmt::Display for WorkChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.name.replace(char::is_control, " ");
+        let counts = format!("{} → {}", tally(self.counts[0]), tally(self.counts[1]));
+        let size = if self.change.is_finite() { change(self.change) } else { "new".to_owned() };
+        let verdict =
+            self.verdict.map_or("not judged".to_owned(), |v| v.words(["less work", "more work"]));
+        write!(f, "{name:<18} {counts:<26} {size:<8} {verdict}")
+    }
+}
+
+impl Row {
+    fn write(&self, f: &mut fmt::Formatter<'_>, by: By) -> fmt::Result {
         writeln!(f, "{}", self.name.replace(char::is_control, " "))?;
-        if self.trouble != [None, None] {
+        if self.trouble != [None, None] || self.status != Verdict::Same {
             let [old, new] =
                 self.trouble.each_ref().map(|trouble| trouble.as_deref().unwrap_or("ran"));
-            let verdict = if self.newly_fails() { "  REGRESSION" } else { "" };
-            return writeln!(f, "  status   {old} → {new}{verdict}");
+            return writeln!(f, "  status   {old} → {new}{}\n", self.status.remark());
         }
         for (name, time) in [("p50", &self.p50), ("p99", &self.p99)] {
-            time.iter().try_for_each(|time| time_line(f, name, time))?;
+            time.iter().try_for_each(|time| writeln!(f, "  {name:<8} {time}"))?;
         }
-        let measurable = [Verdict::Regressed, Verdict::Slower, Verdict::Faster];
-        if self.layer.1 != 0.0 && measurable.into_iter().any(|verdict| self.has(verdict)) {
+        let measurable = [Verdict::Regressed, Verdict::Worse, Verdict::Better];
+        if self.layer.1 != 0.0 && self.times().any(|time| measurable.contains(&time.verdict)) {
             let (layer, ns) = self.layer;
             let sign = if ns > 0.0 { "+" } else { "" };
             writeln!(f, "  layer    {layer} changed most: {sign}{} ns per agent-tick", figure(ns))?;
         }
+        if by == By::Work && self.work.is_empty() {
+            writeln!(f, "  work     the same counts")?;
+        }
+        self.work.iter().try_for_each(|work| writeln!(f, "  work     {work}"))?;
         for outcome in &self.outcomes {
-            let verdict = if outcome.regressed { "  REGRESSION" } else { "" };
-            writeln!(f, "  outcome  {}{verdict}", outcome.text)?;
+            writeln!(f, "  outcome  {}{}", outcome.text, outcome.verdict.remark())?;
         }
         match (self.outcomes.is_empty(), self.same_state) {
-            (true, true) => writeln!(f, "  outcome  identical (same state hash)"),
-            (true, false) => {
-                writeln!(f, "  outcome  no change in the figures, but another state hash")
+            (true, Some(true)) => writeln!(f, "  outcome  identical (same state hash)")?,
+            (true, Some(false)) => {
+                writeln!(f, "  outcome  the same figures, though the state hash changed")?
             }
-            (false, _) => Ok(()),
+            (true, None) => writeln!(f, "  outcome  not compared: {}", Doubt::SEEDS.0)?,
+            (false, _) => {}
         }
+        writeln!(f)
     }
 }
 
@@ -61,28 +90,39 @@ impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (worse, rest): (Vec<&Row>, Vec<&Row>) =
             self.rows.iter().partition(|row| row.regressed());
-        rest.iter().chain(&worse).try_for_each(|row| writeln!(f, "{row}"))?;
-        if let Some(overall) = &self.overall {
-            writeln!(f, "All combinations (geometric mean)")?;
-            time_line(f, "p50", overall)?;
+        rest.iter().chain(&worse).try_for_each(|row| row.write(f, self.by))?;
+        if let Some(overall) = &self.overall_time {
+            writeln!(f, "All combinations (geometric mean)\n  p50      {overall}\n")?;
+        }
+        if !self.overall_work.is_empty() {
+            writeln!(f, "All combinations (mean of a run)")?;
+            self.overall_work.iter().try_for_each(|work| writeln!(f, "  work     {work}"))?;
             writeln!(f)?;
         }
         let (limit, all) = (plain(100.0 * self.threshold), counted(self.rows.len(), "combination"));
-        match (self.regressed(), worse.len()) {
-            (false, _) => write!(f, "No regression past {limit}% in {all}.")?,
-            (true, 0) => write!(f, "Regression past {limit}% over the {all} together.")?,
-            (true, some) => write!(f, "Regression past {limit}% in {} of {all}.", count(some))?,
-        }
-        let noisy = |row: &&&Row| {
-            row.p50.as_ref().is_some_and(|t| t.verdict == Verdict::TooNoisy && t.change.value > 0.0)
+        let unsure = rest.iter().filter(|row| row.doubts().next().is_some()).count();
+        let scope = |rows: usize| match rows {
+            0 => format!("over the {all} together"),
+            some => format!("in {} of {all}", count(some)),
         };
-        match rest.iter().filter(noisy).count() {
-            0 => writeln!(f),
-            unsure => writeln!(
+        if self.regressed() {
+            writeln!(f, "Regression past {limit}% {}.", scope(worse.len()))
+        } else if self.inconclusive() {
+            let doubts: BTreeSet<&str> = self.doubts().map(|doubt| doubt.0).collect();
+            let remedy = match self.by {
+                By::Time => {
+                    "Measure both sides again, alike and on more seeds, or use `--by work`."
+                }
+                By::Work => "Run both sides to the end on more seeds, the same for each.",
+            };
+            writeln!(
                 f,
-                " {} looked slower but within noise; more repeats or a quieter machine would tell.",
-                count(unsure)
-            ),
+                "No regression past {limit}% is proven, but the result is inconclusive {} ({}). {remedy}",
+                scope(unsure),
+                Vec::from_iter(doubts).join("; "),
+            )
+        } else {
+            writeln!(f, "No regression past {limit}% in {all}.")
         }
     }
 }

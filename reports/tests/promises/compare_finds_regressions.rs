@@ -1,7 +1,7 @@
 //! `compare` fails a build for a real regression in time or outcome, and seldom for noise.
 
 use throng_reports::compare;
-use throng_reports::results::{Measurement, Results, Status};
+use throng_reports::results::{Cache, Measurement, Method, Results, Status};
 
 use crate::synthetic::Lab;
 
@@ -83,6 +83,7 @@ fn a_faster_crowd_that_achieves_less_is_a_regression() {
     check("goals per agent-minute", |run| run.outcome.goals_completed /= 2);
     check("overlap 0.020% → 5.0%", |run| run.outcome.overlap_share = 0.05);
     check("outside the walkable area 0 → 1", |run| run.outcome.outside_walkable = 1);
+    check("with no plan 0% → 2.0%", |run| run.outcome.no_plan = 20);
 }
 
 #[test]
@@ -115,6 +116,41 @@ fn unlike_machines_inputs_and_coverage_are_warned_of() {
         "1 combination only in the old",
     ] {
         assert!(warnings.contains(words), "{warnings}");
+    }
+}
+
+fn is_inconclusive(old: &Results, new: &Results, why: &str) {
+    let comparison = compare(old, new, 0.05).unwrap();
+    let text = comparison.to_string();
+    assert!(comparison.inconclusive() && !comparison.regressed(), "{text}");
+    let verdict = text.lines().last().unwrap();
+    assert!(verdict.contains("inconclusive") && verdict.contains(why), "{text}");
+}
+
+#[test]
+fn a_slowdown_that_noise_could_explain_is_inconclusive() {
+    is_inconclusive(&sweep(1, 0.4, 1.0), &sweep(2, 0.4, 1.1), "noise could explain it");
+    let [old, new] = [1.0, 2.0].map(|slowdown| {
+        let mut results = sweep(1, 0.01, slowdown);
+        results.trials.retain(|trial| trial.repeat == 0);
+        results
+    });
+    is_inconclusive(&old, &new, "one seed");
+}
+
+#[test]
+fn times_taken_in_different_ways_are_never_judged() {
+    let old = sweep(1, 0.01, 1.0);
+    for slowdown in [0.5, 1.0, 2.0] {
+        let [mut replayed, mut cold] = [(); 2].map(|()| sweep(2, 0.01, slowdown));
+        replayed.trials.iter_mut().for_each(|t| t.provenance.method = Method::BestOfReplays);
+        is_inconclusive(&old, &replayed, "different methods");
+        cold.trials.iter_mut().for_each(|trial| trial.combination.cache = Cache::Cold);
+        is_inconclusive(&old, &cold, "cold on the other");
+
+        let both = compare(&old, &Results::merge([old.clone(), cold]), 0.05).unwrap();
+        assert!(!both.regressed() && !both.inconclusive(), "{both}");
+        assert_eq!(both.warnings, ["Not compared: 6 combinations only in the new results."]);
     }
 }
 

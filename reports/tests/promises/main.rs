@@ -1,5 +1,6 @@
 //! What the reports crate promises, one module each.
 
+mod compare_by_work;
 mod compare_finds_regressions;
 mod diagrams;
 mod honest_statistics;

@@ -54,6 +54,7 @@ pub(crate) fn combination(agents: u64, changes: &str) -> Combination {
             "avoidance" => made.avoidance = value.into(),
             "lod" => made.lod = value.into(),
             "simd" => made.simd = value.into(),
+            "cache" => made.cache = if value == "cold" { Cache::Cold } else { Cache::Warm },
             "threads" => made.threads = value.parse().unwrap(),
             _ => drop(made.parameters.insert(key.into(), value.into())),
         }
@@ -135,6 +136,7 @@ impl Lab {
             simd,
             simd_bits,
             inputs_hash,
+            ..Default::default()
         };
         let seed = u64::from(repeat) + 1;
         self.results.trials.push(Trial {
@@ -238,6 +240,17 @@ fn with_outcome(run: Measurement, what: &Combination, repeat: u32) -> Measuremen
         }),
         ..run
     }
+}
+
+/// The same results with every run that ended well changed.
+pub(crate) fn with_runs(results: &Results, mut change: impl FnMut(&mut Measurement)) -> Results {
+    let mut results = results.clone();
+    for trial in &mut results.trials {
+        if let Status::Ok(run) = &mut trial.status {
+            change(run);
+        }
+    }
+    results
 }
 
 /// A 240 m square of streets round nine blocks.
