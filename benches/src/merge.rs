@@ -36,7 +36,7 @@ pub fn merge_folders(folders: &[PathBuf], out: &Path) -> Result<Report, Problem>
 
     let mut folder = Folder::open(out)?;
     let held = folder.results();
-    let kept = held.trials.iter().all(|trial| merged.trials.contains(trial))
+    let kept = Results::merge([merged.clone(), held.clone()]).trials == merged.trials
         && held.calibrations.iter().all(|held| {
             merged.calibrations.iter().any(|calibration| calibration.machine == held.machine)
         });

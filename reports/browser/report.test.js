@@ -74,6 +74,61 @@ test("the table sorts by number both ways, keeps failures last, and filters", as
   await page.close();
 });
 
+test("the filter finds default choices, and a crowd however it is written", async () => {
+  const { page } = await openReport("hundreds");
+  const found = { bt: 162, lanes: 216, "LOD off": 324, "avoidance off": 216, 10000: 216, "1,000": 216, "bt lod off 1000": 27, navm: 216, "": 648 };
+  for (const [query, rows] of Object.entries(found)) {
+    await page.locator("#table input").fill(query);
+    assert.equal(await page.locator("#table tbody tr:not([hidden])").count(), rows, query);
+  }
+  await page.close();
+});
+
+test("on a phone a row keeps its name beside its figures, and on a wide screen no table scrolls", async () => {
+  const { page } = await openReport("everything");
+  await page.setViewportSize({ width: 390, height: 800 });
+  const hidden = await page.$$eval(".scroll", (tables) =>
+    tables.flatMap((table) => {
+      table.scrollLeft = table.scrollWidth;
+      const name = table.querySelector("td")?.getBoundingClientRect();
+      const edge = table.getBoundingClientRect();
+      const stays = name && name.left >= edge.left - 1 && name.width < edge.width / 2;
+      return stays || table.scrollLeft === 0 ? [] : [table.ariaLabel];
+    }),
+  );
+  assert.deepEqual(hidden, []);
+
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  const scrolling = await page.$$eval(".scroll", (tables) =>
+    tables.filter((table) => table.scrollWidth > table.clientWidth).map((table) => table.ariaLabel),
+  );
+  assert.deepEqual(scrolling, []);
+  assert.ok((await overhang(page)) <= 0);
+  await page.close();
+});
+
+test("in print no word of a table is broken, and its heads are plain text that every page can repeat", async () => {
+  const { page } = await open(browser, join(reports, "everything", "report.html"), { width: 688, height: 1000 });
+  await page.emulateMedia({ media: "print" });
+  const broken = await page.$$eval("td, th, td small, th small", (cells) =>
+    cells
+      .flatMap((cell) => [...cell.childNodes])
+      .filter((node) => node instanceof Text)
+      .flatMap((node) =>
+        [...node.data.matchAll(/\w+/g)].flatMap(({ 0: word, index }) => {
+          const range = new Range();
+          range.setStart(node, index);
+          range.setEnd(node, index + word.length);
+          return range.getClientRects().length > 1 ? [word] : [];
+        }),
+      ),
+  );
+  assert.deepEqual(broken, []);
+  assert.ok((await page.locator("#table th").first().innerText()).includes("Stack"));
+  assert.equal(await page.locator("th button:visible").count(), 0);
+  await page.close();
+});
+
 test("these checks notice a request, an error and bad labels", async () => {
   const file = join(reports, "one", "faulty.html");
   const labels = '<text x="5" y="20">first</text><text x="9" y="22">second</text><text x="90" y="50">third</text>';

@@ -115,6 +115,27 @@ impl Axis {
         (place.unwrap_or(self.familiar().len()), number.unwrap_or(i64::MAX), value)
     }
 
+    /// Whether it is the LOD choice, or a parameter that means nothing with LOD off.
+    pub(crate) fn is_lod(&self) -> bool {
+        match self {
+            Self::Parameter(name) => name.split('.').next() == Some("lod"),
+            _ => *self == Self::Lod,
+        }
+    }
+
+    /// The value with its axis, such as "bt selector".
+    pub(crate) fn full_label(&self, combination: &Combination) -> String {
+        let label = self.label(combination);
+        match self {
+            Self::Selector | Self::Planner | Self::Navigation | Self::Avoidance
+                if label == self.value(combination) =>
+            {
+                format!("{label} {}", self.name())
+            }
+            _ => label,
+        }
+    }
+
     pub(crate) fn is_default(&self, combination: &Combination) -> bool {
         self.familiar().first().is_some_and(|&default| default == self.value(combination))
     }

@@ -1,6 +1,6 @@
 //! The largest crowd that fits a tick budget, read off the measured sizes and never beyond them.
 
-use super::{Point, metrics};
+use super::{Metric, Point, metrics};
 use crate::numbers::{count, rounded};
 use crate::statistics::Estimate;
 
@@ -79,19 +79,37 @@ impl<'a> Capacity<'a> {
         budget_ms: f64,
         slowdown: Estimate,
     ) -> Option<Self> {
-        let ran: Vec<(&Point, Estimate)> = (curve.iter().filter(|point| point.agents() > 0))
-            .map_while(|&point| {
-                Some((point, point.typical(metrics::p99).filter(|_| point.is_sound())?))
-            })
+        Self::by(metrics::p99, curve, budget_ms, slowdown)
+    }
+
+    /// By the warm times that a cold curve carries. None for a warm curve.
+    pub(crate) fn if_warm(
+        curve: &[&'a Point<'a>],
+        budget_ms: f64,
+        slowdown: Estimate,
+    ) -> Option<Self> {
+        Self::by(metrics::warm_p99, curve, budget_ms, slowdown)
+    }
+
+    fn by(
+        tick: Metric,
+        curve: &[&'a Point<'a>],
+        budget_ms: f64,
+        slowdown: Estimate,
+    ) -> Option<Self> {
+        let mut ran: Vec<(&Point, Estimate)> = (curve.iter().filter(|point| point.present() > 0))
+            .map_while(|&point| Some((point, point.typical(tick).filter(|_| point.is_sound())?)))
             .collect();
+        ran.sort_by_key(|(point, _)| point.present());
         let has_range = ran.first()?.1.interval.is_some() || slowdown.interval.is_some();
         let cross = |pick: fn(&Estimate) -> f64| {
-            let scaled =
-                |(point, tick): &(&Point, Estimate)| (point.agents(), pick(tick) * pick(&slowdown));
+            let scaled = |(point, tick): &(&Point, Estimate)| {
+                (point.present(), pick(tick) * pick(&slowdown))
+            };
             Crossing::find(&ran.iter().map(scaled).collect::<Vec<_>>(), budget_ms)
         };
         let crowd = cross(|estimate| estimate.value);
-        let gap = |point: &Point| (point.agents() as f64 / crowd.agents()).ln().abs();
+        let gap = |point: &Point| (point.present() as f64 / crowd.agents()).ln().abs();
         Some(Self {
             crowd,
             range: has_range.then(|| [cross(|e| e.ends()[1]), cross(|e| e.ends()[0])]),
@@ -104,12 +122,15 @@ impl<'a> Capacity<'a> {
         })
     }
 
+    /// Whether the noise reaches past both ends of the sweep.
+    fn is_unbounded(&self) -> bool {
+        matches!(self.range, Some([Crossing::Under(_), Crossing::AtLeast(_)]))
+    }
+
     /// "4,100 to 6,600", or nothing if both ends say the same.
     pub(crate) fn range_text(&self) -> String {
         match self.range.map(|ends| ends.map(Crossing::short)) {
-            _ if matches!(self.range, Some([Crossing::Under(_), Crossing::AtLeast(_)])) => {
-                "lost in the noise".to_owned()
-            }
+            _ if self.is_unbounded() => "a rough figure".to_owned(),
             Some([low, high]) if low != high => format!("{low} to {high}"),
             _ => String::new(),
         }
@@ -119,6 +140,7 @@ impl<'a> Capacity<'a> {
     pub(crate) fn words(&self) -> String {
         match self.range_text() {
             range if range.is_empty() => format!("{} agents", self.crowd.words()),
+            range if self.is_unbounded() => format!("{} agents ({range})", self.crowd.words()),
             range => format!("{} agents (range {range})", self.crowd.words()),
         }
     }

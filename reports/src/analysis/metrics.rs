@@ -29,6 +29,29 @@ pub(crate) fn p99(run: &Measurement) -> Option<f64> {
     Some(run.tick_ms.p99)
 }
 
+/// Of a run that was timed cold.
+pub(crate) fn warm_p50(run: &Measurement) -> Option<f64> {
+    Some(run.warm_tick_ms?.p50)
+}
+
+pub(crate) fn warm_p99(run: &Measurement) -> Option<f64> {
+    Some(run.warm_tick_ms?.p99)
+}
+
+/// In a typical single replay, interruptions included.
+pub(crate) fn p50_as_seen(run: &Measurement) -> Option<f64> {
+    Some(run.replays?.as_seen_ms.p50)
+}
+
+pub(crate) fn p99_as_seen(run: &Measurement) -> Option<f64> {
+    Some(run.replays?.as_seen_ms.p99)
+}
+
+/// Agents present in the mean tick.
+pub(crate) fn mean_crowd(run: &Measurement) -> Option<f64> {
+    per(run.agent_ticks as f64, run.ticks as f64)
+}
+
 /// Mean nanoseconds per agent-tick.
 pub(crate) fn cost(run: &Measurement) -> Option<f64> {
     Some(run.ns_per_agent_tick)
@@ -52,12 +75,21 @@ pub(crate) fn goal_rate(run: &Measurement) -> Option<f64> {
     per(run.outcome.goals_completed as f64, agent_minutes(run)?).filter(|_| has_goals)
 }
 
+/// The same for one goal, which a run that never completed it does not list.
+pub(crate) fn rate_of_goal(run: &Measurement, goal: &str) -> Option<f64> {
+    per(run.outcome.goals_by_kind.get(goal).map_or(0.0, |&count| count as f64), agent_minutes(run)?)
+}
+
 pub(crate) fn progress(run: &Measurement) -> Option<f64> {
     run.outcome.progress_m_s
 }
 
 pub(crate) fn exited(run: &Measurement) -> Option<f64> {
     Some(run.outcome.exited as f64)
+}
+
+pub(crate) fn despawned(run: &Measurement) -> Option<f64> {
+    Some(run.outcome.despawned as f64)
 }
 
 pub(crate) fn overlap(run: &Measurement) -> Option<f64> {

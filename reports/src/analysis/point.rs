@@ -1,18 +1,21 @@
 //! One combination on one setup, with all its repeats.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Axis, metrics};
-use crate::numbers::{percent, tally};
-use crate::results::{Combination, LAYERS, Measurement, Method, Status, Trial};
-use crate::statistics::{Estimate, average, typical};
+use crate::numbers::{count, percent, tally};
+use crate::results::{Cache, Combination, LAYERS, Measurement, Method, Status, Trial};
+use crate::statistics::{BySeed, Estimate, average, paired_ratio, typical};
 
 /// One figure of a run, if the run has it.
 pub(crate) type Metric = fn(&Measurement) -> Option<f64>;
 
 /// Past these a crowd no longer works, whatever it costs. `throng validate` holds the same overlap.
 const MOST_STUCK_SHARE: f64 = 0.005;
+const MOST_NO_PLAN_SHARE: f64 = 0.005;
 const MOST_OVERLAP_SHARE: f64 = 0.001;
+/// Under this share of the crowd asked for, the window has missed some of it.
+const NEARLY_ALL: f64 = 0.9;
 
 pub(crate) struct Point<'a> {
     /// Its index in [`Study::setups`](super::Study::setups).
@@ -24,7 +27,9 @@ pub(crate) struct Point<'a> {
 
 impl<'a> Point<'a> {
     pub(super) fn new(setup: usize, mut trials: Vec<&'a Trial>) -> Self {
-        trials.sort_by_key(|trial| (trial.repeat, trial.seed));
+        // The time orders two measurements of one run, whichever was read first.
+        let time = |trial: &Trial| trial.measurement().map(|run| run.tick_ms.p50.to_bits());
+        trials.sort_by_key(|trial| (trial.repeat, trial.seed, time(trial)));
         Self { setup, combination: &trials[0].combination, trials }
     }
 
@@ -79,8 +84,64 @@ impl<'a> Point<'a> {
         }
     }
 
+    /// The most agents that were there at once in the timed window, on every seed. Curves and
+    /// capacities rest on this, since late arrivals and early leavers cost nothing.
+    pub(crate) fn present(&self) -> u64 {
+        self.runs().map(|run| run.agents).min().unwrap_or(self.combination.agents)
+    }
+
+    /// "1,100 present", if that is well short of the crowd asked for.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        ((self.present() as f64) < NEARLY_ALL * self.agents() as f64)
+            .then(|| format!("{} present", count(self.present())))
+    }
+
+    pub(crate) fn is_cold(&self) -> bool {
+        self.combination.cache == Cache::Cold
+    }
+
+    /// Whether any run's replays ended while its times were still falling.
+    pub(crate) fn is_unsettled(&self) -> bool {
+        self.runs().any(|run| run.replays.is_some_and(|replays| !replays.settled))
+    }
+
+    /// Its value on an axis in words, with the agents present where they fall short.
+    pub(crate) fn label(&self, axis: &Axis) -> String {
+        match self.shortfall().filter(|_| *axis == Axis::Agents) {
+            Some(present) => format!("{} ({present})", axis.label(self.combination)),
+            None => axis.label(self.combination),
+        }
+    }
+
+    /// A seed is one observation, so a seed that was measured again gives the mean of its runs.
+    pub(crate) fn by_seed(&self, metric: impl Fn(&Measurement) -> Option<f64>) -> BySeed {
+        let mut seeds = BTreeMap::<u64, Vec<f64>>::new();
+        for trial in &self.trials {
+            let value = trial.measurement().and_then(&metric).filter(|value| value.is_finite());
+            seeds.entry(trial.seed).or_default().extend(value);
+        }
+        seeds.into_iter().filter_map(|(seed, runs)| Some((seed, average(runs)?))).collect()
+    }
+
+    /// One for each seed.
     pub(crate) fn values(&self, metric: impl Fn(&Measurement) -> Option<f64>) -> Vec<f64> {
-        self.runs().filter_map(metric).filter(|value| value.is_finite()).collect()
+        self.by_seed(metric).into_values().collect()
+    }
+
+    /// How many times as large a figure is here as at `other`, if both ran to the end.
+    pub(crate) fn over(&self, other: &Point, metric: Metric) -> Option<Estimate> {
+        paired_ratio(&self.by_seed(metric), &other.by_seed(metric))
+            .filter(|_| self.is_sound() && other.is_sound())
+    }
+
+    /// Whether both ended in the same state on every seed that they share, if they share any.
+    pub(crate) fn ends_as(&self, other: &Point) -> Option<bool> {
+        let both = self.trials.iter().flat_map(|ours| {
+            other.trials.iter().filter(|theirs| theirs.seed == ours.seed).filter_map(|theirs| {
+                Some(ours.measurement()?.state_hash == theirs.measurement()?.state_hash)
+            })
+        });
+        both.min()
     }
 
     /// For times.
@@ -133,7 +194,7 @@ impl<'a> Point<'a> {
         (!Axis::Lod.is_default(self.combination) && self.runs().next().is_some()).then_some(words)
     }
 
-    /// The ways in which this crowd does not work, a phrase each.
+    /// The ways in which this crowd did not work, a clause each.
     pub(crate) fn faults(&self) -> Vec<String> {
         let over = |metric: Metric, limit: f64| self.mean(metric).filter(|&mean| mean > limit);
         // Far agents skip avoidance by design, so with LOD on, the agents in view are judged.
@@ -141,18 +202,22 @@ impl<'a> Point<'a> {
             Some(_) if self.awake().is_some() => (metrics::overlap_in_view, "high-tier agents"),
             _ => (metrics::overlap, "agents"),
         };
-        let counts: [(Metric, &str); 3] = [
-            (metrics::outside, "outside the walkable area"),
-            (metrics::red_lights, "entries on red"),
-            (metrics::leaked_claims, "leaked claims"),
-        ];
         let shares = [
-            over(overlap, MOST_OVERLAP_SHARE)
-                .map(|v| format!("{} of {whose} overlapping", percent(v))),
-            over(metrics::stuck_share, MOST_STUCK_SHARE).map(|v| format!("{} stuck", percent(v))),
+            (over(overlap, MOST_OVERLAP_SHARE), whose, "overlapped"),
+            (over(metrics::stuck_share, MOST_STUCK_SHARE), "agents", "got stuck"),
+            (over(metrics::no_plan_share, MOST_NO_PLAN_SHARE), "agents", "had no plan for 30 s"),
         ];
-        let counts =
-            counts.map(|(metric, what)| Some(format!("{} {what}", tally(over(metric, 0.0)?))));
+        let shares =
+            shares.map(|(share, whose, did)| Some(format!("{} of {whose} {did}", percent(share?))));
+        let counts: [(Metric, &str, &str); 3] = [
+            (metrics::outside, "agent", "left the walkable area"),
+            (metrics::red_lights, "crossing", "began on red"),
+            (metrics::leaked_claims, "claim", "leaked"),
+        ];
+        let counts = counts.map(|(metric, noun, did)| {
+            let mean = over(metric, 0.0)?;
+            Some(format!("{} {noun}{} {did}", tally(mean), if mean == 1.0 { "" } else { "s" }))
+        });
         shares.into_iter().chain(counts).flatten().collect()
     }
 }

@@ -30,6 +30,22 @@ impl<'a> Subject<'a> {
         groups(&self.points, &[Axis::Agents])
     }
 
+    /// The curve that says how many fit in a game, whose frame leaves the caches cold: `curve`'s
+    /// own stack timed cold, or failing that the same at another SIMD level, or else `curve`.
+    pub(crate) fn coldest(&self, curve: &[&'a Point<'a>]) -> Vec<&'a Point<'a>> {
+        let sizes = |curve: &[&Point]| curve.iter().filter(|p| p.is_sound()).count().min(2);
+        let changes = |other: &[&Point]| varying(&[other[0], curve[0]]);
+        let stands_in = |other: &Vec<&Point>| {
+            other[0].is_cold()
+                && sizes(other) >= sizes(curve).max(1)
+                && changes(other)
+                    .iter()
+                    .all(|a| matches!(a, Axis::Cache | Axis::Simd | Axis::Agents))
+        };
+        let cold = self.curves().into_iter().filter(stands_in);
+        cold.min_by_key(|other| changes(other).contains(&Axis::Simd)).unwrap_or(curve.to_vec())
+    }
+
     /// The points that differ only in `free` and the crowd: the slice with most choices, and of
     /// those the nearest to the reference stack. Empty if `free` is never varied alone.
     pub(crate) fn slice(&self, free: &[Axis]) -> Vec<&'a Point<'a>> {
@@ -73,9 +89,26 @@ impl<'a> Subject<'a> {
             _ => !axis.is_default(first),
         };
         let held = every_axis(points).into_iter().filter(|a| !free.contains(a) && worth_saying(a));
-        let words = held.map(|axis| axis.label(first));
+        let words = held.map(|axis| points[0].label(&axis));
         std::iter::once(self.name.clone()).chain(words).collect::<Vec<_>>().join(", ")
     }
+
+    /// The scenario by its own name, and the whole stack, with nothing left to be assumed.
+    pub(crate) fn full_setting(&self, curve: &[&Point]) -> String {
+        let mut names = curve.iter().flat_map(|p| &p.trials).map(|t| &t.provenance.scenario_name);
+        let scenario = match names.find(|name| !name.is_empty()) {
+            Some(name) if *name != self.name => format!("{name} ({})", self.name),
+            _ => self.name.clone(),
+        };
+        let crowd = (curve.len() == 1).then(|| format!(", {}", curve[0].label(&Axis::Agents)));
+        format!("{scenario}: {}{}", whole_stack(curve[0]), crowd.unwrap_or_default())
+    }
+}
+
+/// Every choice and parameter of a point, the defaults too.
+pub(crate) fn whole_stack(point: &Point) -> String {
+    let axes = every_axis(&[point]).into_iter().filter(|axis| *axis != Axis::Agents);
+    axes.map(|axis| axis.full_label(point.combination)).collect::<Vec<_>>().join(", ")
 }
 
 fn every_axis(points: &[&Point]) -> Vec<Axis> {
@@ -108,17 +141,14 @@ pub(crate) fn groups<'a>(points: &[&'a Point<'a>], free: &[Axis]) -> Vec<Vec<&'a
 /// A point by its values on `axes`, or by its whole stack if there are none. Among more than two
 /// axes only the values that are not the default are said, so that the name stays short.
 pub(crate) fn label(point: &Point, axes: &[Axis]) -> String {
-    let terse = axes.iter().filter(|&axis| *axis != Axis::Agents).count() > 2;
+    let terse = axes.iter().filter(|axis| !matches!(axis, Axis::Agents | Axis::Cache)).count() > 2;
     let axes = if axes.is_empty() { &Axis::STACK[..5] } else { axes };
     let is_implied = |axis: &Axis| {
         axis.is_default(point.combination)
             && (terse || axes.len() > 1 && matches!(axis, Axis::Parameter(_)))
     };
-    let mut said: Vec<String> = axes
-        .iter()
-        .filter(|axis| !is_implied(axis))
-        .map(|axis| axis.label(point.combination))
-        .collect();
+    let mut said: Vec<String> =
+        axes.iter().filter(|axis| !is_implied(axis)).map(|axis| point.label(axis)).collect();
     if axes.iter().all(|axis| is_implied(axis) || *axis == Axis::Agents) && said.len() < axes.len()
     {
         said.insert(0, "default stack".to_owned());

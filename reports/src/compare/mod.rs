@@ -17,6 +17,9 @@ use crate::analysis::{Axis, Point, Study, label, metrics, varying};
 use crate::numbers::counted;
 use crate::results::{Cache, Combination, LAYERS, Results, ResultsError, Role, Trial};
 
+/// Standard deviations of a count of chance events, past which a reshuffled crowd is no excuse.
+const BEYOND_CHANCE: f64 = 3.0;
+
 /// What a comparison judges, besides outcomes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum By {
@@ -143,7 +146,7 @@ pub fn compare_by(
         p99: None,
         layer: most_changed_layer(pair),
         work: Vec::new(),
-        same_state: same_seed(pair).map(|[old, new]| hash(old) == hash(new)).min(),
+        same_state: pair[0].ends_as(pair[1]),
         outcomes: match pair.iter().all(|point| point.is_sound()) {
             true => outcome::changes(pair, threshold, pairs.len()),
             false => Vec::new(),
@@ -247,10 +250,6 @@ fn same_seed<'a>([old, new]: Pair<'a>) -> impl Iterator<Item = [&'a Trial; 2]> {
         ran.map(|&trial| (trial.seed, trial)).collect::<BTreeMap<_, _>>()
     });
     old.into_iter().filter_map(move |(seed, before)| Some([before, *new.get(&seed)?]))
-}
-
-fn hash(trial: &Trial) -> Option<&str> {
-    Some(&trial.measurement()?.state_hash)
 }
 
 fn most_changed_layer(pair: Pair) -> (&'static str, f64) {

@@ -1,14 +1,14 @@
 //! Changes in what the crowd achieved, because a layer that does less always looks faster.
 
 use super::verdict::{Doubt, Verdict};
-use super::{Pair, same_seed};
+use super::{BEYOND_CHANCE, Pair, same_seed};
 use crate::analysis::{Metric, metrics};
 use crate::numbers::{figure, percent, tally};
 use crate::results::Outcome;
 use crate::statistics::{FALSE_ALARMS, Mean, average};
 
-/// A reshuffled crowd can gain or lose this many events, over all seeds, with a steady interval.
-const FEWEST_EVENTS: f64 = 5.0;
+/// A reshuffled crowd can gain or lose up to this many events over all seeds, even evenly.
+const FEWEST_EVENTS: f64 = BEYOND_CHANCE * BEYOND_CHANCE;
 
 #[derive(Clone, Debug)]
 pub(super) struct OutcomeChange {
@@ -87,7 +87,7 @@ pub(super) fn changes(pair: Pair, threshold: f64, combinations: usize) -> Vec<Ou
             let sum = |side: usize| runs.iter().map(|run| events(&run[side].outcome) as f64).sum();
             let [old, new]: [f64; 2] = [sum(0), sum(1)];
             // Without an interval, only the count's own scatter says what chance can do.
-            let chance = if loss.excludes(0.0) { 0.0 } else { 2.0 * (old + new).sqrt() };
+            let chance = if loss.excludes(0.0) { 0.0 } else { BEYOND_CHANCE * (old + new).sqrt() };
             (new - old).abs() < chance.max(FEWEST_EVENTS)
         });
         let verdict = match worse {

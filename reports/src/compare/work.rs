@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::verdict::{Doubt, Verdict};
-use super::{Pair, same_seed};
+use super::{BEYOND_CHANCE, Pair, same_seed};
 use crate::results::Measurement;
 use crate::statistics::{FALSE_ALARMS, Mean};
 
@@ -12,8 +12,6 @@ use crate::statistics::{FALSE_ALARMS, Mean};
 const FALSE_ALARMS_EACH: f64 = FALSE_ALARMS / 2.0;
 /// A rise of fewer operations than this in a run costs nothing, whatever its percentage.
 const FEWEST_OPERATIONS: f64 = 30.0;
-/// Standard deviations of a count of chance events, past which a reshuffled crowd is no excuse.
-const BEYOND_CHANCE: f64 = 3.0;
 /// A rise of this share on every seed needs no interval.
 const PLAIN_RISE: f64 = 1.0 / 3.0;
 
@@ -27,8 +25,10 @@ struct Cost {
 
 /// Any other counter is shown and not judged: cache hits, goals, spawns and waits are no work, and
 /// a cache that hits less shows in the expansions.
-const COSTS: [Cost; 7] = [
+const COSTS: [Cost; 9] = [
     Cost { name: "decisions", events: "decisions" },
+    Cost { name: "evaluations", events: "evaluations" },
+    Cost { name: "plan_requests", events: "plan_requests" },
     Cost { name: "plans", events: "plans" },
     Cost { name: "plan_expansions", events: "plans" },
     Cost { name: "route_searches", events: "route_searches" },

@@ -12,6 +12,8 @@ use crate::statistics::Estimate;
 
 /// More lines than this cannot be told apart. There is room for one for each layer.
 pub(crate) const MOST_SERIES: usize = 9;
+/// More names than this would bury the points.
+const MOST_TAGS: usize = 16;
 /// An interval may stretch the axis by this factor past its value; a longer one runs off the plot.
 const MOST_STRETCH: f64 = 1.6;
 /// A level this many times beyond the data is left out, as it would squash them: the first level,
@@ -55,8 +57,13 @@ impl Chart {
         Self { levels, ..self }
     }
 
-    /// Leaves the points unjoined, and names those among `tags` that have room, earlier ones first.
-    pub(crate) fn scattered(self, tags: Vec<(f64, f64, String)>) -> Self {
+    /// Leaves the points unjoined, and names those among `tags`: beside them while there is room,
+    /// earlier ones first, and the rest under the plot.
+    pub(crate) fn scattered(mut self, mut tags: Vec<(f64, f64, String)>) -> Self {
+        if tags.len() > MOST_TAGS {
+            self.heading.title += &format!(" ({MOST_TAGS} of {} named)", tags.len());
+            tags.truncate(MOST_TAGS);
+        }
         Self { joined: false, tags, ..self }
     }
 

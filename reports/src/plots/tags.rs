@@ -1,4 +1,4 @@
-//! Names beside scattered points, wherever they cover nothing.
+//! Names beside scattered points, wherever they cover nothing, and under the plot if nowhere does.
 
 use plotters::style::text_anchor::HPos;
 
@@ -6,11 +6,12 @@ use super::canvas::{At, Canvas, TEXT};
 use super::frame::Frame;
 use super::lettering::{shortened, width};
 use super::palette::{GREY, INK};
+use crate::numbers::figure;
 
 const HALF_HEIGHT: f64 = 8.0;
 const MARKER_REACH: f64 = 4.5;
 /// Steps of a line's height from the point. A name level with its point could pass for a neighbour's.
-const RISES: [f64; 6] = [-1.0, 1.0, -2.0, 2.0, -3.0, 3.0];
+const RISES: [f64; 10] = [-1.0, 1.0, -2.0, 2.0, -3.0, 3.0, -4.0, 4.0, -5.0, 5.0];
 
 /// Left, top, right and bottom.
 type Bounds = [f64; 4];
@@ -28,8 +29,8 @@ pub(super) fn draw_tags(
     let around =
         |&(x, y): &At| [x - MARKER_REACH, y - MARKER_REACH, x + MARKER_REACH, y + MARKER_REACH];
     let mut taken: Vec<Bounds> = markers.iter().map(around).collect();
-    for (x, y, name) in tags {
-        let ((x, y), name) = (frame.at(*x, *y), shortened(name, TEXT, 280.0));
+    for (across, up, whole_name) in tags {
+        let ((x, y), name) = (frame.at(*across, *up), shortened(whole_name, TEXT, 280.0));
         let length = width(&name, TEXT);
         let places = RISES.into_iter().flat_map(|rise| {
             let middle = y + rise * (2.0 * HALF_HEIGHT + 1.0);
@@ -49,7 +50,10 @@ pub(super) fn draw_tags(
                 taken[markers.len()..].iter().any(|other| overlap(&leader(place), other));
             inside && !crosses_a_name && !taken.iter().any(|other| overlap(place, other))
         };
-        let Some(place) = places.into_iter().find(is_free) else { continue };
+        let Some(place) = places.into_iter().find(is_free) else {
+            canvas.paragraph(&format!("At {}, {}: {whole_name}", figure(*across), figure(*up)));
+            continue;
+        };
         let middle = place[1] + HALF_HEIGHT;
         let (side, align) = if place[0] > x { (1.0, HPos::Left) } else { (-1.0, HPos::Right) };
         let start = y + (middle - y).signum() * MARKER_REACH;

@@ -1,9 +1,10 @@
 //! Reasons to doubt the results, each with its remedy.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::{Point, Study};
-use crate::numbers::{change, count, counted};
+use crate::analysis::{Point, Setup, Study, method_name};
+use crate::numbers::{change, count, counted, listed, percent};
+use crate::results::Trial;
 use crate::statistics::median;
 
 const MOST_RUN_WARNINGS: usize = 4;
@@ -23,21 +24,78 @@ pub(super) fn all(study: &Study) -> Vec<String> {
             counted(study.points.len(), "combination")
         ));
     }
-    if study.setups.len() > 1 {
-        cautions.push(format!(
-            "The results come from {} unlike machines, builds or inputs. They are shown apart and never pooled.",
-            study.setups.len()
-        ));
-    }
-    if study.points.iter().any(|point| point.is_sound() && point.trials.len() == 1) {
+    cautions.extend(unlike_setups(study));
+    cautions.extend(namesakes(study));
+    if study.points.iter().any(|point| point.is_sound() && point.seeds() == 1) {
         cautions.push(
-            "A combination that ran once has no interval and cannot be ranked. Use three or more repeats."
+            "A combination that ran on one seed has no interval and cannot be ranked. Use three or more seeds."
                 .to_owned(),
         );
     }
+    cautions.extend(absent_agents(study));
+    cautions.extend(unsettled(study));
     cautions.extend(drift(study));
     cautions.extend(from_runs(study));
     cautions
+}
+
+fn unlike_setups(study: &Study) -> Option<String> {
+    let distinct = |noun: &str, name: &dyn Fn(&Setup) -> String| {
+        let names: BTreeSet<String> = study.setups.iter().map(name).collect();
+        (names.len() > 1).then(|| (counted(names.len(), noun), listed(names)))
+    };
+    let kinds = [
+        distinct("machine", &|setup| setup.machine.to_string()).map(|kind| kind.0),
+        distinct("build", &|setup| format!("{} {}", setup.version, setup.profile)).map(|it| it.0),
+        distinct("timing method", &|setup| method_name(setup.method).to_owned())
+            .map(|(methods, names)| format!("{methods} ({names})")),
+    ];
+    let kinds = listed(kinds.into_iter().flatten());
+    (!kinds.is_empty())
+        .then(|| format!("The results come from {kinds}. They are shown apart and never pooled."))
+}
+
+fn namesakes(study: &Study) -> Option<String> {
+    let apart = study.points.iter().filter(|point| study.setups[point.setup].sweep.is_some());
+    let names: BTreeSet<String> = apart.map(|p| format!("`{}`", p.combination.scenario)).collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "The sweeps do not agree on {}: the files or the timed windows differ. Each is shown as \
+             a scenario of its own, and they are never pooled.",
+            listed(names)
+        )
+    })
+}
+
+fn absent_agents(study: &Study) -> Option<String> {
+    let short: Vec<&Point> = study.points.iter().filter(|p| p.shortfall().is_some()).collect();
+    let share = |point: &Point| point.present() as f64 / point.agents() as f64;
+    let worst = short.iter().min_by(|a, b| share(a).total_cmp(&share(b)))?;
+    Some(format!(
+        "Part of the crowd was missing from the timed window in {}: as few as {} of {} agents were \
+         present at once ({}). Curves and capacities count only those. If the rest arrive later, \
+         lengthen the warm-up.",
+        counted(short.len(), "combination"),
+        count(worst.present()),
+        count(worst.agents()),
+        study.place(worst),
+    ))
+}
+
+fn unsettled(study: &Study) -> Option<String> {
+    let runs = study.results.trials.iter().filter_map(Trial::measurement);
+    let doubtful: Vec<_> = runs.filter_map(|run| run.replays).filter(|it| !it.settled).collect();
+    let p50 = doubtful.iter().map(|replays| replays.p50_doubt).reduce(f64::max)?;
+    let p99 = doubtful.iter().map(|replays| replays.p99_doubt).reduce(f64::max)?;
+    Some(format!(
+        "The times of {} of {} had not settled when their replays ended, and may be too high: one half \
+         of the replays differs from the other by up to {} in median tick and {} in p99. Measure again \
+         on a quieter machine.",
+        count(doubtful.len()),
+        counted(study.results.trials.len(), "run"),
+        percent(p50),
+        percent(p99),
+    ))
 }
 
 /// One run may drift because the machine did. Most repeats drifting one way is the scenario's doing.
@@ -48,7 +106,7 @@ fn drift(study: &Study) -> Option<String> {
     };
     let drifts: Vec<(f64, &Point)> = (study.points.iter())
         .map(|point| (point.values(|run| run.drift), point))
-        .filter(|(drifts, point)| steady_drift(drifts, point.runs().count()))
+        .filter(|(drifts, point)| steady_drift(drifts, point.seeds()))
         .map(|(drifts, point)| (median(&drifts), point))
         .collect();
     let &(largest, worst) = drifts.iter().max_by(|a, b| a.0.abs().total_cmp(&b.0.abs()))?;

@@ -1,12 +1,13 @@
-//! `results.csv`: one row per combination and seed.
+//! `results.csv`: one row per run.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use crate::analysis::method_name;
 use crate::results::{Measurement, Role, Status, Trial};
 
-const FIRST_COLUMNS: [&str; 25] = [
+const FIRST_COLUMNS: [&str; 29] = [
     "scenario",
     "agents",
     "seed",
@@ -32,6 +33,10 @@ const FIRST_COLUMNS: [&str; 25] = [
     "inputs_hash",
     "state_hash",
     "messages",
+    "cache",
+    "method",
+    "scenario_name",
+    "agents_present",
 ];
 
 /// Text that a spreadsheet will not run: what could start a formula gets an apostrophe before it.
@@ -41,7 +46,7 @@ fn inert(text: &str) -> String {
     if risky { format!("'{text}") } else { text.to_owned() }
 }
 
-fn first_cells(trial: &Trial) -> [String; 25] {
+fn first_cells(trial: &Trial) -> [String; 29] {
     let (what, from, run) = (&trial.combination, &trial.provenance, trial.measurement());
     let number = |pick: fn(&Measurement) -> f64| run.map_or(String::new(), |r| pick(r).to_string());
     let parameters: Vec<_> = what.parameters.iter().map(|(k, v)| format!("{k}={v}")).collect();
@@ -84,15 +89,19 @@ fn first_cells(trial: &Trial) -> [String; 25] {
         from.inputs_hash.clone(),
         run.map(|run| run.state_hash.clone()).unwrap_or_default(),
         messages.join(" | "),
+        what.cache.name().to_owned(),
+        method_name(from.method).replace(' ', "_"),
+        from.scenario_name.clone(),
+        number(|run| run.agents as f64),
     ]
     .map(|cell| inert(&cell))
 }
 
-/// Every other number of a run, under its path in the results file.
+/// Every other number and flag of a run, under its path in the results file.
 fn figures(trial: &Trial) -> BTreeMap<String, String> {
     fn walk(path: &str, value: &Value, figures: &mut BTreeMap<String, String>) {
-        if let Value::Number(number) = value {
-            figures.insert(path.to_owned(), number.to_string());
+        if value.is_number() || value.is_boolean() {
+            figures.insert(path.to_owned(), value.to_string());
         }
         for (key, value) in value.as_object().into_iter().flatten() {
             walk(&format!("{path}_{key}"), value, figures);

@@ -5,6 +5,7 @@ use crate::plots::Plot;
 use crate::statistics::Estimate;
 
 const MOST_FINDINGS_ON_A_TOPIC: usize = 4;
+const LONGEST_WHOLE_WORD: usize = 24;
 
 /// One answer on the first screen.
 pub(super) struct Finding {
@@ -131,6 +132,12 @@ impl Cell {
         Self { note: note.into().unwrap_or_default(), ..self }
     }
 
+    /// Whether it holds a word so long that the page must break it to keep the table on paper.
+    pub(super) fn must_break(&self) -> bool {
+        let mut words = self.text.split(' ').chain(self.note.split(' '));
+        words.any(|word| word.chars().count() > LONGEST_WHOLE_WORD)
+    }
+
     pub(super) fn alarm_if(self, alarm: bool) -> Self {
         Self { alarm, ..self }
     }
@@ -146,6 +153,8 @@ pub(super) struct Table {
     pub(super) caption: String,
     pub(super) columns: Vec<Column>,
     pub(super) rows: Vec<Vec<Cell>>,
+    /// For each row, words that the page's filter finds though no cell shows them.
+    pub(super) keywords: Vec<String>,
     /// It also goes in the Markdown summary.
     pub(super) in_summary: bool,
 }
@@ -159,7 +168,8 @@ pub(super) struct TableOf<'a, T> {
 impl<'a, T> TableOf<'a, T> {
     pub(super) fn new(caption: impl Into<String>, items: &'a [T]) -> Self {
         let rows = items.iter().map(|_| Vec::new()).collect();
-        let table = Table { caption: caption.into(), columns: Vec::new(), rows, in_summary: false };
+        let (caption, keywords) = (caption.into(), vec![String::new(); items.len()]);
+        let table = Table { caption, columns: Vec::new(), rows, keywords, in_summary: false };
         Self { items, table }
     }
 
@@ -174,6 +184,11 @@ impl<'a, T> TableOf<'a, T> {
                 row.push(if cell.text.is_empty() { Cell::text("–") } else { cell });
             }
         }
+        self
+    }
+
+    pub(super) fn found_by(mut self, keywords: impl Fn(&T) -> String) -> Self {
+        self.table.keywords = self.items.iter().map(keywords).collect();
         self
     }
 

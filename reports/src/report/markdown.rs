@@ -61,8 +61,7 @@ pub(super) fn render(document: &Document) -> String {
             _ => {}
         }
     }
-    parts.push(
-        "Ranges in brackets are 95% intervals over repeats, or a projection's range.\n".into(),
-    );
+    parts
+        .push("Ranges in brackets are 95% intervals over seeds, or a projection's range.\n".into());
     parts.join("\n")
 }

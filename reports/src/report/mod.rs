@@ -6,7 +6,7 @@ mod document;
 mod markdown;
 mod sections;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -119,17 +119,15 @@ pub fn write_report(results: &Results, folder: &Path) -> Result<Report, ResultsE
 
 fn write_plots(document: &Document, folder: &Path) -> Result<(), ResultsError> {
     fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
-    let mut written = BTreeSet::new();
+    let mut plots = BTreeMap::new();
     for plot in document.plots() {
-        let words = plot.name.split(|letter: char| !letter.is_ascii_alphanumeric());
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        let stem: String = words.join("-").to_ascii_lowercase().chars().take(60).collect();
+        let stem = file_stem(&plot.name);
         let (mut path, mut copy) = (folder.join(format!("{stem}.svg")), 1);
-        while !written.insert(path.clone()) {
+        while plots.contains_key(&path) {
             copy += 1;
             path = folder.join(format!("{stem}-{copy}.svg"));
         }
-        write_whole(&path, plot.svg.as_bytes())?;
+        plots.insert(path, plot);
     }
     // A plot left by an earlier report would pass for one of these. Anyone else's file stays.
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -139,11 +137,24 @@ fn write_plots(document: &Document, folder: &Path) -> Result<(), ResultsError> {
             entry.file_type().is_ok_and(|kind| kind.is_file())
                 && fs::read(&path).is_ok_and(|svg| svg.starts_with(opening.as_bytes()))
         };
-        if !written.contains(&path) && path.extension().is_some_and(|e| e == "svg") && is_ours() {
+        if !plots.contains_key(&path) && path.extension().is_some_and(|e| e == "svg") && is_ours() {
             fs::remove_file(&path).map_err(|error| unwritable(&path, &error))?;
         }
     }
-    Ok(())
+    plots.iter().try_for_each(|(path, plot)| write_whole(path, plot.svg.as_bytes()))
+}
+
+/// The words of a name, in any script, joined by hyphens.
+fn file_stem(name: &str) -> String {
+    /// At four bytes each, this many stay within a file name's 255.
+    const MOST_LETTERS: usize = 60;
+    // Many scripts write with marks that are not letters, so only ASCII is sifted closely.
+    let is_gap = |it: char| match it.is_ascii() {
+        true => !it.is_ascii_alphanumeric(),
+        false => it.is_whitespace() || it.is_control(),
+    };
+    let words: Vec<&str> = name.split(is_gap).filter(|word| !word.is_empty()).collect();
+    words.join("-").to_lowercase().chars().take(MOST_LETTERS).collect()
 }
 
 /// Replaces a file in one step, so that a full disk leaves the old one.

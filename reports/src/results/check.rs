@@ -15,6 +15,10 @@ const LARGEST: f64 = 1e18;
 /// keep the two apart.
 pub(super) fn numbers(value: &mut Value, key: &str) -> Result<(), String> {
     match value {
+        // These keys are the user's names, which say nothing of their values.
+        Value::Object(map) if key == "goals_by_kind" => {
+            map.values_mut().try_for_each(|value| numbers(value, key))
+        }
         Value::Object(map) => map.iter_mut().try_for_each(|(key, value)| numbers(value, key)),
         Value::Array(items) => items.iter_mut().try_for_each(|value| numbers(value, key)),
         Value::Number(number) => {

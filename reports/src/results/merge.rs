@@ -1,20 +1,37 @@
 //! Joins folders and shards, counting nothing twice, and says what is still missing.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Combination, Machine, Results, Sweep, Trial};
+use super::{Combination, Machine, Method, Picture, Results, Sweep, Trial};
 use crate::numbers::{count, counted, listed};
 
 const MOST_SHARDS_NAMED: usize = 20;
 
-type Identity = (String, Machine, [String; 3], Combination, u64, u32);
+type Identity<'a> = (&'a str, &'a Machine, [&'a str; 2], Method, &'a Combination, u64, u32);
 
-fn identity(trial: &Trial) -> Identity {
+/// What every attempt at one run of a sweep shares. The sweep's id stands for the inputs, whose
+/// hash a failed attempt lacks.
+fn identity(trial: &Trial) -> Identity<'_> {
     let from = &trial.provenance;
-    let build = [&from.version, &from.profile, &from.inputs_hash].map(String::clone);
-    let combination = trial.combination.clone();
-    (trial.sweep.clone(), from.machine.clone(), build, combination, trial.seed, trial.repeat)
+    let build = [&from.version, &from.profile].map(String::as_str);
+    (&trial.sweep, &from.machine, build, from.method, &trial.combination, trial.seed, trial.repeat)
+}
+
+/// Every trial but copies, and failed attempts at a run that also ended well.
+fn distinct(trials: &[Trial]) -> Vec<Trial> {
+    let mut attempts = BTreeMap::<Identity, Vec<(usize, &Trial)>>::new();
+    for (place, trial) in trials.iter().enumerate() {
+        let held = attempts.entry(identity(trial)).or_default();
+        let ended_well = held.first().map(|(_, first)| first.measurement().is_some());
+        match (ended_well, trial.measurement().is_some()) {
+            (Some(false), true) => *held = vec![(held[0].0, trial)],
+            (Some(true), false) => {}
+            _ if held.iter().any(|(_, other)| *other == trial) => {}
+            _ => held.push((place, trial)),
+        }
+    }
+    let kept: BTreeMap<usize, &Trial> = attempts.into_values().flatten().collect();
+    kept.into_values().cloned().collect()
 }
 
 /// Keeps the first of the items that have the same key.
@@ -25,12 +42,11 @@ fn keep_first<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
 
 impl Results {
     /// Joins results. A run that several parts hold is kept once, and one that ended well replaces
-    /// a failed attempt at it. Runs from unlike machines or builds are all kept, and stay apart in
-    /// every statistic.
+    /// a failed attempt at it. A run that was measured again is kept again. Runs from unlike
+    /// machines or builds are all kept, and stay apart in every statistic.
     pub fn merge(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut all = Self::default();
-        let mut places = BTreeMap::new();
-        let mut repeated = 0;
+        let mut trials = Vec::new();
         for part in parts {
             all.sweeps.extend(part.sweeps);
             all.pictures.extend(part.pictures);
@@ -38,21 +54,10 @@ impl Results {
             all.devices.extend(part.devices);
             all.budgets.extend(part.budgets);
             all.notes.extend(part.notes);
-            for trial in part.trials {
-                match places.entry(identity(&trial)) {
-                    Entry::Vacant(place) => {
-                        place.insert(all.trials.len());
-                        all.trials.push(trial);
-                    }
-                    Entry::Occupied(place) => {
-                        repeated += 1;
-                        if all.trials[*place.get()].measurement().is_none() {
-                            all.trials[*place.get()] = trial;
-                        }
-                    }
-                }
-            }
+            trials.extend(part.trials);
         }
+        all.trials = distinct(&trials);
+        let repeated = trials.len() - all.trials.len();
         if repeated > 0 {
             let runs = counted(repeated, "run");
             all.notes.push(format!("Left out {runs} that the results already held."));
@@ -63,7 +68,15 @@ impl Results {
 
     fn drop_repeated_descriptions(&mut self) {
         keep_first(&mut self.sweeps, |sweep| (sweep.id.clone(), sweep.shard));
-        keep_first(&mut self.pictures, |picture| picture.scenario.clone());
+        for picture in std::mem::take(&mut self.pictures) {
+            // Two scenarios of one name may have two maps.
+            let is_alike = |held: &Picture| {
+                held.scenario == picture.scenario && held.whole.areas == picture.whole.areas
+            };
+            if !self.pictures.iter().any(is_alike) {
+                self.pictures.push(picture);
+            }
+        }
         // Of a machine's calibrations, the longest soak says most.
         self.calibrations.sort_by_key(|calibration| std::cmp::Reverse(calibration.soak.len()));
         keep_first(&mut self.calibrations, |calibration| calibration.machine.clone());

@@ -42,7 +42,7 @@ fn the_machine_its_load_and_the_way_of_timing_change_nothing() {
     let (old, mut elsewhere) = (sweep(3, 1.0), sweep(3, 9.0));
     for trial in &mut elsewhere.trials {
         trial.provenance.machine.cpu = "Other CPU".into();
-        trial.provenance.method = Method::BestOfReplays;
+        trial.provenance.method = Method::SinglePass;
         trial.combination.cache = Cache::Cold;
         trial.warnings.push("The machine was busy.".into());
     }

@@ -142,9 +142,9 @@ fn a_slowdown_that_noise_could_explain_is_inconclusive() {
 fn times_taken_in_different_ways_are_never_judged() {
     let old = sweep(1, 0.01, 1.0);
     for slowdown in [0.5, 1.0, 2.0] {
-        let [mut replayed, mut cold] = [(); 2].map(|()| sweep(2, 0.01, slowdown));
-        replayed.trials.iter_mut().for_each(|t| t.provenance.method = Method::BestOfReplays);
-        is_inconclusive(&old, &replayed, "different methods");
+        let [mut older, mut cold] = [(); 2].map(|()| sweep(2, 0.01, slowdown));
+        older.trials.iter_mut().for_each(|t| t.provenance.method = Method::SinglePass);
+        is_inconclusive(&old, &older, "different methods");
         cold.trials.iter_mut().for_each(|trial| trial.combination.cache = Cache::Cold);
         is_inconclusive(&old, &cold, "cold on the other");
 

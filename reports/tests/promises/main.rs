@@ -3,7 +3,9 @@
 mod compare_by_work;
 mod compare_finds_regressions;
 mod diagrams;
+mod findings_hold;
 mod honest_statistics;
+mod methods_and_caches;
 mod report_in_a_browser;
 mod report_is_honest;
 mod results_format;

@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use throng_reports::results::Results;
 use throng_reports::write_report;
 
 use crate::synthetic::{Lab, awkward, everything, hundreds};
@@ -21,6 +22,7 @@ fn every_report_passes_the_browser_checks() {
         ("everything", everything()),
         ("hundreds", hundreds()),
         ("awkward", awkward()),
+        ("real", Results::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("reference")).unwrap()),
     ];
     for (name, results) in reports {
         write_report(&results, &folder.join(name)).unwrap();

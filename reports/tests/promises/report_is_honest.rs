@@ -32,14 +32,29 @@ impl Written {
     }
 
     #[track_caller]
-    fn says(&self, topic: &str, words: &str) -> &Self {
+    pub(crate) fn says(&self, topic: &str, words: &str) -> &Self {
         assert!(self.finding(topic).contains(words), "no {words:?} in {:#?}", self.report.findings);
         self
+    }
+
+    #[track_caller]
+    pub(crate) fn warns(&self, words: &str) -> &Self {
+        let warnings = &self.report.warnings;
+        assert!(warnings.iter().any(|it| it.contains(words)), "no {words:?} in {warnings:#?}");
+        self
+    }
+
+    /// One column of `results.csv`.
+    pub(crate) fn column(&self, name: &str) -> Vec<String> {
+        let table = self.file("results.csv");
+        let mut reader = csv::Reader::from_reader(table.as_bytes());
+        let index = reader.headers().unwrap().iter().position(|head| head == name).expect(name);
+        reader.records().map(|row| row.unwrap()[index].to_owned()).collect()
     }
 }
 
 /// With no noise: the default stack costs 125 ns an agent, so 16,000 agents take 2 ms.
-fn exact(sizes: &[u64], stacks: &[&str]) -> Lab {
+pub(crate) fn exact(sizes: &[u64], stacks: &[&str]) -> Lab {
     let mut lab = Lab::new(1, 0.0);
     lab.sweep(sizes, stacks);
     lab
@@ -52,8 +67,11 @@ fn the_largest_crowd_is_interpolated_and_never_extrapolated() {
         .says("How many fit", "holds about 16,000 agents")
         .says("What limits it", "avoid layer takes 56%");
     answer(&[1000, 4000])
-        .says("How many fit", "at least 4,000 agents. No larger crowd was measured.");
-    answer(&[32_000, 64_000]).says("How many fit", "fewer than 32,000 agents. No smaller crowd");
+        .says("How many fit", "at least 4,000 agents")
+        .says("How many fit", "No larger crowd was measured.");
+    answer(&[32_000, 64_000])
+        .says("How many fit", "fewer than 32,000 agents")
+        .says("How many fit", "No smaller crowd");
     answer(&[4000]).says("How many fit", "One crowd size cannot tell");
 }
 
@@ -62,10 +80,9 @@ fn a_size_that_timed_out_even_once_ends_the_curve_and_is_drawn() {
     let mut lab = exact(&[1000, 4000, 8000], &[""]);
     lab.results.trials[8].status = Status::TimedOut { limit_s: 5.0 };
     let written = Written::new(&lab.results);
-    written.says(
-        "How many fit",
-        "at least 4,000 agents. The next size, 8,000, did not run (1 of 3 timed out).",
-    );
+    written
+        .says("How many fit", "The next size, 8,000, did not run (1 of 3 timed out).")
+        .says("How many fit", "at least 4,000 agents");
     assert!(written.file("plots/scaling.svg").contains("failed or timed out"));
     assert!(written.file("summary.md").contains("passed its limit of 5 s"));
 }
@@ -77,7 +94,8 @@ fn quadratic_growth_is_fitted() {
         lab.slowdown = agents as f64 / 1000.0;
         lab.run(combination(agents, ""));
     }
-    Written::new(&lab.results).says("What limits it", "faster than the crowd: exponent 2.00");
+    Written::new(&lab.results)
+        .says("What limits it", "faster than the crowd: twice the agents take 4.00×");
 }
 
 #[test]
@@ -97,20 +115,19 @@ fn a_ranking_names_a_winner_only_when_the_repeats_can_tell() {
     );
     ranking(3, "selector=goap").says("Selector", "The crowd is identical under each.");
     ranking(3, "selector=goap").says("Selector", "bt is cheapest; goap costs");
-    ranking(1, "selector=goap").says("Selector", "One repeat cannot tell");
-    ranking(3, "avoidance=none")
-        .says("Avoidance", "With avoidance off, the crowd has 12% of agents overlapping");
+    ranking(1, "selector=goap").says("Selector", "One seed cannot tell");
+    ranking(3, "avoidance=none").says("Avoidance", "With avoidance off, 12% of agents overlapped");
 }
 
 #[test]
 fn a_figure_with_lod_on_comes_with_the_share_awake_and_the_drift() {
     let written = Written::new(&exact(&[1000, 8000], &["", "lod=distance"]).results);
     written
-        .says("LOD", "runs 10× (10× to 10×) as fast as LOD off, with 10% awake")
-        .says("LOD", "It drifts −3.0%");
+        .says("LOD", "runs 10× (10× to 10×) as fast as LOD off; only 10% of agents were awake (moving in a given tick)")
+        .says("LOD", "It changes goals completed by −3.0%");
     written.says(
-        "How many fit",
-        "With LOD distance it holds at least 8,000 agents. At 8,000 agents, the crowd has 10% awake",
+        "Other stacks",
+        "its largest crowd, 8,000, had a p99 tick of 0.100 ms instead of 1.00 ms, and only 10% of agents were awake",
     );
     assert!(written.file("plots/scaling.svg").contains("LOD distance (45% to 10% awake)"));
 }
@@ -137,14 +154,14 @@ fn the_hundredfold_claim_is_judged_only_within_the_sizes_measured() {
         Written::new(&exact(sizes, &["", "navigation=navmesh avoidance=orca"]).results)
     };
     claim(&[1000, 64_000]).says("Lanes", "10× as many. The claim of 100× does not hold here.");
-    claim(&[1000, 4000]).says("Lanes", "cannot settle the claim");
+    claim(&[1000, 4000]).says("Lanes", "more sizes or seeds to settle the claim");
 }
 
 #[test]
 fn a_full_sweep_fills_every_section_and_a_choice_keeps_its_colour() {
     let written = Written::new(&everything());
     let page = written.file("report.html");
-    let ids = "scaling layers steps contest choices claim quality heat-map lod threads ticks worst-frame devices published crowd table method";
+    let ids = "scaling layers steps contest choices claim quality heat-map lod threads caches ticks worst-frame devices published crowd table method";
     ids.split(' ').for_each(|id| assert!(page.contains(&format!("<section id=\"{id}\">")), "{id}"));
     assert!(!page.contains("NaN") && !page.contains("inf "));
     written.says("Policy size", "From 4 to 64 goals").says("Policy size", "260× for fsm");
@@ -223,4 +240,24 @@ fn a_plot_that_leaves_lines_out_says_so() {
     let stacks: Vec<&str> = stacks.iter().map(String::as_str).collect();
     let page = Written::new(&exact(&[1000, 4000], &stacks).results).file("report.html");
     assert!(page.contains("9 of 10)"));
+}
+
+#[test]
+fn a_name_in_any_script_stays_in_its_plots_file_names() {
+    let stacks = ["scenario=광장", "scenario=हिन्दी", "scenario=../Città"];
+    let written = Written::new(&exact(&[1000, 4000], &stacks).results);
+    for name in ["광장", "हिन्दी", "città"] {
+        assert!(written.file(&format!("plots/layers-{name}.svg")).starts_with("<svg"));
+    }
+}
+
+#[test]
+fn every_dot_of_a_scatter_plot_is_named_even_where_they_coincide() {
+    let selectors: Vec<String> =
+        (0..14).map(|choice| format!("selector=pick{choice:02}")).collect();
+    let stacks: Vec<&str> =
+        selectors.iter().map(String::as_str).chain(["avoidance=none"]).collect();
+    let plot =
+        Written::new(&exact(&[1000], &stacks).results).file("plots/quality-overlap-town.svg");
+    (0..14).for_each(|choice| assert!(plot.contains(&format!("pick{choice:02}")), "{choice}"));
 }

@@ -44,6 +44,7 @@ fn missing_shards_and_unfinished_ones_are_named() {
 fn a_run_that_ended_well_replaces_a_failed_attempt_in_either_order() {
     let mut failed = whole();
     failed.trials[0].status = Status::TimedOut { limit_s: 1.0 };
+    failed.trials[0].provenance.inputs_hash.clear();
     for parts in [[failed.clone(), whole()], [whole(), failed.clone()]] {
         assert_eq!(Results::merge(parts).trials, whole().trials);
     }

@@ -8,6 +8,8 @@ pub(crate) const AWKWARD_NAME: &str = "</script><b>\"한글\" & =1+1";
 /// Nanoseconds per agent-tick of the default stack: 125 in all.
 const DEFAULT_COSTS: [f64; 9] = [1.0, 6.0, 5.0, 8.0, 7.0, 14.0, 6.0, 70.0, 8.0];
 const TICKS: usize = 120;
+/// A cold tick over a warm one.
+const COLD: f64 = 2.0;
 
 /// Seeded normal noise.
 pub(crate) struct Noise(Pcg32);
@@ -85,7 +87,8 @@ fn costs(what: &Combination) -> [f64; 9] {
     costs[3] *= factor(&what.planner);
     costs[5] *= factor(&what.navigation);
     costs[7] *= factor(&what.avoidance) * factor(&what.simd);
-    costs.map(|cost| cost * awake(what) / f64::from(what.threads).powf(0.8))
+    let chill = if what.cache == Cache::Cold { COLD } else { 1.0 };
+    costs.map(|cost| chill * cost * awake(what) / f64::from(what.threads).powf(0.8))
 }
 
 /// A sweep in the making. Unless it is noisy, every tick of a run takes the same time.
@@ -96,6 +99,7 @@ pub(crate) struct Lab {
     /// The spread between repeats.
     pub(crate) spread: f64,
     pub(crate) slowdown: f64,
+    pub(crate) method: Method,
     noise: Noise,
 }
 
@@ -107,7 +111,8 @@ impl Lab {
         results.sweeps.push(Sweep { id, name, description, command, ..Default::default() });
         let machine =
             Machine { cpu: "Test CPU".into(), cores: 4, arch: "x86_64".into(), os: "linux".into() };
-        Self { results, machine, repeats: 3, spread, slowdown: 1.0, noise: Noise::new(seed) }
+        let (method, noise) = (Method::BestOfReplays, Noise::new(seed));
+        Self { results, machine, repeats: 3, spread, slowdown: 1.0, method, noise }
     }
 
     pub(crate) fn sweep(&mut self, sizes: &[u64], stacks: &[&str]) -> &mut Self {
@@ -136,7 +141,8 @@ impl Lab {
             simd,
             simd_bits,
             inputs_hash,
-            ..Default::default()
+            method: self.method,
+            scenario_name: String::new(),
         };
         let seed = u64::from(repeat) + 1;
         self.results.trials.push(Trial {
@@ -164,10 +170,17 @@ impl Lab {
         let ticks: Vec<TickSample> = (0..TICKS).map(tick).collect();
         let marks =
             alarm.then(|| Mark { time_s: 62.0, name: "alarm".into() }).into_iter().collect();
+        let run = Measurement::from_ticks(&ticks, 1.0 / 30.0);
+        let TickMs { p50, p99, max } = run.tick_ms;
+        let as_seen_ms = TickMs { p50: 1.1 * p50, p99: 3.0 * p99, max: 4.0 * max };
+        let replays = Replays { count: 7, settled: true, as_seen_ms, ..Default::default() };
+        let warm = TickMs { p50: p50 / COLD, p99: p99 / COLD, max: max / COLD };
         Measurement {
+            replays: (self.method == Method::BestOfReplays).then_some(replays),
+            warm_tick_ms: (what.cache == Cache::Cold).then_some(warm),
             warm_up_s: 60.0,
             timeline: (repeat == 0).then(|| Timeline::from_ticks(&ticks, 60.0, 1.0 / 30.0, marks)),
-            ..with_outcome(Measurement::from_ticks(&ticks, 1.0 / 30.0), what, repeat)
+            ..with_outcome(run, what, repeat)
         }
     }
 
@@ -193,6 +206,7 @@ fn with_outcome(run: Measurement, what: &Combination, repeat: u32) -> Measuremen
     let overlap_share = if what.avoidance == "none" { 0.12 } else { 0.0002 };
     let high = (awake(what) * agents as f64) as u64;
     let pace = if lod_on { 0.97 } else { 1.0 } * (1.0 + 0.01 * f64::from(repeat));
+    let goals_completed = (pace * agents as f64 / 10.0).round() as u64;
     let work =
         [("decisions", 1.0), ("plans", 0.01), ("goal_switches", 0.0005), ("neighbour_tests", 14.0)];
     Measurement {
@@ -206,10 +220,16 @@ fn with_outcome(run: Measurement, what: &Combination, repeat: u32) -> Measuremen
         ]
         .into(),
         outcome: Outcome {
-            goals_completed: (pace * agents as f64 / 10.0).round() as u64,
+            goals_completed,
             overlap_share,
             overlap_share_by_tier: [Some(overlap_share), None, None, None].into(),
             progress_m_s: Some(1.2),
+            goals_by_kind: [
+                ("eat", goals_completed / 4),
+                ("work", goals_completed - goals_completed / 4),
+            ]
+            .map(|(goal, count)| (goal.to_owned(), count))
+            .into(),
             ..Default::default()
         },
         work: work
@@ -286,29 +306,26 @@ pub(crate) fn streets(scenario: &str, people: usize) -> Scene {
 /// A sweep that fills every section.
 pub(crate) fn everything() -> Results {
     let mut lab = Lab::new(1, 0.04);
-    lab.sweep(&[1000, 4000, 16_000, 64_000], &["", "lod=distance", "threads=2", "simd=narrow"])
-        .sweep(
-            &[4000],
-            &[
-                "selector=fsm",
-                "selector=utility",
-                "selector=goap",
-                "planner=astar",
-                "planner=scripted",
-            ],
-        )
-        .sweep(
-            &[4000],
-            &[
-                "navigation=navmesh",
-                "navigation=flowfield",
-                "avoidance=orca",
-                "avoidance=none",
-                "lod=budget",
-            ],
-        )
-        .sweep(&[1000, 4000, 16_000], &["navigation=navmesh avoidance=orca"])
-        .sweep(&[10_000], &["scenario=town-alarm", "scenario=town-alarm budgets.enabled=false"]);
+    lab.sweep(
+        &[1000, 4000, 16_000, 64_000],
+        &["", "lod=distance", "threads=2", "simd=narrow cache=cold"],
+    )
+    .sweep(
+        &[4000],
+        &["selector=fsm", "selector=utility", "selector=goap", "planner=astar", "planner=scripted"],
+    )
+    .sweep(
+        &[4000],
+        &[
+            "navigation=navmesh",
+            "navigation=flowfield",
+            "avoidance=orca",
+            "avoidance=none",
+            "lod=budget",
+        ],
+    )
+    .sweep(&[1000, 4000, 16_000], &["navigation=navmesh avoidance=orca"])
+    .sweep(&[10_000], &["scenario=town-alarm", "scenario=town-alarm budgets.enabled=false"]);
     lab.record(
         combination(64_000, "navigation=navmesh avoidance=orca"),
         0,
@@ -387,7 +404,7 @@ pub(crate) fn hundreds() -> Results {
 pub(crate) fn awkward() -> Results {
     let long = "WWWWide_한글".repeat(12) + "\u{7}";
     let awkward =
-        ["town", "sample", "utility", "alarm", "Slow phone", "false", "LOD", "2,000 agents"];
+        ["town", "sample", "utility", "alarm", "Slow phone", "false", "LOD", "eat", "2,000 agents"];
     let renames = (awkward.map(|plain| (plain, AWKWARD_NAME)).into_iter()).chain(
         ["policy", "flowfield", "Fast phone", "Test CPU"].map(|plain| (plain, long.as_str())),
     );

@@ -30,25 +30,54 @@ function sortBy(table, head) {
   table.tBodies[0].append(...rows);
 }
 
+/**
+ * Text as lower-case words with a space around each. "16,000" becomes "16000".
+ * @param {string} text
+ * @returns {string}
+ */
+function spaced(text) {
+  const ungrouped = text.toLowerCase().replace(/(\d),(?=\d{3}\b)/g, "$1");
+  return ` ${ungrouped.split(/[\s,;:·()]+/).filter(Boolean).join(" ")} `;
+}
+
+/**
+ * Shows the rows that match most strictly, so that "LOD off" leaves out "avoidance off" and "1000"
+ * leaves out "10000", while half a word still finds something.
+ * @param {HTMLTableRowElement[]} rows
+ * @param {string} query
+ */
+function filterRows(rows, query) {
+  const phrase = spaced(query);
+  const words = phrase.trim().split(" ");
+  const texts = rows.map((row) => {
+    const parts = [...row.cells].flatMap((cell) => [...cell.childNodes].map((node) => node.textContent));
+    return spaced([...parts, row.dataset.keywords].join(" | "));
+  });
+  // "off" is a value of several axes, so it stays with the word before it.
+  const terms = phrase.match(/\S+(?: off(?= ))?/g) ?? [];
+  /** @type {((text: string) => boolean)[]} */
+  const tests = [
+    (text) => terms.every((term) => text.includes(` ${term} `)),
+    (text) => words.every((word) => text.includes(word)),
+  ];
+  const matches = tests.find((test) => texts.some(test)) ?? tests[1];
+  for (const [index, row] of rows.entries()) row.hidden = !matches(texts[index]);
+}
+
 /** @param {HTMLTableElement} table */
 function addFilter(table) {
   const input = document.createElement("input");
   input.type = "search";
   input.placeholder = input.ariaLabel = "Filter rows by words";
-  input.addEventListener("input", () => {
-    const words = input.value.toLowerCase().split(/\s+/);
-    for (const row of table.tBodies[0].rows) {
-      const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-      row.hidden = !words.every((word) => text.includes(word));
-    }
-  });
+  input.addEventListener("input", () => filterRows([...table.tBodies[0].rows], input.value));
   table.parentElement?.before(input);
 }
 
 for (const table of document.querySelectorAll("table")) {
   for (const head of table.querySelectorAll("th")) {
     const button = document.createElement("button");
-    button.append(...head.childNodes);
+    // It lies over the head's text: in print, Chromium leaves a repeated head's buttons blank.
+    button.ariaLabel = `Sort by ${[...head.childNodes].map((node) => node.textContent).join(", ")}`;
     button.addEventListener("click", () => sortBy(table, head));
     head.append(button);
   }

@@ -57,7 +57,7 @@ fn side_by_side(section: &mut Section, study: &Study, subject: &Subject, axis: &
     let table = TableOf::new(format!("Cost beside outcome: {setting}"), &rivals)
         .named(&axis.title().replace('|', "¦"), axes)
         .timed("Cost|ns/agent-tick", metrics::cost)
-        .timed("p99 tick|ms", metrics::p99)
+        .p99()
         .outcomes()
         .averaged("Memory|peak", metrics::peak_bytes, crate::numbers::bytes);
     section.table(table.in_summary(*axis != Axis::Simd).done());

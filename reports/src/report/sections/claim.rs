@@ -1,10 +1,10 @@
 //! The claim that lanes and forces scale a hundred times further than a navmesh, A* and RVO.
 
+use super::caveats::cache_state;
 use super::scaling::tick_plot;
-use crate::analysis::{Axis, Capacity, Crossing, Point, Study, Subject, groups, metrics};
+use crate::analysis::{Axis, Capacity, Crossing, Point, Study, Subject, groups, metrics, varying};
 use crate::numbers::{count, plain, times, with_interval};
 use crate::report::document::{Section, TableOf};
-use crate::statistics::ratio;
 
 const CLAIMED: f64 = 100.0;
 const AXES: [Axis; 2] = [Axis::Navigation, Axis::Avoidance];
@@ -24,7 +24,14 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
             continue;
         }
         let both = [ours.as_slice(), &classic].concat();
-        let text = format!("{} {}", cost(&both), reach(study, &ours, &classic));
+        let cold = [&ours, &classic].map(|curve| subject.coldest(curve));
+        let like_for_like = varying(&[cold[0][0], cold[1][0]]);
+        let reach =
+            match like_for_like.contains(&Axis::Cache) || like_for_like.contains(&Axis::Simd) {
+                true => reach(study, &ours, &classic),
+                false => reach(study, &cold[0], &cold[1]),
+            };
+        let text = format!("{} {reach}", cost(&both));
         section.answer("Lanes against navmesh", &text, &subject.setting(&both));
         if ours.len() > 1 {
             for (file, metric) in [
@@ -44,7 +51,7 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         let table = TableOf::new(format!("Cost beside outcome: {}", subject.setting(&both)), &rows)
             .named("Stack", &[Axis::Navigation, Axis::Avoidance, Axis::Agents])
             .timed("Cost|ns/agent-tick", metrics::cost)
-            .timed("p99 tick|ms", metrics::p99)
+            .p99()
             .outcomes();
         section.table(table.done());
     }
@@ -57,25 +64,26 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
 
 /// At the largest crowd at which both ran.
 fn cost<'a>(both: &[&'a Point<'a>]) -> String {
-    let ran = |pair: &Vec<&Point>| pair.len() == 2 && pair.iter().all(|point| point.is_sound());
-    let Some(pair) = groups(both, &AXES).into_iter().rfind(ran) else {
+    let measured = |pair: Vec<&'a Point<'a>>| {
+        Some((pair.get(1)?.over(pair[0], metrics::cost)?, pair[0].present()))
+    };
+    let Some((gap, agents)) = groups(both, &AXES).into_iter().rev().find_map(measured) else {
         return "The two never ran to the end at the same crowd size.".to_owned();
     };
-    let gap = ratio(&pair[1].values(metrics::cost), &pair[0].values(metrics::cost));
     let doubt = if gap.interval.is_some() && !gap.excludes(1.0) {
-        ", which is no measurable difference"
+        ", which is within the noise"
     } else {
         ""
     };
     format!(
         "A navmesh with ORCA costs {} as much as lanes with forces at {} agents{doubt}.",
         with_interval(gap, times),
-        count(pair[0].agents())
+        count(agents)
     )
 }
 
 fn reach<'a>(study: &Study, ours: &[&'a Point<'a>], classic: &[&'a Point<'a>]) -> String {
-    let budget = study.budgets_ms()[0];
+    let (budget, caches) = (study.budgets_ms()[0], cache_state(ours[0]));
     let (Some(ours), Some(classic)) =
         (Capacity::measured(ours, budget), Capacity::measured(classic, budget))
     else {
@@ -100,12 +108,12 @@ fn reach<'a>(study: &Study, ours: &[&'a Point<'a>], classic: &[&'a Point<'a>]) -
     let verdict = match (bound(our_low, their_high, true), bound(our_high, their_low, false)) {
         (Some(least), _) if least >= CLAIMED => "The claim of 100× holds here.",
         (_, Some(most)) if most < CLAIMED => "The claim of 100× does not hold here.",
-        _ => "These sizes and repeats cannot settle the claim of 100×.",
+        _ => "It would take more sizes or seeds to settle the claim of 100×.",
     };
     match (ours.crowd, classic.crowd) {
         (Crossing::About(_), Crossing::About(_)) => {
-            format!("{fits}: {} as many. {verdict}", times(factor))
+            format!("{fits}, {caches}. Lanes hold {} as many. {verdict}", times(factor))
         }
-        _ => format!("{fits}. {verdict}"),
+        _ => format!("{fits}, {caches}. {verdict}"),
     }
 }

@@ -1,6 +1,9 @@
-//! What was simulated: pictures of the maps, and how busy their streets were.
+//! What was simulated: pictures of the maps, how busy their streets were, and what got done.
 
-use crate::analysis::{Point, Study, metrics};
+use std::collections::BTreeSet;
+
+use super::columns::agents_cell;
+use crate::analysis::{Point, Study, Subject, metrics};
 use crate::numbers::{figure, percent, rounded, tally};
 use crate::plots::draw_picture;
 use crate::report::document::{Cell, Section, TableOf};
@@ -33,7 +36,7 @@ pub(super) fn section(study: &Study) -> Section {
         subjects.iter().flat_map(|s| s.curve.iter().copied()).filter(has_figures).collect();
     let table = TableOf::new("How hard the benchmark is", &points)
         .column("Scenario", |point| Cell::text(study.place(point)))
-        .column("Agents", |point| Cell::number(Some(point.agents() as f64), tally))
+        .column("Agents", |point| agents_cell(point))
         .averaged("Walking|of agents", |run| Some(run.town?.walking_share), percent)
         .averaged(
             "Density|per m² around a walker",
@@ -49,5 +52,25 @@ pub(super) fn section(study: &Study) -> Section {
         .averaged("Trip|p95 s", |run| run.town?.trip_p95_s, figure)
         .outcomes();
     section.table(table.done());
+    subjects.iter().take(MOST_PICTURES).for_each(|subject| goals_by_kind(&mut section, subject));
     section
+}
+
+/// A total can hold up while one goal is never reached, so each has its row.
+fn goals_by_kind(section: &mut Section, subject: &Subject) {
+    let Some(&point) = subject.curve.iter().rfind(|point| point.is_sound()) else { return };
+    let runs = subject.points.iter().flat_map(|point| point.runs());
+    let names: BTreeSet<&String> = runs.flat_map(|run| run.outcome.goals_by_kind.keys()).collect();
+    let rate = |goal: &str| point.mean(|run| metrics::rate_of_goal(run, goal)).unwrap_or(0.0);
+    let mut goals: Vec<(&String, f64)> = names.into_iter().map(|it| (it, rate(it))).collect();
+    goals.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let all: f64 = goals.iter().map(|goal| goal.1).sum();
+    let caption = format!("Goals completed, by kind: {}", subject.setting(&[point]));
+    let table = TableOf::new(caption, &goals)
+        .column("Goal", |goal| Cell::text(goal.0))
+        .column("Completed|per agent-min", |goal| Cell::number(Some(goal.1), figure))
+        .column("Share|of all goals", |goal| {
+            Cell::number((all > 0.0).then(|| goal.1 / all), percent)
+        });
+    section.table(table.done());
 }

@@ -1,8 +1,9 @@
 //! Crowds projected onto devices, answers measured on them, and throttling.
 
+use super::caveats::{cache_state, caveat};
 use super::columns::awake_cell;
 use super::marks::stack_axes;
-use super::scaling::{capacity_cell, caveat, rising_budgets};
+use super::scaling::{capacity_cell, rising_budgets, warm_cell};
 use crate::analysis::{Axis, Capacity, Crossing, Point, Study, Subject, label, metrics};
 use crate::numbers::{bytes, count, figure, listed, percent, plain, tally, times, with_interval};
 use crate::plots::palette::{GREY, choice};
@@ -47,6 +48,9 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
             c.len() > 1 && c[0].is_sound() && !devices_for(study, c[0]).is_empty()
         };
         let mut curves: Vec<_> = subject.curves().into_iter().filter(projectable).collect();
+        if curves.iter().any(|curve| curve[0].is_cold()) {
+            curves.retain(|curve| curve[0].is_cold());
+        }
         // Scalar code stands in only where 128-bit vectors were not measured.
         let bits = |curve: &Vec<&Point>| curve[0].trials[0].provenance.simd_bits;
         let widest = curves.iter().map(bits).max();
@@ -80,12 +84,16 @@ fn projections<'a>(
         (devices_for(study, first[0]), study.budgets_ms()[0], curves.concat());
     let fit = |device: &Device| Capacity::scaled(first, budget, slowdown(device));
     let on = |device: &Device| Some(format!("{} on {}", fit(device)?.words(), device.name));
-    let ends =
-        devices.iter().enumerate().filter(|(index, _)| *index == 0 || index + 1 == devices.len());
+    let mut ends = vec![devices[0], devices[devices.len() - 1]];
+    ends.dedup();
+    let warm = |device: &&Device| Capacity::if_warm(first, budget, slowdown(device));
+    let warm = listed(ends.iter().filter_map(warm).map(|capacity| capacity.crowd.words()));
     let text = format!(
-        "Projected, not measured: {} ms holds {}.{}",
+        "Projected, not measured: {} ms holds {}, {}{}.{}",
         plain(budget),
-        listed(ends.filter_map(|(_, device)| on(device))),
+        listed(ends.iter().filter_map(|device| on(device))),
+        cache_state(first[0]),
+        if warm.is_empty() { warm } else { format!("; {warm} with warm ones") },
         fit(devices[0]).map(|capacity| caveat(capacity.nearest)).unwrap_or_default(),
     );
     section.answer("Devices", &text, &subject.setting(first));
@@ -100,18 +108,22 @@ fn projections<'a>(
         .iter()
         .flat_map(|curve| devices.iter().map(move |&device| (device, curve)))
         .collect();
-    let mut table =
-        TableOf::new(format!("Projected largest crowds: {}", subject.setting(&all)), &rows)
-            .column("Device", |(device, _)| Cell::text(&device.name).noted(device.class.clone()))
-            .column("Stack", |(_, curve)| {
-                Cell::text(if axes.is_empty() { String::new() } else { label(curve[0], &axes) })
-            });
+    let mut table = TableOf::new(
+        format!("Projected largest crowds: {}", setting_with_caches(subject, &all)),
+        &rows,
+    )
+    .column("Device", |(device, _)| Cell::text(&device.name).noted(device.class.clone()))
+    .column("Stack", |(_, curve)| {
+        Cell::text(if axes.is_empty() { String::new() } else { label(curve[0], &axes) })
+    });
     for ms in rising_budgets(study) {
         let head = format!("In {} ms|agents, projected", plain(ms));
         table = table.column(&head, |(device, curve)| {
             capacity_cell(Capacity::scaled(curve, ms, slowdown(device)))
         });
     }
+    let head = format!("If warm|agents in {} ms", plain(budget));
+    let table = table.column(&head, |(device, curve)| warm_cell(curve, budget, slowdown(device)));
     let table = table.column("Awake|of agents", |(device, curve)| {
         Capacity::scaled(curve, budget, slowdown(device))
             .map_or_else(Cell::default, |c| awake_cell(c.nearest))
@@ -119,19 +131,27 @@ fn projections<'a>(
     section.table(table.in_summary(true).done());
 }
 
+/// A plot or a table may be pasted far from the sentence that says its times are warm.
+fn setting_with_caches(subject: &Subject, points: &[&Point]) -> String {
+    subject.setting(points) + if points[0].is_cold() { "" } else { ", warm caches" }
+}
+
 /// With one crowd size there is no largest crowd to find, but its tick can be projected.
 fn single_crowd(section: &mut Section, study: &Study, subject: &Subject) {
-    let mut points = subject.curves().into_iter().flatten();
-    let Some(point) = points.find(|it| it.is_sound() && !devices_for(study, it).is_empty()) else {
-        return;
-    };
+    let points = subject.curves().into_iter().flatten();
+    let like_a_phone = points.filter(|it| it.is_sound() && !devices_for(study, it).is_empty());
+    let Some(point) = like_a_phone.min_by_key(|point| !point.is_cold()) else { return };
     let Some(tick) = point.typical(metrics::p99) else { return };
     let on = |device: &Device| {
         format!("{} ms on {}", with_interval(projected(tick, device), figure), device.name)
     };
+    let warm = (point.typical(metrics::warm_p99))
+        .map(|warm| format!("; warm, it takes {} as long", times(warm.value / tick.value)));
     let text = format!(
-        "Projected, not measured: the p99 tick is {}. Sweep two or more sizes to find the largest crowd.{}",
+        "Projected, not measured: the p99 tick is {}, {}{}. Sweep two or more sizes to find the largest crowd.{}",
         listed(devices_for(study, point).into_iter().map(on)),
+        cache_state(point),
+        warm.unwrap_or_default(),
         caveat(point),
     );
     section.answer("Devices", &text, &subject.setting(&[point]));
@@ -159,7 +179,11 @@ fn device_bars<'a>(
         })
     };
     let title = format!("Projected: the largest crowd in {} ms", plain(budget));
-    let heading = Heading::new(&format!("devices {}", subject.name), title, subject.setting(curve));
+    let heading = Heading::new(
+        &format!("devices {}", subject.name),
+        title,
+        setting_with_caches(subject, curve),
+    );
     Bars { heading, legend: Vec::new(), bars: devices.iter().filter_map(bar).collect() }.draw()
 }
 
@@ -182,7 +206,7 @@ fn basis(section: &mut Section, study: &Study) {
 
 fn answers(section: &mut Section, answers: &[BudgetAnswer]) {
     let stack = |answer: &BudgetAnswer| {
-        let axes = Axis::STACK.iter().take(6);
+        let axes = Axis::STACK.iter().filter(|&axis| *axis != Axis::Simd);
         axes.map(|axis| axis.label(&answer.combination)).collect::<Vec<_>>().join(" · ")
     };
     let table = TableOf::new("Budget searches", answers)

@@ -1,8 +1,8 @@
 //! Every combination in one table.
 
-use super::columns::{faults_cell, name_cell};
-use crate::analysis::{Axis, Point, Study, label, metrics, varying};
-use crate::numbers::{bytes, counted, tally};
+use super::columns::{agents_cell, faults_cell};
+use crate::analysis::{Axis, Point, Study, metrics, varying};
+use crate::numbers::{bytes, counted};
 use crate::report::document::{Cell, Section, TableOf};
 use crate::results::Role;
 
@@ -17,14 +17,14 @@ pub(super) fn section(study: &Study, scenarios_left_out: usize) -> Section {
         Role::Step { name, .. } | Role::Published { name, .. } => Some(name.clone()),
     };
     let table = TableOf::new(counted(points.len(), "combination"), &points)
-        .column("Stack", |point| name_cell(point, label(point, &axes)))
+        .named("Stack", &axes)
         .column("Scenario", |point| Cell {
             obvious: role(point).is_none() && study.place(point) == study.place(points[0]),
             ..Cell::text(study.place(point)).noted(role(point))
         })
-        .column("Agents", |point| Cell::number(Some(point.agents() as f64), tally))
+        .column("Agents", |point| agents_cell(point))
         .timed("p50 tick|ms", metrics::p50)
-        .timed("p99 tick|ms", metrics::p99)
+        .p99()
         .timed("Cost|ns/agent-tick", metrics::cost)
         .outcomes()
         .averaged("Memory|peak", metrics::peak_bytes, bytes)
@@ -35,7 +35,6 @@ pub(super) fn section(study: &Study, scenarios_left_out: usize) -> Section {
             .text(format!("This table also holds {scenarios} that the sections above leave out."));
     }
     section.table(table.done());
-    section
-        .note("Select a column's head to sort by it. results.csv has every figure of every run.");
+    section.note("Click a column's head to sort by it. results.csv has every figure of every run.");
     section
 }

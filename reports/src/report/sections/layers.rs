@@ -2,7 +2,7 @@
 
 use super::marks::{crowd_ruler, layer_bars, name_with_awake};
 use crate::analysis::{Axis, Point, Subject, metrics, varying};
-use crate::numbers::{count, figure, listed, percent, with_interval};
+use crate::numbers::{count, figure, listed, percent, times, with_interval};
 use crate::plots::palette::LAYER_COLOURS;
 use crate::plots::{Chart, Heading, Look, Plot, Ruler, Series};
 use crate::report::document::{Cell, Section, TableOf};
@@ -11,6 +11,8 @@ use crate::statistics::{Estimate, growth};
 
 /// A layer under this share of the tick is mostly the clock's own noise.
 const SMALLEST_SHARE: f64 = 0.005;
+/// The crowd present must grow by this factor along a curve for an exponent to mean anything.
+const LEAST_GROWTH: f64 = 1.05;
 
 pub(super) fn section(subjects: &[Subject]) -> Section {
     let mut section = Section::new("layers", "Cost by layer");
@@ -36,8 +38,8 @@ pub(super) fn section(subjects: &[Subject]) -> Section {
     }
     if subjects.iter().any(|subject| subject.curve.len() > 1) {
         section.note(
-        "Time per tick is fitted as agents raised to the exponent: 1 is in step with the crowd, and 2 \
-         is quadratic. The fit holds only between the sizes measured.",
+        "An exponent of 1 means that a layer's time grows linearly with the crowd, and 2 that it is \
+         quadratic. The fit holds only between the sizes measured.",
     );
     }
     section
@@ -51,18 +53,21 @@ fn limits(curve: &[&Point]) -> Option<String> {
     let mut text = format!("The {first} layer takes {} of the tick", percent(share));
     text += &if layers.len() > 1 { format!(", then {}.", listed(rest)) } else { ".".to_owned() };
     if let Some(exponent) = exponent(curve, metrics::cost).filter(|e| e.interval.is_some()) {
-        let pace = match exponent.excludes(1.0) {
-            _ if exponent.ends().iter().all(|end| (end - 1.0).abs() < 0.1) => {
-                "in step with the crowd"
-            }
-            false => "at a pace that these repeats cannot tell from the crowd's",
-            true if exponent.value > 1.0 => "faster than the crowd",
-            true => "more slowly than the crowd",
-        };
-        text +=
-            &format!(" The tick grows {pace}: exponent {}.", with_interval(exponent, two_places));
+        text += &growth_sentence(exponent);
     }
     Some(text)
+}
+
+/// What the exponent means to someone about to double their crowd.
+fn growth_sentence(exponent: Estimate) -> String {
+    let doubled = with_interval(exponent.map(f64::exp2), times);
+    let pace = match exponent.excludes(1.0) {
+        _ if exponent.ends().iter().all(|end| (end - 1.0).abs() < 0.1) => "The tick grows linearly",
+        false => "The tick may grow linearly, but it would take more seeds to be sure",
+        true if exponent.value > 1.0 => "The tick grows faster than the crowd",
+        true => "The tick grows more slowly than the crowd",
+    };
+    format!(" {pace}: twice the agents take {doubled} as long.")
 }
 
 fn two_places(value: f64) -> String {
@@ -74,14 +79,20 @@ fn exponent(
     curve: &[&Point],
     cost: impl Fn(&crate::results::Measurement) -> Option<f64> + Copy,
 ) -> Option<Estimate> {
-    let costs: Vec<_> =
-        curve.iter().map(|point| (point.agents() as f64, point.values(cost))).collect();
+    let size = |point: &&Point| Some((point.mean(metrics::mean_crowd)?, point.values(cost)));
+    let costs: Vec<(f64, _)> = curve.iter().map(size).collect::<Option<_>>()?;
+    if costs.last()?.0 < LEAST_GROWTH * costs[0].0 {
+        return None;
+    }
     Some(growth(&costs)?.map(|per_agent| per_agent + 1.0))
 }
 
 /// The reference stack at each size, and each LOD at its largest.
 fn bars(subject: &Subject, largest: &Point) -> Plot {
-    let is_lod_twin = |point: &&Point| varying(&[point, largest]) == [Axis::Lod];
+    let is_lod_twin = |point: &&Point| {
+        let axes = varying(&[point, largest]);
+        !axes.is_empty() && axes.iter().all(Axis::is_lod)
+    };
     let twins = subject.points.iter().copied().filter(is_lod_twin);
     let points: Vec<&Point> = subject.curve.iter().copied().chain(twins).collect();
     let axes = varying(&points);
@@ -102,14 +113,19 @@ fn notable_layers(curve: &[&Point]) -> Vec<usize> {
         .collect()
 }
 
+/// A layer's part of [`Point::layers`], which the bars and tables show, with its own interval.
+fn layer_cost(point: &Point, layer: usize) -> Option<Estimate> {
+    let own = point.typical(|run| Some(run.layers.to_array()[layer]))?;
+    let scale = point.layers()[layer] / own.value;
+    Some(if scale.is_finite() { own.map(|ns| ns * scale) } else { own })
+}
+
 fn growth_plot(subject: &Subject, curve: &[&Point]) -> Plot {
     let series = |layer: usize| Series {
         name: LAYERS[layer].to_owned(),
         look: Look { colour: LAYER_COLOURS[layer], shape: layer, dashes: 0 },
         points: (curve.iter())
-            .map(|point| {
-                (point.agents() as f64, point.typical(|run| Some(run.layers.to_array()[layer])))
-            })
+            .map(|point| (point.present() as f64, layer_cost(point, layer)))
             .collect(),
     };
     let title = "Each layer's cost per agent as the crowd grows";
@@ -126,8 +142,8 @@ fn growth_table(section: &mut Section, subject: &Subject, curve: &[&Point]) {
         TableOf::new(format!("Growth of each layer: {}", subject.setting(curve)), &layers)
             .column("Layer", |&layer| Cell::text(LAYERS[layer]));
     for end in ends {
-        let head = format!("At {}|ns/agent-tick", count(end.agents()));
-        table = table.column(&head, |&layer| Cell::number(Some(end.layers()[layer]), figure));
+        let head = format!("At {}|ns/agent-tick", count(end.present()));
+        table = table.column(&head, |&layer| Cell::estimate(layer_cost(end, layer), figure));
     }
     section.table(
         table

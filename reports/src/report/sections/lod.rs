@@ -2,38 +2,54 @@
 
 use std::collections::BTreeSet;
 
+use super::caveats::asleep;
 use super::columns::{awake_cell, name_cell};
 use super::marks::{failed_bar, look};
-use crate::analysis::{Axis, Metric, Point, Study, Subject, groups, label, metrics};
-use crate::numbers::{change, count, figure, percent, times, with_interval};
+use crate::analysis::{Axis, Metric, Point, Study, Subject, label, metrics, varying};
+use crate::numbers::{change, count, figure, listed, percent, times, with_interval};
 use crate::plots::palette::TIER_COLOURS;
-use crate::plots::{Bar, Bars, Chart, Heading, Plot, Ruler, Series};
+use crate::plots::{Bar, Bars, Chart, Heading, Look, Plot, Ruler, Series};
 use crate::report::document::{Cell, Section, TableOf};
 use crate::results::LAYERS;
-use crate::statistics::{Estimate, FALSE_ALARMS, Mean, average, ratio};
+use crate::statistics::{Estimate, FALSE_ALARMS, Mean, average};
 
 const TIERS: [&str; 4] = ["high", "medium", "low", "off"];
-const AXES: [Axis; 2] = [Axis::Lod, Axis::Agents];
 
 /// A combination with LOD on, and the same with it off.
 struct Priced<'a> {
     on: &'a Point<'a>,
     off: &'a Point<'a>,
+    /// The LOD choice, and any of its parameters that were set.
+    setting: String,
 }
 
-impl Priced<'_> {
+impl<'a> Priced<'a> {
+    /// LOD's parameters do nothing while it is off, so the run with it off need not share them.
+    fn new(on: &'a Point<'a>, among: &[&'a Point<'a>]) -> Option<Self> {
+        let is_baseline = |off: &&&Point| {
+            Axis::Lod.is_default(off.combination) && varying(&[on, off]).iter().all(Axis::is_lod)
+        };
+        let baselines = among.iter().filter(is_baseline);
+        let off = baselines.min_by_key(|off| (!off.is_sound(), varying(&[on, off]).len()))?;
+        let parameters = on.combination.parameters.keys().cloned().map(Axis::Parameter);
+        let axes = std::iter::once(Axis::Lod).chain(parameters.filter(Axis::is_lod));
+        let setting = axes.map(|axis| on.label(&axis)).collect::<Vec<_>>().join(" · ");
+        (!Axis::Lod.is_default(on.combination)).then_some(Self { on, off, setting })
+    }
+
+    fn name(&self) -> String {
+        format!("{} · {}", self.setting, self.on.label(&Axis::Agents))
+    }
+
     fn speed_up(&self) -> Option<Estimate> {
-        let gain = ratio(&self.off.values(metrics::cost), &self.on.values(metrics::cost));
-        (self.on.is_sound() && self.off.is_sound() && gain.value.is_finite()).then_some(gain)
+        self.off.over(self.on, metrics::cost)
     }
 
     /// The change from the same seed with LOD off, as a share.
     fn drift(&self, metric: Metric) -> Option<Estimate> {
-        let seeds: Vec<[f64; 2]> = (self.on.trials.iter())
-            .filter_map(|on| {
-                let off = self.off.trials.iter().find(|off| off.seed == on.seed)?;
-                Some([metric(on.measurement()?)?, metric(off.measurement()?)?])
-            })
+        let off = self.off.by_seed(metric);
+        let seeds: Vec<[f64; 2]> = (self.on.by_seed(metric).into_iter())
+            .filter_map(|(seed, on)| Some([on, *off.get(&seed)?]))
             .collect();
         let base = average(seeds.iter().map(|seed| seed[1])).filter(|&base| base > 0.0)?;
         let changes: Vec<f64> = seeds.iter().map(|[on, off]| (on - off) / base).collect();
@@ -44,21 +60,17 @@ impl Priced<'_> {
 pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     let mut section = Section::new("lod", "The price of LOD");
     for subject in subjects {
-        let slice = subject.slice(&[Axis::Lod]);
-        let priced: Vec<Priced> = (groups(&slice, &[Axis::Lod]).into_iter())
-            .filter(|rivals| Axis::Lod.is_default(rivals[0].combination))
-            .flat_map(|rivals| {
-                rivals[1..].iter().map(|&on| Priced { on, off: rivals[0] }).collect::<Vec<_>>()
-            })
-            .collect();
+        let free: Vec<Axis> = subject.axes.iter().filter(|axis| axis.is_lod()).cloned().collect();
+        let slice = subject.slice(&free);
+        let priced: Vec<Priced> = slice.iter().filter_map(|on| Priced::new(on, &slice)).collect();
         if priced.is_empty() {
             continue;
         }
         let setting = subject.setting(&slice);
-        if let Some(pair) = headline(&priced)
-            && let Some(text) = sentence(pair)
-        {
-            section.answer("LOD", &text, &subject.setting(&[pair.on, pair.off]));
+        for pair in largest_of_each(&priced) {
+            if let Some(text) = sentence(pair) {
+                section.answer("LOD", &text, &subject.setting(&[pair.on, pair.off]));
+            }
         }
         section.plot(saving_plot(
             study,
@@ -81,56 +93,67 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         period_table(&mut section, &priced);
     }
     section.note(
-        "Awake is the share of agents due to move in a tick. Drift is the change from the same seed with LOD \
-         off. Far agents skip avoidance, so overlap is given for the high tier too.",
+        "An agent is awake in a tick in which it moves; LOD lets far ones sit most ticks out. Drift is the \
+         change from the same seed with LOD off. Far agents skip avoidance, so overlap is given for the high tier too.",
     );
     section
 }
 
-/// The first LOD choice at its largest crowd.
-fn headline<'a, 'b>(priced: &'b [Priced<'a>]) -> Option<&'b Priced<'a>> {
-    let ran = priced.iter().filter(|pair| pair.speed_up().is_some());
-    ran.min_by_key(|pair| {
-        (Axis::Lod.order(pair.on.combination), std::cmp::Reverse(pair.on.agents()))
-    })
+fn by_setting<'a, 'b>(priced: &'b [Priced<'a>]) -> impl Iterator<Item = &'b [Priced<'a>]> {
+    priced.chunk_by(|a, b| a.setting == b.setting)
+}
+
+/// Each LOD setting at the largest crowd that ran.
+fn largest_of_each<'a, 'b>(priced: &'b [Priced<'a>]) -> impl Iterator<Item = &'b Priced<'a>> {
+    by_setting(priced).filter_map(|sizes| sizes.iter().rfind(|pair| pair.speed_up().is_some()))
 }
 
 fn sentence(pair: &Priced) -> Option<String> {
-    let (gain, name) = (pair.speed_up()?, label(pair.on, &[Axis::Lod]));
-    let speed = match gain.interval.is_some() && !gain.excludes(1.0) {
-        true => {
-            format!("makes no measurable difference to speed, at {}", with_interval(gain, times))
-        }
-        false => format!("runs {} as fast as LOD off", with_interval(gain, times)),
+    let (gain, name) = (pair.speed_up()?, &pair.setting);
+    let ratio = with_interval(gain, times);
+    let mut text = match gain.interval.is_some() && !gain.excludes(1.0) {
+        true => format!("{name} is no faster than LOD off, within the noise: {ratio}"),
+        false => format!("{name} runs {ratio} as fast as LOD off"),
     };
-    let mut text = format!("{name} {speed}, with {}.", pair.on.awake().unwrap_or_default());
+    text += &asleep(pair.on).map_or(".".to_owned(), |asleep| format!("; {asleep}."));
     let drifts =
         [("goals completed", metrics::goal_rate as Metric), ("trip time", metrics::trip_seconds)];
     let drifts = drifts.map(|(what, metric)| {
-        Some(format!("{} in {what}", with_interval(pair.drift(metric)?, change)))
+        Some(format!("{what} by {}", with_interval(pair.drift(metric)?, change)))
     });
-    let drifts = crate::numbers::listed(drifts.into_iter().flatten());
-    text += &match drifts.is_empty() {
-        true => " No goal or trip ended in the window, so its drift is unknown.".to_owned(),
-        false => format!(" It drifts {drifts}."),
+    text += &match listed(drifts.into_iter().flatten()) {
+        _ if pair.on.ends_as(pair.off).is_none() => {
+            " The two share no seed, so its effect on behaviour is unknown.".to_owned()
+        }
+        none if none.is_empty() => {
+            " No goal or trip ended in the window, so its effect on behaviour is unknown."
+                .to_owned()
+        }
+        drifts => format!(" It changes {drifts}."),
     };
     if pair.off.too_short_for_trips().is_some() {
-        text += " The run was too short for the longer trips to end.";
+        text += " Long trips are missing from that, as the run ended before they did.";
+    }
+    let faults = listed(pair.on.faults());
+    if !faults.is_empty() {
+        text += &format!(" With it on, {faults}.");
     }
     Some(text)
 }
 
 fn saving_plot(study: &Study, heading: Heading, priced: &[Priced]) -> Plot {
-    let on: Vec<&Point> = priced.iter().map(|pair| pair.on).collect();
-    let series = |curve: Vec<&Point>| {
-        let ours = priced.iter().filter(|pair| pair.on.combination.lod == curve[0].combination.lod);
+    let series = |sizes: &[Priced]| {
         let mark = |pair: &Priced| {
             Some((100.0 * pair.on.mean(metrics::awake)?, Some(pair.speed_up()?.map(saved))))
         };
+        let look = look(study, &[Axis::Lod], sizes[0].on);
+        let earlier = by_setting(priced).take_while(|other| other[0].setting != sizes[0].setting);
+        let alike =
+            earlier.filter(|other| other[0].on.combination.lod == sizes[0].on.combination.lod);
         Series {
-            name: label(curve[0], &[Axis::Lod]),
-            look: look(study, &[Axis::Lod], curve[0]),
-            points: ours.filter_map(mark).collect(),
+            name: sizes[0].setting.clone(),
+            look: Look { shape: look.shape + alike.count(), ..look },
+            points: sizes.iter().filter_map(mark).collect(),
         }
     };
     let off = Series {
@@ -138,8 +161,7 @@ fn saving_plot(study: &Study, heading: Heading, priced: &[Priced]) -> Plot {
         look: look(study, &[Axis::Lod], priced[0].off),
         points: vec![(100.0, Some(Estimate::exact(0.0)))],
     };
-    let series =
-        std::iter::once(off).chain(groups(&on, &[Axis::Agents]).into_iter().map(series)).collect();
+    let series = std::iter::once(off).chain(by_setting(priced).map(series)).collect();
     let [x, y] =
         ["Agents awake (%)", "Time saved (% of the mean tick with LOD off)"].map(Ruler::linear);
     let tag = |pair: &Priced| {
@@ -149,11 +171,7 @@ fn saving_plot(study: &Study, heading: Heading, priced: &[Priced]) -> Plot {
             label(pair.on, &[Axis::Agents]),
         ))
     };
-    let tags = priced
-        .iter()
-        .rev()
-        .filter(|pair| pair.on.combination.lod == on[0].combination.lod)
-        .filter_map(tag);
+    let tags = priced.iter().rev().filter_map(tag);
     Chart::new(heading, x, y, series).scattered(tags.collect()).draw()
 }
 
@@ -168,8 +186,8 @@ fn tier_plot(heading: Heading, priced: &[Priced]) -> Plot {
             pair.on.mean(|run| Some(run.tiers.to_array()[tier] as f64)).unwrap_or(0.0)
         });
         let total = tiers.iter().sum::<f64>().max(1.0);
-        failed_bar(label(pair.on, &AXES), pair.on).unwrap_or_else(|| Bar {
-            name: label(pair.on, &AXES),
+        failed_bar(pair.name(), pair.on).unwrap_or_else(|| Bar {
+            name: pair.name(),
             parts: tiers.map(|agents| agents / total).into_iter().zip(TIER_COLOURS).collect(),
             interval: None,
             figure: tiers.map(|agents| count(agents.round() as u64)).join(" / "),
@@ -183,7 +201,7 @@ fn price_table(section: &mut Section, setting: &str, priced: &[Priced]) {
     let share = |point: &Point, metric: Metric| Cell::number(point.mean(metric), percent);
     let table = TableOf::new(format!("Against LOD off: {setting}"), priced)
         .column("LOD", |pair| {
-            name_cell(if pair.off.is_sound() { pair.on } else { pair.off }, label(pair.on, &AXES))
+            name_cell(if pair.off.is_sound() { pair.on } else { pair.off }, pair.name())
         })
         .column("Speed-up", |pair| Cell::estimate(pair.speed_up(), times))
         .column("Time saved", |pair| {
@@ -200,7 +218,7 @@ fn price_table(section: &mut Section, setting: &str, priced: &[Priced]) {
 }
 
 fn period_table(section: &mut Section, priced: &[Priced]) {
-    let Some(point) = headline(priced).map(|pair| pair.on) else { return };
+    let Some(pair @ Priced { on: point, .. }) = largest_of_each(priced).next() else { return };
     let named: BTreeSet<&String> = point
         .runs()
         .filter_map(|run| run.lod.as_ref())
@@ -209,8 +227,7 @@ fn period_table(section: &mut Section, priced: &[Priced]) {
     let mut layers: Vec<&String> = named.into_iter().collect();
     layers
         .sort_by_key(|layer| LAYERS.iter().position(|name| name == layer).unwrap_or(LAYERS.len()));
-    let caption =
-        format!("Periods achieved, in ticks between an agent's updates: {}", label(point, &AXES));
+    let caption = format!("Periods achieved, in ticks between an agent's updates: {}", pair.name());
     let mut table = TableOf::new(caption, &layers).column("Layer", |layer| Cell::text(*layer));
     for (tier, name) in TIERS.into_iter().enumerate() {
         let period = |layer: &String| {

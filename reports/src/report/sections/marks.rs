@@ -38,7 +38,7 @@ pub(super) fn name_with_awake(point: &Point, axes: &[Axis]) -> String {
 }
 
 pub(super) fn crowd_ruler() -> Ruler {
-    Ruler::log("Agents").ticked_at_values()
+    Ruler::log("Agents present").ticked_at_values()
 }
 
 /// One series for each stack among the points, against the crowd.
@@ -49,7 +49,7 @@ pub(super) fn by_crowd<'a>(study: &Study, points: &[&'a Point<'a>], metric: Metr
         look: look(study, &axes, curve[0]),
         points: (curve.iter())
             .map(|point| {
-                (point.agents() as f64, point.typical(metric).filter(|_| point.is_sound()))
+                (point.present() as f64, point.typical(metric).filter(|_| point.is_sound()))
             })
             .collect(),
     };

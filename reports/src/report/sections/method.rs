@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use crate::analysis::{Axis, Point, Study, label, metrics, varying};
-use crate::numbers::{change, count, counted, listed, plain, tally, with_interval};
+use super::timing;
+use crate::analysis::{Axis, Point, Study, method_name, varying};
+use crate::numbers::{counted, listed, plain, tally};
 use crate::report::document::{Block, Cell, Section, TableOf};
-use crate::results::{Measurement, Role, Status, Trial};
-use crate::statistics::ratio;
+use crate::results::{Status, Trial};
 
 pub(super) fn section(study: &Study) -> Section {
     let mut section = Section::new("method", "Machine and method");
     machines(&mut section, study);
-    window(&mut section, study);
-    noise(&mut section, study);
+    timing::describe(&mut section, study);
+    timing::as_seen(&mut section, study);
+    timing::noise(&mut section, study);
     failures(&mut section, study);
     let sweeps = &study.results.sweeps;
     let commands: BTreeSet<&String> = sweeps.iter().map(|sweep| &sweep.command).collect();
@@ -48,6 +49,7 @@ fn machines(section: &mut Section, study: &Study) {
             Cell::text(format!("{} {}", setup.version, setup.profile))
                 .alarm_if(setup.profile != "release")
         })
+        .column("Timing", |(_, setup)| Cell::text(method_name(setup.method)))
         .column("SIMD", |&(index, _)| Cell::text(levels(index)))
         .column("Sweep", |(_, setup)| Cell::text(setup.sweep.unwrap_or_default()))
         .column("Calibration|single-core score", |(_, setup)| {
@@ -55,66 +57,6 @@ fn machines(section: &mut Section, study: &Study) {
         })
         .column("Runs", |&(index, _)| Cell::number(Some(trials(index).count() as f64), tally));
     section.table(table.done());
-}
-
-/// "10" or "10 to 60".
-fn span(values: impl Iterator<Item = f64> + Clone) -> Option<String> {
-    let [low, high] = [values.clone().reduce(f64::min)?, values.reduce(f64::max)?].map(plain);
-    Some(if low == high { low } else { format!("{low} to {high}") })
-}
-
-fn window(section: &mut Section, study: &Study) {
-    let runs = study.results.trials.iter().filter_map(Trial::measurement);
-    let over_runs = |pick: fn(&Measurement) -> f64| span(runs.clone().map(pick));
-    let repeats = span(study.points.iter().map(|point| point.trials.len() as f64));
-    let (Some(repeats), Some(warm_up), Some(seconds), Some(ticks)) = (
-        repeats,
-        over_runs(|run| run.warm_up_s),
-        over_runs(|run| run.seconds),
-        over_runs(|run| run.ticks as f64),
-    ) else {
-        return;
-    };
-    section.text(format!(
-        "Repeats of each combination: {repeats}, each on its own seed. A run was timed for {seconds} \
-         simulated seconds ({ticks} ticks), after {warm_up} of warm-up. The clock sees only the \
-         tick: no drawing, animation or physics, and none of the checks on the crowd."
-    ));
-    section.text(
-        "A time is the geometric mean of its repeats. Its 95% interval comes from a bootstrap over \
-         repeats, not ticks, widened by Student's t so that it holds with as few as three. A ranking \
-         shares its 5% chance of a false alarm among all its pairs. The largest crowd is interpolated \
-         between the two measured sizes around it, and never extrapolated.",
-    );
-    if runs.clone().any(|run| run.ticks < 100) {
-        section.text(
-            "Some runs timed fewer than 100 ticks, so their p99 is close to their slowest tick.",
-        );
-    }
-}
-
-/// Each control against the combination that it copies.
-fn noise(section: &mut Section, study: &Study) {
-    let controls = study.points.iter().filter(|point| point.combination.role == Role::Control);
-    for control in controls.filter(|point| point.is_sound()).take(4) {
-        let Some(twin) = study.twin(control).filter(|twin| twin.is_sound()) else { continue };
-        let [median, tail] = [metrics::p50, metrics::p99]
-            .map(|metric| ratio(&control.values(metric), &twin.values(metric)).map(|r| r - 1.0));
-        let verdict = match median.excludes(0.0) {
-            true => "That is outside its own interval, so distrust differences of this size.",
-            false => "Differences of that size are noise.",
-        };
-        let text = format!(
-            "Run against itself, a combination differs by {} in median tick and {} in p99. {verdict}",
-            with_interval(median, change),
-            with_interval(tail, change),
-        );
-        section.answer(
-            "Noise",
-            &text,
-            &format!("{}, {} agents", study.place(control), count(control.agents())),
-        );
-    }
 }
 
 fn failures(section: &mut Section, study: &Study) {
@@ -136,7 +78,7 @@ fn failures(section: &mut Section, study: &Study) {
     };
     let caption = format!("{} did not run to the end", counted(broken.len(), "combination"));
     let table = TableOf::new(caption, &broken)
-        .column("Combination", |point| super::columns::name_cell(point, label(point, &axes)))
+        .named("Combination", &axes)
         .column("Scenario", |point| Cell::text(study.place(point)))
         .column("Reason", |point| Cell::text(reasons(point)));
     section.table(table.in_summary(true).done());

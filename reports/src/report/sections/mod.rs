@@ -1,5 +1,7 @@
 //! The report's sections. Each shows as much as the sweep covers, and is left out if that is nothing.
 
+mod caches;
+mod caveats;
 mod choices;
 mod claim;
 mod columns;
@@ -7,6 +9,7 @@ mod contest;
 mod crowd;
 mod devices;
 mod everything;
+mod headline;
 mod heat;
 mod layers;
 mod lod;
@@ -19,6 +22,7 @@ mod standings;
 mod steps;
 mod threads;
 mod ticks;
+mod timing;
 
 use super::document::Section;
 use crate::analysis::{Study, Subject};
@@ -43,6 +47,7 @@ pub(super) fn all(study: &Study) -> (Option<Plot>, Vec<Section>) {
         heat::section(&subjects),
         lod::section(study, &subjects),
         threads::section(study, &subjects),
+        caches::section(study, &subjects),
         ticks::spread(study, &subjects),
         ticks::worst_frame(&subjects),
         devices::section(study, &subjects),

@@ -1,9 +1,9 @@
 //! Crowds that others have published, and the share of a frame that Throng needs for each.
 
+use super::caveats::caveat;
 use super::devices::{devices_for, projected};
 use super::marks::failed_bar;
-use super::scaling::caveat;
-use crate::analysis::{Point, Study, label, metrics};
+use crate::analysis::{Axis, Point, Study, label, metrics};
 use crate::numbers::{count, figure, percent, with_interval};
 use crate::plots::palette::choice;
 use crate::plots::{Bar, Bars, Heading};
@@ -53,20 +53,25 @@ fn sentence(study: &Study, crowds: &[&Point]) -> Option<String> {
     let Role::Published { name, .. } = &point.combination.role else { return None };
     let frame = |ms: f64| percent(ms * 30.0 / 1000.0);
     let mut text = format!(
-        "Of those that ran, the costliest ({name}) needs {} of a 30 fps frame for its AI alone",
+        "The costliest published crowd that ran ({name}) needs {} of a 30 fps frame, for its AI alone",
         frame(tick.value)
     );
     if let Some(device) = devices_for(study, point).first() {
         let share = with_interval(projected(tick, device), frame);
         text += &format!(", and a projected {share} on {}", device.name);
     }
-    Some(format!("{text}.{}", caveat(point)))
+    let caches = match point.typical(metrics::warm_p99) {
+        Some(warm) => format!("cold caches; warm, it needs {} here", frame(warm.value)),
+        None if point.is_cold() => "cold caches".to_owned(),
+        None => "warm caches, so a game will need more".to_owned(),
+    };
+    Some(format!("{text}. That is with {caches}.{}", caveat(point)))
 }
 
 fn bar(point: &Point) -> Bar {
     let Role::Published { name, .. } = &point.combination.role else { return Bar::default() };
     let awake = point.awake().map_or(String::new(), |awake| format!(", {awake}"));
-    let name = format!("{name} (ours: {}{awake})", count(point.agents()));
+    let name = format!("{name} (ours: {}{awake})", count(point.present()));
     let tick = point.typical(metrics::p99).unwrap_or(Estimate::exact(0.0));
     let figure = format!("{} ms", figure(tick.value));
     failed_bar(name.clone(), point).unwrap_or(Bar {
@@ -80,7 +85,7 @@ fn bar(point: &Point) -> Bar {
 fn crowd(section: &mut Section, study: &Study, point: &Point) {
     let Role::Published { name, source, note } = &point.combination.role else { return };
     section.heading(name.clone());
-    let ours = format!("{} agents on {}", count(point.agents()), study.place(point));
+    let ours = format!("{} agents on {}", count(point.present()), study.place(point));
     section.text(format!(
         "Theirs: {source}. Ours: {ours}, with {}. {note}{}",
         label(point, &[]),
@@ -99,11 +104,12 @@ fn crowd(section: &mut Section, study: &Study, point: &Point) {
         let share = tick.map(|ms| ms * fps / 1000.0);
         Cell::estimate(Some(share), percent).alarm_if(share.value > 1.0)
     };
-    let table = TableOf::new(format!("One tick a frame: {ours}"), &rows)
-        .column("Device", |row| Cell::text(&row.0))
-        .column("Basis", |row| Cell::text(row.1))
-        .column("p99 tick|ms", |row| Cell::estimate(Some(row.2), figure))
-        .column("At 30 fps|of a frame", |row| share(&row.2, 30.0))
-        .column("At 60 fps|of a frame", |row| share(&row.2, 60.0));
+    let table =
+        TableOf::new(format!("One tick a frame: {ours}, {}", point.label(&Axis::Cache)), &rows)
+            .column("Device", |row| Cell::text(&row.0))
+            .column("Basis", |row| Cell::text(row.1))
+            .column("p99 tick|ms", |row| Cell::estimate(Some(row.2), figure))
+            .column("At 30 fps|of a frame", |row| share(&row.2, 30.0))
+            .column("At 60 fps|of a frame", |row| share(&row.2, 60.0));
     section.table(table.done());
 }

@@ -8,7 +8,6 @@ use crate::plots::{Chart, Heading, Ruler, Series};
 use crate::report::document::Section;
 use crate::statistics::{Estimate, average};
 
-const MOST_TAGS: usize = 10;
 const MEASURES: [(&str, &str, Metric); 3] = [
     ("goals", "Goals per agent-minute (higher is better)", metrics::goal_rate),
     ("progress", "Progress in m/s (higher is better)", metrics::progress),
@@ -21,10 +20,11 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     let mut section = Section::new("quality", "Cost against quality");
     for subject in subjects.iter().filter(|subject| !super::contest::policy_grows(subject)).take(4)
     {
-        // Threads and SIMD change the cost alone, so they are held as the reference has them.
+        // Threads, SIMD and caches change the cost alone, so they are held as the reference has them.
         let alike = |point: &Point| {
             let (ours, reference) = (point.combination, subject.curve[0].combination);
-            (ours.threads, &ours.simd) == (reference.threads, &reference.simd)
+            (ours.threads, &ours.simd, ours.cache)
+                == (reference.threads, &reference.simd, reference.cache)
         };
         let sound: Vec<&Point> = subject
             .points
@@ -57,7 +57,7 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
             );
         }
     }
-    section.note("Each mark is one combination that ran to the end, named where there is room. A layer that does less always looks faster, so read across for cost and up for what it bought.");
+    section.note("Each mark is one combination that ran to the end. A layer that does less always looks faster, so read across for cost and up for what it bought.");
     section
 }
 
@@ -112,5 +112,5 @@ fn tags(points: &[&Point], metric: Metric) -> Vec<(f64, f64, String)> {
         (odd(point).len(), (-1e3 * (cost(point) / cost(points[0])).ln().abs()) as i64)
     });
     let tag = |point: &&Point| Some((cost(point), point.mean(metric)?, name(point)));
-    order.iter().take(MOST_TAGS).filter_map(tag).collect()
+    order.iter().filter_map(tag).collect()
 }

@@ -1,16 +1,13 @@
 //! How many agents fit: tick time against crowd size.
 
 use super::columns::{awake_cell, faults_cell};
+use super::headline::{answer, other_stacks, with_lod};
 use super::marks::{budget_levels, by_crowd, crowd_ruler, stack_axes};
-use crate::analysis::{
-    Axis, Capacity, Crossing, Metric, Point, Study, Subject, groups, label, metrics,
-};
-use crate::numbers::{count, figure, listed, plain, tally, times, with_interval};
+use crate::analysis::{Axis, Capacity, Metric, Point, Study, Subject, groups, label, metrics};
+use crate::numbers::{figure, listed, plain, tally};
 use crate::plots::{Chart, Heading, MOST_SERIES, Plot, Ruler};
-use crate::report::document::{Cell, Section, TableOf};
-
-/// Past this multiple of the median, the p99 tick says more about spikes than about the crowd.
-const SPIKY: f64 = 3.0;
+use crate::report::document::{Block, Cell, Section, TableOf};
+use crate::statistics::Estimate;
 
 pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     let mut section = Section::new("scaling", "How many agents fit");
@@ -19,101 +16,49 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         if index > 0 && !has_curves {
             continue;
         }
-        let (answer, setting) = (answer(study, subject), subject.setting(&subject.curve));
+        let budget = study.budgets_ms()[0];
+        let (text, setting) = answer(subject, budget);
         if index == 0 {
-            section.finding("How many fit", &answer, &setting);
+            section.finding("How many fit", &text, &setting);
         } else {
             section.heading(subject.name.clone());
-            section.answer("How many fit", &answer, &setting);
+            section.answer("How many fit", &text, &setting);
+        }
+        match other_stacks(subject, budget) {
+            Some((text, setting)) if index == 0 => section.finding("Other stacks", &text, &setting),
+            Some((text, setting)) => section.blocks.push(Block::Answer(text, setting)),
+            None => {}
         }
         plots(&mut section, study, subject, index == 0);
         table(&mut section, study, subject, index == 0);
     }
     section.note(
-        "A crowd fits when its p99 tick does. Sizes between two measured crowds are interpolated; \
-         ≥ and < mean that the sweep stopped there. Shaded bars and small figures are 95% intervals. \
-         Awake, the limiting layer and the outcome are those of the measured crowd nearest the answer for the main budget.",
+        "A crowd fits when its p99 tick does. Only agents present in the timed window count. Sizes between \
+         two measured crowds are interpolated; ≥ and < mean that the sweep stopped there. Shaded bars and \
+         small figures are 95% intervals. A game runs with cold caches, so it will fit fewer than a warm row \
+         says. The columns after the budgets describe the measured crowd nearest the answer for the main budget.",
     );
     section
 }
 
-fn answer(study: &Study, subject: &Subject) -> String {
-    let budget = study.budgets_ms()[0];
-    let Some(capacity) = Capacity::measured(&subject.curve, budget) else {
-        let trouble = subject.curve[0]
-            .trouble()
-            .map_or("had no agents".to_owned(), |t| format!("did not run ({t})"));
-        return format!("These results cannot tell: the smallest crowd {trouble}.");
-    };
-    let ms = plain(budget);
-    let mut text = match (subject.curve.as_slice(), capacity.nearest.typical(metrics::p99)) {
-        ([_], Some(tick)) => format!(
-            "The p99 tick is {} ms, {} a budget of {ms} ms. One crowd size cannot tell the largest that fits.",
-            with_interval(tick, figure),
-            match tick.interval {
-                Some([low, high]) if low < budget && budget < high => "and may or may not fit",
-                _ if tick.value > budget => "over",
-                _ => "within",
-            },
-        ),
-        _ => format!("A p99 tick of {ms} ms holds {}.{}", capacity.words(), limit(&capacity)),
-    };
-    text += &caveat(capacity.nearest);
-    let spread = capacity.nearest.typical(|run| Some(run.tick_ms.p99 / run.tick_ms.p50));
-    if let Some(spread) = spread.filter(|spread| spread.value > SPIKY) {
-        text += &format!(" Spikes decide that: p99 is {} the median tick.", times(spread.value));
-    }
-    for curve in &with_lod(subject) {
-        if let Some(capacity) = Capacity::measured(curve, budget) {
-            let name = label(curve[0], &[Axis::Lod]);
-            text +=
-                &format!(" With {name} it holds {}.{}", capacity.words(), caveat(capacity.nearest));
-        }
-    }
-    text
-}
-
-/// Why the answer is only a bound.
-fn limit(capacity: &Capacity) -> String {
-    match (capacity.crowd, capacity.stopped_by) {
-        (_, Some(point)) => {
-            format!(
-                " The next size, {}, did not run ({}).",
-                count(point.agents()),
-                point.trouble().unwrap_or_default()
-            )
-        }
-        (Crossing::AtLeast(_), _) => " No larger crowd was measured.".to_owned(),
-        (Crossing::Under(_), _) => " No smaller crowd was measured.".to_owned(),
-        (Crossing::About(_), _) => String::new(),
-    }
-}
-
-/// What a reader must know before quoting a crowd of this size.
-pub(super) fn caveat(point: &Point) -> String {
-    let facts: Vec<String> = point.awake().into_iter().chain(point.faults()).collect();
-    match facts.is_empty() {
-        true => String::new(),
-        false => format!(" At {} agents, the crowd has {}.", count(point.agents()), listed(facts)),
-    }
-}
-
-/// The curves that differ from the reference in LOD alone.
-fn with_lod<'a>(subject: &Subject<'a>) -> Vec<Vec<&'a Point<'a>>> {
-    let only_lod = |curve: &Vec<&Point>| stack_axes(&[curve[0], subject.curve[0]]) == [Axis::Lod];
-    subject.curves().into_iter().filter(|curve| curve.len() > 1).filter(only_lod).take(2).collect()
-}
-
-/// Every stack that was swept over sizes, if one plot can hold them; else the reference and its LODs.
+/// Every stack that was swept over sizes, if one plot can hold them; else the reference and its
+/// LODs. The curve behind the headline is always among them.
 fn lead_points<'a>(subject: &Subject<'a>) -> Vec<&'a Point<'a>> {
+    let headline = subject.coldest(&subject.curve);
+    let is_headline = |curve: &[&Point]| std::ptr::eq(curve[0], headline[0]);
     let same_simd =
-        |curve: &Vec<&Point>| curve[0].combination.simd == subject.curve[0].combination.simd;
-    let curves: Vec<_> =
-        subject.curves().into_iter().filter(|c| c.len() > 1 && same_simd(c)).collect();
-    match curves.len() <= MOST_SERIES && stack_axes(&curves.concat()).len() <= 2 {
-        true => curves.concat(),
-        false => [subject.curve.clone(), with_lod(subject).concat()].concat(),
+        |curve: &[&Point]| curve[0].combination.simd == subject.curve[0].combination.simd;
+    let mut curves = subject.curves();
+    curves.retain(|curve| curve.len() > 1 && (same_simd(curve) || is_headline(curve)));
+    // Colour and dashes tell two axes apart. A stand-in's SIMD level and its caches go together.
+    let most_axes = if same_simd(&headline) { 2 } else { 3 };
+    if curves.len() > MOST_SERIES || stack_axes(&curves.concat()).len() > most_axes {
+        curves = [vec![subject.curve.clone()], with_lod(subject, &subject.curve)].concat();
+        if !is_headline(&subject.curve) {
+            curves.extend([vec![headline.clone()], with_lod(subject, &headline)].concat());
+        }
     }
+    curves.concat()
 }
 
 pub(super) fn lead_plot(study: &Study, subject: &Subject) -> Option<Plot> {
@@ -191,6 +136,11 @@ pub(super) fn capacity_cell(capacity: Option<Capacity>) -> Cell {
     }
 }
 
+/// The crowd that a cold curve would fit with warm caches, and nothing for a warm curve.
+pub(super) fn warm_cell<'a>(curve: &[&'a Point<'a>], ms: f64, slowdown: Estimate) -> Cell {
+    Capacity::if_warm(curve, ms, slowdown).map_or_else(Cell::default, |it| capacity_cell(Some(it)))
+}
+
 pub(super) fn rising_budgets(study: &Study) -> Vec<f64> {
     let mut budgets = study.budgets_ms().to_vec();
     budgets.sort_by(f64::total_cmp);
@@ -202,17 +152,19 @@ fn table(section: &mut Section, study: &Study, subject: &Subject, leads: bool) {
     if curves.iter().any(|curve| curve.len() > 1) {
         curves.retain(|curve| curve.len() > 1);
     }
-    let points = curves.concat();
-    let axes = stack_axes(&points);
+    curves.sort_by_key(|curve| !curve[0].is_cold());
+    let (points, budget) = (curves.concat(), study.budgets_ms()[0]);
+    let mut axes = stack_axes(&points);
+    axes.retain(|axis| *axis != Axis::Cache);
     let nearest = |curve: &[&Point], cell: &dyn Fn(&Point) -> Cell| {
-        Capacity::measured(curve, study.budgets_ms()[0])
-            .map_or_else(Cell::default, |c| cell(c.nearest))
+        Capacity::measured(curve, budget).map_or_else(Cell::default, |c| cell(c.nearest))
     };
     let mut table = TableOf::new(
         format!("The largest crowd whose p99 tick fits: {}", subject.setting(&points)),
         &curves,
     )
-    .column("Stack", |curve| Cell::text(label(curve[0], &axes)));
+    .column("Stack", |curve| Cell::text(label(curve[0], &axes)))
+    .column("Caches", |curve| Cell::text(curve[0].combination.cache.name()));
     for ms in rising_budgets(study) {
         table = table.column(&format!("In {} ms|agents", plain(ms)), |c| {
             capacity_cell(Capacity::measured(c, ms))
@@ -221,8 +173,18 @@ fn table(section: &mut Section, study: &Study, subject: &Subject, leads: bool) {
     let limiting =
         |point: &Point| Cell::text(point.limiting_layers().first().map_or("", |layer| layer.0));
     let table = table
-        .column("Outcome at|agents", |c| {
-            nearest(c, &|p| Cell::number(Some(p.agents() as f64), tally))
+        .column(&format!("If warm|agents in {} ms", plain(budget)), |curve| {
+            warm_cell(curve, budget, Estimate::exact(1.0))
+        })
+        .column("Measured at|agents", |c| {
+            nearest(c, &|p| Cell::number(Some(p.present() as f64), tally))
+        })
+        .column("p99 tick|ms", |c| {
+            nearest(c, &|p| {
+                let seen = p.typical(metrics::p99_as_seen);
+                Cell::number(p.typical(metrics::p99).map(|tick| tick.value), figure)
+                    .noted(seen.map(|seen| format!("{} as seen", figure(seen.value))))
+            })
         })
         .column("Awake|of agents", |curve| nearest(curve, &awake_cell))
         .column("Goals|per agent-min", |c| {

@@ -1,164 +1,134 @@
-//! Which choice on an axis costs least, in a sentence that claims no more than the repeats show.
+//! Which choice on an axis costs least, in sentences that hold for every pair that they name.
 
-use crate::analysis::{Axis, Metric, Point, Subject, groups, metrics};
-use crate::numbers::{change, listed, times, with_interval};
-use crate::statistics::{FALSE_ALARMS, Mean, Standing, rank};
+use crate::analysis::{Axis, Metric, Point, Subject, metrics};
+use crate::numbers::{listed, percent, times, with_interval};
+use crate::statistics::Ranking;
 
 /// An interval that reaches this ratio says nothing worth quoting.
 const HOPELESS: f64 = 10.0;
 
-/// The choices on one axis, ranked over the crowd sizes at which they all ran.
+/// The choices on one axis, ranked at the crowd size of [`Subject::rivals`], so that the sentences
+/// and a table of those rivals give the same figures.
 pub(super) struct Standings<'a> {
     axis: Axis,
-    /// For each choice that ran, its points at those sizes.
-    entrants: Vec<Vec<&'a Point<'a>>>,
-    /// Choices that ran at no size.
+    entrants: Vec<&'a Point<'a>>,
+    /// Choices that did not run to the end.
     absent: Vec<&'a Point<'a>>,
 }
 
 impl<'a> Standings<'a> {
     pub(super) fn new(subject: &Subject<'a>, axis: &Axis) -> Self {
-        let curves = groups(&subject.slice(std::slice::from_ref(axis)), &[Axis::Agents]);
-        let ran_at =
-            |curve: &[&Point], size: u64| curve.iter().any(|p| p.agents() == size && p.is_sound());
-        let (curves, absent): (Vec<_>, Vec<_>) =
-            curves.into_iter().partition(|c| c.iter().any(|p| p.is_sound()));
-        let shared = |point: &&Point| curves.iter().all(|curve| ran_at(curve, point.agents()));
-        let entrants =
-            curves.iter().map(|curve| curve.iter().copied().filter(shared).collect::<Vec<_>>());
-        Self {
-            axis: axis.clone(),
-            entrants: entrants.filter(|points| !points.is_empty()).collect(),
-            absent: absent.into_iter().map(|curve| curve[0]).collect(),
-        }
+        let (entrants, absent) = subject.rivals(axis).into_iter().partition(|p| p.is_sound());
+        Self { axis: axis.clone(), entrants, absent }
     }
 
     /// The conditions of the ranking.
     pub(super) fn setting(&self, subject: &Subject) -> String {
-        match self.entrants.first().map_or(0, Vec::len) {
-            0 => subject.name.clone(),
-            1 => subject.setting(&self.entrants.concat()),
-            sizes => format!(
-                "{}, averaged over {sizes} crowd sizes",
-                subject.setting(&self.entrants.concat())
-            ),
+        match [self.entrants.as_slice(), &self.absent].concat().as_slice() {
+            [] => subject.name.clone(),
+            rivals => subject.setting(rivals),
         }
     }
 
-    fn means(&self, metric: Metric) -> Option<Vec<Mean>> {
-        let pooled = |points: &Vec<&Point>| {
-            let means: Option<Vec<Mean>> =
-                points.iter().map(|p| Mean::of_logs(&p.values(metric))).collect();
-            Some(Mean::pooled(&means?))
-        };
-        self.entrants.iter().map(pooled).collect::<Option<Vec<_>>>().filter(|means| means.len() > 1)
+    fn ranking(&self, metric: Metric) -> Option<Ranking> {
+        Ranking::new(&self.entrants.iter().map(|point| point.by_seed(metric)).collect::<Vec<_>>())
     }
 
     fn name(&self, entrant: usize) -> String {
-        self.axis.label(self.entrants[entrant][0].combination)
+        self.axis.label(self.entrants[entrant].combination)
     }
 
-    /// A sentence on `what`, such as "the whole tick".
+    /// Sentences on `what`, such as "the whole tick".
     pub(super) fn verdict(&self, metric: Metric, what: &str) -> String {
-        let Some(standings) = self.means(metric).map(|means| rank(&means)) else {
-            return format!(
-                "These results cannot tell: fewer than two choices have a time for {what} at one crowd size."
-            );
+        let Some(ranking) = self.ranking(metric) else {
+            return format!("There is no ranking: not every choice has a time for {what}.");
         };
-        if standings.iter().any(|standing| standing.ratio.interval.is_none()) {
-            return format!("One repeat cannot tell which choice is cheapest in {what}.");
+        if !ranking.knows_the_noise() {
+            return format!("One seed cannot tell which choice is cheapest in {what}.");
         }
-        let (behind, level): (Vec<Standing>, Vec<Standing>) =
-            standings.iter().partition(|s| s.is_measurably_behind());
-        let names = listed(level.iter().map(|standing| self.name(standing.entrant)));
-        if behind.is_empty() {
-            let reach =
-                level[1..].iter().map(|standing| standing.ratio.ends()[1]).fold(1.0, f64::max);
-            let doubt = match reach < HOPELESS {
-                true => format!("a gap of up to {} could hide in the noise", times(reach)),
-                false => {
-                    "the repeats are too few or too noisy to rule out even a large gap".to_owned()
+        let leaders = ranking.leaders();
+        let names = listed(leaders.iter().map(|&leader| self.name(leader)));
+        // Each of the rest is set against the cheapest leader that it is measurably behind.
+        let behind = |leader: usize| {
+            let is_its = |entrant: &&usize| {
+                leaders.iter().find(|&&other| ranking.differ(other, **entrant)) == Some(&leader)
+            };
+            let cost = |(index, &entrant): (usize, &usize)| {
+                let ratio = with_interval(ranking.ratio(entrant, leader), times);
+                match index {
+                    0 => format!("{} costs {ratio} as much", self.name(entrant)),
+                    _ => format!("{} {ratio}", self.name(entrant)),
                 }
             };
-            return format!(
-                "In {what} there is no measurable difference between {names}; {doubt}."
-            );
+            listed(ranking.order.iter().filter(is_its).enumerate().map(cost))
+        };
+        if let [leader] = leaders[..] {
+            return format!("In {what}, {names} is cheapest; {}.", behind(leader));
         }
-        let costs =
-            listed(behind.iter().map(|s| {
-                format!("{} costs {}", self.name(s.entrant), with_interval(s.ratio, times))
-            }));
-        match level.len() {
-            1 => format!("In {what}, {names} is cheapest; {costs}."),
-            _ => format!(
-                "In {what} there is no measurable difference between {names}; against {}, {costs}.",
-                self.name(level[0].entrant)
-            ),
+        let mut text = format!("In {what} there is no measurable difference between {names}");
+        let pairs = leaders.iter().flat_map(|&a| leaders.iter().map(move |&b| (a, b)));
+        text += &match pairs.map(|(a, b)| ranking.ratio(a, b).ends()[1]).fold(1.0, f64::max) {
+            reach if reach < HOPELESS => {
+                format!(", though the noise could hide a gap of {}.", times(reach))
+            }
+            _ => ", though the noise could hide even a large gap.".to_owned(),
+        };
+        for &leader in &leaders {
+            let costs = behind(leader);
+            if !costs.is_empty() {
+                text += &format!(" Against {}, {costs}.", self.name(leader));
+            }
         }
+        text
     }
 
     /// What the choices achieved, a sentence or two, since the cheapest may be doing less.
     pub(super) fn outcomes(&self) -> String {
         let mut text = self.achievements();
-        for (entrant, points) in self.entrants.iter().enumerate() {
-            let faults = points[points.len() - 1].faults();
+        for (entrant, point) in self.entrants.iter().enumerate() {
+            let faults = listed(point.faults());
             if !faults.is_empty() && !self.move_alike() {
-                text += &format!(" With {}, the crowd has {}.", self.name(entrant), listed(faults));
+                text += &format!(" With {}, {faults}.", self.name(entrant));
             }
         }
         for point in &self.absent {
-            let name = self.axis.label(point.combination);
-            text +=
-                &format!(" With {name}, it did not run ({}).", point.trouble().unwrap_or_default());
+            let (name, trouble) = (point.label(&self.axis), point.trouble().unwrap_or_default());
+            text += &format!(" With {name} it did not run ({trouble}).");
         }
         text
     }
 
     /// Whether the choices gave the same state on every seed.
     fn move_alike(&self) -> bool {
-        let hashes = |points: &Vec<&'a Point<'a>>| -> Vec<&str> {
-            points
-                .iter()
-                .flat_map(|point| point.runs())
-                .map(|run| run.state_hash.as_str())
-                .collect()
-        };
         self.entrants.len() > 1
-            && self.entrants.windows(2).all(|pair| hashes(&pair[0]) == hashes(&pair[1]))
+            && self.entrants.windows(2).all(|pair| pair[0].ends_as(pair[1]) == Some(true))
     }
 
     fn achievements(&self) -> String {
         if self.move_alike() {
             return " The crowd is identical under each.".to_owned();
         }
-        let measures: [(Metric, &str); 2] =
-            [(metrics::goal_rate, "goals completed"), (metrics::progress, "walking progress")];
-        let Some((means, what)) =
-            measures.into_iter().find_map(|(m, what)| Some((self.means(m)?, what)))
-        else {
-            return String::new();
-        };
+        let measures: [(Metric, &str, &str, [&str; 2]); 2] = [
+            (metrics::goal_rate, "goals completed", "completes", ["more goals", "fewer goals"]),
+            (metrics::progress, "walking speed", "walks", ["faster", "slower"]),
+        ];
+        let ranked = measures.into_iter().find_map(|it| Some((self.ranking(it.0)?, it)));
+        let Some((ranking, (_, what, does, [more, less]))) = ranked else { return String::new() };
         let gap = |entrant: usize| {
-            means[entrant].minus(means[0]).estimate(FALSE_ALARMS / (means.len() - 1) as f64)
+            let other = (0..entrant).find(|&other| ranking.differ(other, entrant))?;
+            let change = ranking.ratio(entrant, other).value - 1.0;
+            let (size, way) = (percent(change.abs()), if change > 0.0 { more } else { less });
+            let [name, other] = [entrant, other].map(|it| self.name(it));
+            Some(format!("{size} {way} with {name} than with {other}"))
         };
-        let unlike: Vec<_> =
-            (1..means.len()).filter(|&entrant| gap(entrant).excludes(0.0)).collect();
-        let changes = unlike
-            .iter()
-            .map(|&e| format!("{} with {}", change(gap(e).value.exp_m1()), self.name(e)));
-        match unlike.len() {
-            0 if gap(1).interval.is_none() => String::new(),
-            0 => format!(" There is no measurable difference in {what}."),
-            _ => {
-                // Given one policy, all selectors give one crowd.
-                let why =
-                    if self.axis == Axis::Selector { ", as their policies differ" } else { "" };
-                format!(
-                    " Against {}, the change in {what} is {}{why}.",
-                    self.name(0),
-                    listed(changes)
-                )
+        match listed((1..self.entrants.len()).filter_map(gap)) {
+            _ if !ranking.knows_the_noise() => String::new(),
+            gaps if gaps.is_empty() => format!(" There is no measurable difference in {what}."),
+            // Given one policy, all selectors give one crowd.
+            gaps if self.axis == Axis::Selector => {
+                format!(" Their policies differ, so the crowd {does} {gaps}.")
             }
+            gaps => format!(" The crowd {does} {gaps}."),
         }
     }
 }

@@ -3,11 +3,11 @@
 use super::columns::name_cell;
 use super::marks::layer_bars;
 use crate::analysis::{Point, Study, metrics};
-use crate::numbers::{count, figure, listed, times};
+use crate::numbers::{count, figure, times};
 use crate::plots::Heading;
 use crate::report::document::{Cell, Section, TableOf};
 use crate::results::Role;
-use crate::statistics::{Estimate, ratio};
+use crate::statistics::Estimate;
 
 pub(super) fn section(study: &Study) -> Section {
     let mut section = Section::new("steps", "Adding the layers one at a time");
@@ -38,28 +38,21 @@ fn name(point: &Point) -> String {
 fn ladder<'a>(section: &mut Section, setting: &str, steps: &[&'a Point<'a>]) {
     let against_previous = |point: &Point| -> Option<Estimate> {
         let index = steps.iter().position(|step| std::ptr::eq(*step, point))?;
-        let previous = steps[index.checked_sub(1)?];
-        (previous.is_sound() && point.is_sound())
-            .then(|| ratio(&point.values(metrics::cost), &previous.values(metrics::cost)))
+        point.over(steps[index.checked_sub(1)?], metrics::cost)
     };
     let cost = |point: &&Point| {
         let ns = figure(point.cost().filter(|_| point.is_sound())?);
         let level = against_previous(point)
             .is_some_and(|step| step.interval.is_some() && !step.excludes(1.0));
-        let first = std::ptr::eq(*point, steps[0]);
-        let (word, doubt) = (
-            if first { "ns for" } else { "with" },
-            if level { " (no measurable difference)" } else { "" },
-        );
-        Some(format!("{ns} {word} {}{doubt}", name(point)))
+        let doubt = if level { ", a step within the noise" } else { "" };
+        Some(match std::ptr::eq(*point, steps[0]) {
+            true => format!("The cost starts at {ns} ns per agent-tick for {}.", name(point)),
+            false => format!("Adding {} makes it {ns} ns{doubt}.", name(point)),
+        })
     };
     let costs: Vec<String> = steps.iter().take(8).filter_map(cost).collect();
     if costs.len() > 1 {
-        section.answer(
-            "Layer by layer",
-            &format!("An agent-tick costs {}.", listed(costs)),
-            setting,
-        );
+        section.answer("Layer by layer", &costs.join(" "), setting);
     }
     let plus = |index: usize| if index == 0 { "" } else { "+ " };
     let named: Vec<_> =
@@ -73,7 +66,7 @@ fn ladder<'a>(section: &mut Section, setting: &str, steps: &[&'a Point<'a>]) {
         .column("Scenario", |point| Cell::text(&point.combination.scenario))
         .timed("Cost|ns/agent-tick", metrics::cost)
         .column("Against|the step before", |point| Cell::estimate(against_previous(point), times))
-        .timed("p99 tick|ms", metrics::p99)
+        .p99()
         .outcomes();
     section.table(table.in_summary(true).done());
 }

@@ -1,11 +1,11 @@
 //! What more threads give.
 
 use crate::analysis::{Axis, Point, Study, Subject, groups, label, metrics};
-use crate::numbers::{count, listed, percent, times, with_interval};
+use crate::numbers::{count, percent, times, with_interval};
 use crate::plots::palette::{GREY, ramp};
 use crate::plots::{Chart, Heading, Look, Plot, Ruler, Series};
 use crate::report::document::{Cell, Section, TableOf};
-use crate::statistics::{Estimate, ratio};
+use crate::statistics::Estimate;
 
 pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     let mut section = Section::new("threads", "Thread scaling");
@@ -30,7 +30,7 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         };
         let table = TableOf::new(format!("Against one thread: {setting}"), &points)
             .named("Run", &[Axis::Agents, Axis::Threads])
-            .timed("p99 tick|ms", metrics::p99)
+            .p99()
             .column("Speed-up|of the mean tick", |point| Cell::estimate(gain(point), times))
             .column("Efficiency", |p| {
                 Cell::number(gain(p).map(|g| g.value / f64::from(p.combination.threads)), percent)
@@ -42,11 +42,10 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
 }
 
 fn speed_up(single: &Point, point: &Point) -> Option<Estimate> {
-    let gain = match point.combination.threads {
-        1 => Estimate::exact(1.0),
-        _ => ratio(&single.values(metrics::cost), &point.values(metrics::cost)),
-    };
-    (single.is_sound() && point.is_sound() && gain.value.is_finite()).then_some(gain)
+    match point.combination.threads {
+        1 => point.is_sound().then_some(Estimate::exact(1.0)),
+        _ => single.over(point, metrics::cost),
+    }
 }
 
 fn sentence(study: &Study, sizes: &[Vec<&Point>]) -> Option<String> {
@@ -54,32 +53,26 @@ fn sentence(study: &Study, sizes: &[Vec<&Point>]) -> Option<String> {
     let gain = |rivals: &Vec<&Point>| {
         let point =
             rivals.iter().find(|point| point.combination.threads == most.combination.threads)?;
-        let gain = speed_up(rivals[0], point)?;
-        let doubt = if gain.interval.is_some() && !gain.excludes(1.0) {
-            ", no measurable difference,"
-        } else {
-            ""
-        };
-        Some(format!("{}{doubt} at {} agents", with_interval(gain, times), count(point.agents())))
+        Some((speed_up(rivals[0], point)?, count(point.present())))
     };
-    let ends =
-        sizes.iter().enumerate().filter(|(index, _)| *index == 0 || index + 1 == sizes.len());
-    let gains = Some(listed(ends.filter_map(|(_, rivals)| gain(rivals))))
-        .filter(|gains| !gains.is_empty())?;
-    let mut text = format!("{} give a speed-up of {gains}.", label(most, &[Axis::Threads]));
+    let mut gains = sizes.iter().filter_map(gain);
+    let ends = std::iter::once(gains.next_back()?).chain(gains.next());
+    let say = |((gain, agents), who): ((Estimate, String), String)| {
+        let ratio = with_interval(gain, times);
+        match gain.interval.is_some() && !gain.excludes(1.0) {
+            true => format!("At {agents} agents, {who} make no measurable difference: {ratio}."),
+            false => format!("At {agents} agents, {who} run {ratio} as fast as one."),
+        }
+    };
+    let who = [label(most, &[Axis::Threads]), "they".to_owned()];
+    let mut text = ends.zip(who).map(say).collect::<Vec<_>>().join(" ");
     if most.combination.threads > study.setups[most.setup].machine.cores {
         text += " That is more threads than this machine has cores.";
     }
-    let hashes = |point: &Point| point.runs().map(|run| run.state_hash.clone()).collect::<Vec<_>>();
-    let agree = |rivals: &Vec<&Point>| {
-        let whole: Vec<_> = rivals
-            .iter()
-            .filter(|p| p.is_sound() && p.trials.len() == rivals[0].trials.len())
-            .collect();
-        whole.windows(2).all(|pair| hashes(pair[0]) == hashes(pair[1]))
-    };
-    if !sizes.iter().all(agree) {
-        text += " The state hash differs between thread counts, which it never should.";
+    let diverge =
+        |rivals: &Vec<&Point>| rivals.iter().any(|point| point.ends_as(rivals[0]) == Some(false));
+    if sizes.iter().any(diverge) {
+        text += " The state hash changes with the thread count, which is a bug.";
     }
     Some(text)
 }

@@ -73,7 +73,7 @@ fn distribution(study: &Study, subject: &Subject, points: &[&Point]) -> Plot {
             .collect();
         Series { name: name_with_awake(point, &axes), look: look(study, &axes, point), points }
     };
-    let subtitle = format!("{}; the median of the repeats", subject.setting(points));
+    let subtitle = format!("{}; the median of the seeds", subject.setting(points));
     let heading = Heading::new(
         &format!("distribution {}", subject.name),
         "Distribution of tick times",
@@ -115,16 +115,17 @@ pub(super) fn worst_frame<'a>(subjects: &[Subject<'a>]) -> Section {
             } else {
                 format!(" with {}", label(point, &axes))
             };
-            Some(format!("{}{with}", times(worst(point)?)))
+            Some(format!("{} the median{with}", times(worst(point)?)))
         };
         let spikes = listed(rows.iter().filter_map(spike).take(3));
-        (!spikes.is_empty()).then(|| format!("on {}, {spikes}", subject.name))
+        (!spikes.is_empty())
+            .then(|| format!("On {}, the slowest tick takes {spikes}.", subject.name))
     };
     let spikes: Vec<String> =
         rows.chunk_by(|a, b| a.0.name == b.0.name).filter_map(spikes).take(4).collect();
     if !spikes.is_empty() {
-        let text = format!("The slowest tick against the median: {}.", spikes.join("; "));
-        let crowds: BTreeSet<u64> = rows.iter().map(|(_, point)| point.agents()).collect();
+        let text = spikes.join(" ");
+        let crowds: BTreeSet<u64> = rows.iter().map(|(_, point)| point.present()).collect();
         section.finding(
             "Worst frame",
             &text,
@@ -133,7 +134,7 @@ pub(super) fn worst_frame<'a>(subjects: &[Subject<'a>]) -> Section {
     }
     wait_table(&mut section, &rows);
     section.note(
-        "The slowest tick is the median over the repeats, so that one interruption by the operating system \
+        "Each seed has its slowest tick, and the table gives the median of those, so that one interruption \
          does not pass for the event's cost. A wait is the delay that a work budget causes, in simulated seconds.",
     );
     section

@@ -1,0 +1,42 @@
+//! What a reader must know before quoting a figure, to be said right beside it.
+
+use crate::analysis::{Point, metrics};
+use crate::numbers::{count, listed, percent, tally};
+
+/// Under this share of its peak, the mean crowd is worth saying too.
+const STEADY_CROWD: f64 = 0.8;
+
+/// The end of a sentence about how many fit, or how long a tick takes.
+pub(super) fn cache_state(point: &Point) -> &'static str {
+    match point.is_cold() {
+        true => "with cold caches, as in a game",
+        false => "with warm caches; a game runs colder and will fit fewer",
+    }
+}
+
+/// "only 20% of agents were awake (moved in a given tick)", wherever LOD is on.
+pub(super) fn asleep(point: &Point) -> Option<String> {
+    let share = point.awake().and(point.mean(metrics::awake))?;
+    let only = if share < 0.9 { "only " } else { "" };
+    Some(format!("{only}{} of agents were awake (moving in a given tick)", percent(share)))
+}
+
+/// Sentences on how far this point's crowd was there, simulated and working, and its times settled.
+pub(super) fn caveat(point: &Point) -> String {
+    let mut text = String::new();
+    if point.shortfall().is_some() {
+        let [present, asked] = [point.present(), point.agents()].map(count);
+        text += &format!(" Only {present} of the {asked} agents asked for were present at once.");
+    }
+    let thin = point
+        .mean(metrics::mean_crowd)
+        .filter(|&mean| mean < STEADY_CROWD * point.present() as f64)
+        .map(|mean| format!("the average tick held only {}", tally(mean.round())));
+    let unsettled = point.is_unsettled().then(|| "the times had not settled".to_owned());
+    let facts = thin.into_iter().chain(asleep(point)).chain(point.faults()).chain(unsettled);
+    let facts = listed(facts);
+    if !facts.is_empty() {
+        text += &format!(" At {} agents, {facts}.", count(point.present()));
+    }
+    text
+}
