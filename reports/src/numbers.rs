@@ -94,9 +94,7 @@ pub(crate) fn interval(estimate: Estimate, show: impl Fn(f64) -> String) -> Stri
     const WIDEST: f64 = 30.0;
     match estimate.interval {
         None => String::new(),
-        Some([_, high]) if high > WIDEST * estimate.value.abs().max(1.0) => {
-            "lost in the noise".into()
-        }
+        Some([_, high]) if high > WIDEST * estimate.value.abs().max(1.0) => "very noisy".into(),
         Some([low, high]) => format!("{} to {}", show(low), show(high)),
     }
 }

@@ -50,8 +50,12 @@ pub(super) fn draw_tags(
                 taken[markers.len()..].iter().any(|other| overlap(&leader(place), other));
             inside && !crosses_a_name && !taken.iter().any(|other| overlap(place, other))
         };
-        let Some(place) = places.into_iter().find(is_free) else {
-            canvas.paragraph(&format!("At {}, {}: {whole_name}", figure(*across), figure(*up)));
+        // A name that lies over or under another point walls that point's own name in.
+        let walled_in = |place: &Bounds| {
+            markers.iter().filter(|marker| (place[0]..=place[2]).contains(&marker.0)).count()
+        };
+        let Some(place) = places.filter(is_free).min_by_key(walled_in) else {
+            canvas.paragraph(&format!("At ({}, {}): {whole_name}", figure(*across), figure(*up)));
             continue;
         };
         let middle = place[1] + HALF_HEIGHT;

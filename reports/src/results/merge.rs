@@ -68,6 +68,7 @@ impl Results {
 
     fn drop_repeated_descriptions(&mut self) {
         keep_first(&mut self.sweeps, |sweep| (sweep.id.clone(), sweep.shard));
+        self.pictures.sort_by_key(|picture| picture.agents.abs_diff(Picture::BEST_CROWD));
         for picture in std::mem::take(&mut self.pictures) {
             // Two scenarios of one name may have two maps.
             let is_alike = |held: &Picture| {

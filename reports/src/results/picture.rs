@@ -65,6 +65,9 @@ pub(crate) struct View {
 }
 
 impl Picture {
+    /// The crowd that shows best. Of several pictures of one map, a report draws the nearest.
+    pub const BEST_CROWD: u64 = 3000;
+
     /// Reduces a scene.
     pub fn new(scene: &Scene) -> Self {
         let (origin, size) = bounds(scene);

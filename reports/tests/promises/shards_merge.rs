@@ -1,9 +1,9 @@
 //! Merging loses nothing, counts nothing twice, names what is missing, and never pools unlike machines.
 
-use throng_reports::results::{Results, Shard, Status};
+use throng_reports::results::{Picture, Results, Shard, Status};
 
 use crate::report_is_honest::Written;
-use crate::synthetic::Lab;
+use crate::synthetic::{Lab, streets};
 
 fn whole() -> Results {
     let mut lab = Lab::new(1, 0.03);
@@ -48,6 +48,13 @@ fn a_run_that_ended_well_replaces_a_failed_attempt_in_either_order() {
     for parts in [[failed.clone(), whole()], [whole(), failed.clone()]] {
         assert_eq!(Results::merge(parts).trials, whole().trials);
     }
+}
+
+#[test]
+fn of_several_pictures_of_a_map_the_one_with_the_best_crowd_is_kept() {
+    let mut results = whole();
+    results.pictures = [100, 2000, 500].map(|people| Picture::new(&streets("town", people))).into();
+    assert_eq!(Results::merge([results.clone()]).pictures, [results.pictures[1].clone()]);
 }
 
 #[test]

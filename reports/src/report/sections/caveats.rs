@@ -14,11 +14,15 @@ pub(super) fn cache_state(point: &Point) -> &'static str {
     }
 }
 
-/// "only 20% of agents were awake (moved in a given tick)", wherever LOD is on.
+/// "only 20% of agents were awake (moving in a given tick)", wherever LOD is on.
 pub(super) fn asleep(point: &Point) -> Option<String> {
     let share = point.awake().and(point.mean(metrics::awake))?;
-    let only = if share < 0.9 { "only " } else { "" };
-    Some(format!("{only}{} of agents were awake (moving in a given tick)", percent(share)))
+    let how_many = match share {
+        1.0.. => "all".to_owned(),
+        0.9.. => format!("{} of", percent(share)),
+        _ => format!("only {} of", percent(share)),
+    };
+    Some(format!("{how_many} agents were awake (moving in a given tick)"))
 }
 
 /// Sentences on how far this point's crowd was there, simulated and working, and its times settled.

@@ -112,7 +112,7 @@ fn sentence(pair: &Priced) -> Option<String> {
     let (gain, name) = (pair.speed_up()?, &pair.setting);
     let ratio = with_interval(gain, times);
     let mut text = match gain.interval.is_some() && !gain.excludes(1.0) {
-        true => format!("{name} is no faster than LOD off, within the noise: {ratio}"),
+        true => format!("{name} ran {ratio} as fast as LOD off, which is within the noise"),
         false => format!("{name} runs {ratio} as fast as LOD off"),
     };
     text += &asleep(pair.on).map_or(".".to_owned(), |asleep| format!("; {asleep}."));
