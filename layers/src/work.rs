@@ -40,6 +40,8 @@ macro_rules! counters {
 counters! {
     /// Times the selector ran for an agent.
     decisions,
+    /// Of those, the ones that it worked out in full, and did not skip as unchanged.
+    evaluations,
     /// Times an agent's requested goals changed.
     goal_switches,
     /// Goals reached.

@@ -49,6 +49,16 @@ fn the_generated_policy_gives_one_crowd_under_every_selector_and_grows_in_step_w
 }
 
 #[test]
+fn on_one_policy_every_selector_skips_the_same_decisions() {
+    for name in ["town", "policy"] {
+        let scenario = load(name, &options(Some(30), &[])).unwrap();
+        let work = SELECTORS.map(|selector| play(&scenario, selector, 20).0.work());
+        assert_eq!(work.map(|work| work.evaluations), [work[0].evaluations; 4], "{name}");
+        assert!((30..work[0].decisions / 20).contains(&work[0].evaluations), "{:?}", work[0]);
+    }
+}
+
+#[test]
 fn workers_work_eat_and_rest_under_every_selector() {
     let scenario = load("workshop", &options(Some(40), &[])).unwrap();
     for selector in SELECTORS {

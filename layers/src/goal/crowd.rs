@@ -37,6 +37,8 @@ pub(super) trait Logic: Sized + Send + Sync + 'static {
     fn words(&self) -> usize;
     fn watches(&self) -> &Watches;
     fn decide(&self, state: &mut [u32], situation: &Situation<'_>) -> Decision;
+    /// Whether a decision that leaves `state` can give this watch.
+    fn rests_under(&self, state: &[u32], watch: u32) -> bool;
 
     fn outline(&self) -> &Outline;
     fn marks(&self, state: &[u32], view: &View<'_>) -> Vec<Mark>;
@@ -56,11 +58,14 @@ pub(super) struct Crowd<L> {
     size: usize,
     rows: Vec<u32>,
     stride: usize,
+    /// In the last batch.
+    skipped: usize,
 }
 
 impl<L: Logic> Crowd<L> {
     pub(super) fn compile(setup: &SelectorSetup<'_>) -> Result<Box<dyn Selector>, Problem> {
-        let mut crowd = Self { by_profession: Vec::new(), size: 0, rows: Vec::new(), stride: 1 };
+        let (by_profession, rows) = Default::default();
+        let mut crowd = Self { by_profession, size: 0, rows, stride: 1, skipped: 0 };
         for (index, (name, policy)) in setup.professions.iter().enumerate() {
             let source = L::source(policy).ok_or_else(|| missing(L::NAME, name, policy))?;
             let mut earlier = setup.professions[..index].iter();
@@ -80,6 +85,37 @@ impl<L: Logic> Crowd<L> {
             crowd.by_profession.push(logic);
         }
         Ok(Box::new(crowd))
+    }
+
+    /// With `SKIP`, passes over those who have no news and whose watch holds.
+    fn decide<const SKIP: bool>(&mut self, tick: &Tick, batch: SelectBatch<'_>) {
+        let (stride, facts, logics) = (self.stride, batch.facts, &self.by_profession[..]);
+        let columns = (Rows { words: &mut self.rows, stride }, batch.status, batch.goals);
+        let evaluated = tick.sum(batch.due, columns, |chunk, (rows, statuses, goals)| {
+            let mut evaluated = 0;
+            for &slot in chunk.slots {
+                let index = slot as usize - chunk.base;
+                let head = rows.words[index * stride];
+                let Some(logic) = logics.get((head >> PROFESSION_SHIFT) as usize) else { continue };
+                let view = View::of(facts, slot as usize);
+                let status = statuses[index];
+                if SKIP
+                    && status == GoalStatus::Running
+                    && logic.watches().holds(head & WATCH_MASK, &view)
+                {
+                    continue;
+                }
+                let row = &mut rows.words[index * stride..][..stride];
+                let situation = Situation { view, status, now: tick.index };
+                let decision = logic.decide(&mut row[1..], &situation);
+                row[0] = head & !WATCH_MASK | decision.watch;
+                statuses[index] = GoalStatus::Running;
+                goals[index] = decision.goals;
+                evaluated += 1;
+            }
+            evaluated
+        });
+        self.skipped = batch.due.len() - evaluated;
     }
 
     fn agent(&self, slot: usize) -> Option<(&L, &[u32])> {
@@ -127,27 +163,15 @@ impl<L: Logic> Selector for Crowd<L> {
     }
 
     fn select(&mut self, tick: &Tick, batch: SelectBatch<'_>) {
-        let (stride, facts, logics) = (self.stride, batch.facts, &self.by_profession[..]);
-        let columns = (Rows { words: &mut self.rows, stride }, batch.status, batch.goals);
-        tick.each(batch.due, columns, |chunk, (rows, statuses, goals)| {
-            for &slot in chunk.slots {
-                let index = slot as usize - chunk.base;
-                let head = rows.words[index * stride];
-                let Some(logic) = logics.get((head >> PROFESSION_SHIFT) as usize) else { continue };
-                let view = View::of(facts, slot as usize);
-                let status = statuses[index];
-                if status == GoalStatus::Running && logic.watches().holds(head & WATCH_MASK, &view)
-                {
-                    continue;
-                }
-                let row = &mut rows.words[index * stride..][..stride];
-                let situation = Situation { view, status, now: tick.index };
-                let decision = logic.decide(&mut row[1..], &situation);
-                row[0] = head & !WATCH_MASK | decision.watch;
-                statuses[index] = GoalStatus::Running;
-                goals[index] = decision.goals;
-            }
-        });
+        self.decide::<true>(tick, batch);
+    }
+
+    fn select_in_full(&mut self, tick: &Tick, batch: SelectBatch<'_>) {
+        self.decide::<false>(tick, batch);
+    }
+
+    fn skipped(&self) -> Option<usize> {
+        Some(self.skipped)
     }
 
     fn explain(&self, slot: usize, _: u8, facts: Facts<'_>) -> Vec<String> {
@@ -177,6 +201,8 @@ impl<L: Logic> Selector for Crowd<L> {
         let heads = self.rows.iter().step_by(self.stride);
         archive
             .put(&Self::column("profession"), heads.map(|head| (head >> PROFESSION_SHIFT) as u8));
+        let heads = self.rows.iter().step_by(self.stride);
+        archive.put(&Self::column("watch"), heads.map(|head| head & WATCH_MASK));
         let mut saved = Vec::new();
         let lengths = (0..self.rows.len() / self.stride).map(|slot| {
             let before = saved.len();
@@ -194,13 +220,18 @@ impl<L: Logic> Selector for Crowd<L> {
         let held = archive.list::<u8>(&Self::column("profession"))?;
         let lengths = archive.get::<u32>(&Self::column("length"), held.len())?;
         let mut rest = archive.list::<u32>(&Self::column("state"))?;
+        // Without its watches, a resumed crowd would spend its first tick on full evaluations.
+        let mut watches = archive.list::<u32>(&Self::column("watch")).unwrap_or_default().iter();
         let rows = self.rows.chunks_mut(self.stride).zip(professions);
         for ((row, profession), (held, &length)) in rows.zip(held.iter().zip(lengths)) {
+            let watch = watches.next().copied();
             let saved = rest.split_off(..length as usize).ok_or_else(damaged)?;
             // They differ only in an empty slot, which still holds its last agent's state.
             let logic = self.by_profession.get(usize::from(*held)).filter(|_| held == profession);
             if let Some(logic) = logic {
                 logic.load(saved, &mut row[1..]).ok_or_else(damaged)?;
+                // Another version may have numbered them differently.
+                row[0] |= watch.filter(|&watch| logic.rests_under(&row[1..], watch)).unwrap_or(0);
             }
         }
         Ok(())

@@ -130,6 +130,18 @@ pub trait Selector: Send + Sync {
     /// Decides for every due agent.
     fn select(&mut self, tick: &Tick, batch: SelectBatch<'_>);
 
+    /// Decides as [`select`](Self::select) does, but skips nobody. A selector that skips decisions
+    /// which would change nothing overrides this, and [`skipped`](Self::skipped).
+    fn select_in_full(&mut self, tick: &Tick, batch: SelectBatch<'_>) {
+        self.select(tick, batch);
+    }
+
+    /// How many decisions of the last batch it skipped. With `None`, results count them all as
+    /// evaluations, and give no time for one.
+    fn skipped(&self) -> Option<usize> {
+        None
+    }
+
     /// The active path for one agent, outermost first: states, tree nodes or scores.
     fn explain(&self, slot: usize, profession: u8, facts: Facts<'_>) -> Vec<String>;
 

@@ -53,6 +53,7 @@ impl<'a> System<'a> for Select {
             SelectBatch { due, professions, facts, status, goals, __non_exhaustive: () },
         );
         work.decisions += due.len() as u64;
+        work.evaluations += due.len().saturating_sub(selector.skipped().unwrap_or(0)) as u64;
     }
 }
 

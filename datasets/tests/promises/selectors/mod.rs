@@ -60,6 +60,8 @@ struct Agent {
     status: GoalStatus,
     goals: Goals,
     tick: u32,
+    /// Whether its decisions are never skipped.
+    in_full: bool,
 }
 
 impl Agent {
@@ -73,6 +75,7 @@ impl Agent {
             status: GoalStatus::Running,
             goals: Goals::NONE,
             tick: 0,
+            in_full: false,
         }
     }
 
@@ -111,7 +114,8 @@ impl Agent {
             goals: std::slice::from_mut(&mut self.goals),
             __non_exhaustive: (),
         };
-        self.selector.select(&Tick { index: self.tick, dt: DT, ..Tick::default() }, batch);
+        let select = if self.in_full { Selector::select_in_full } else { Selector::select };
+        select(&mut *self.selector, &Tick { index: self.tick, dt: DT, ..Tick::default() }, batch);
         assert_eq!(self.status, GoalStatus::Running, "news is read once");
         self.tick += 1;
         self.goals.iter().map(|goal| GOALS[usize::from(goal)]).collect::<Vec<_>>().join("+")
@@ -130,7 +134,7 @@ impl Agent {
         self.selector.explain(0, 0, self.facts())
     }
 
-    /// Saves, forgets and loads. That also drops the short cut, so the next decision is made in full.
+    /// Saves, forgets and loads.
     fn reload(&mut self) {
         let mut archive = Archive::default();
         self.selector.save(&mut archive);

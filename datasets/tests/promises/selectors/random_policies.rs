@@ -112,8 +112,38 @@ fn agenda(random: &mut Random) -> String {
     format!("[policy.p.goap]\ncooldown = 0.5\naim = [{aims}]\nstep = [{steps}]")
 }
 
+fn utility(random: &mut Random) -> String {
+    let curves = [
+        "from = 0, to = 40",
+        "from = 30, to = 1",
+        "from = -3, to = 50, curve = 'logistic'",
+        "from = 0, to = 25, curve = 'power'",
+        "from = -3000, to = 40",
+        "points = [[1, 0], [2, 1]]",
+        "points = [[0, 0], [1, 0.1], [30, 0.1], [31, 1]]",
+        "points = [[0, 1], [9, 0], [20, 0.7], [33, 0.2]]",
+    ];
+    let options = GOALS[..5].iter().map(|goal| {
+        let count = random.below(3);
+        let consideration = |_| {
+            let key = pick(random, &["hunger", "fatigue"]);
+            format!("{{ key = '{key}', {} }},", pick(random, &curves))
+        };
+        let considerations: String = (0..count).map(consideration).collect();
+        let gate = format!("when = '{}',", condition(random));
+        format!(
+            "{{ goal = '{goal}', weight = {}, inertia = {}, {} consider = [{considerations}] }},",
+            pick(random, &["0.1", "0.7", "1", "1", "3"]),
+            pick(random, &["0", "0", "0.2", "1"]),
+            pick(random, &["", &gate]),
+        )
+    });
+    let options: String = options.collect();
+    format!("[policy.p.utility]\n{}\noption = [{options}]", pick(random, &["", "cooldown = 0.5"]))
+}
+
 #[test]
-fn an_agent_reloaded_before_every_decision_decides_as_one_left_alone() {
+fn an_agent_decides_the_same_whether_it_skips_never_skips_or_is_reloaded() {
     let events = [
         "",
         "",
@@ -130,26 +160,53 @@ fn an_agent_reloaded_before_every_decision_decides_as_one_left_alone() {
         "fatigue=0",
         "fatigue=2",
     ];
-    let mut busy = 0;
+    let (mut busy, mut skipped) = (0, [0; 4]);
     for seed in 0..300 {
         let random = &mut Random::keyed(1, "policies", &[seed]);
-        for (name, text) in [
+        let policies = [
             ("bt", tree_toml(&node(random, 1))),
             ("fsm", machine(random)),
             ("goap", agenda(random)),
-        ] {
+            ("utility", utility(random)),
+        ];
+        for ((name, text), skipped) in policies.into_iter().zip(&mut skipped) {
             let policy = policy(&text).unwrap();
             let (mut alone, mut reloaded) = (Agent::of(name, &policy), Agent::of(name, &policy));
+            let mut thorough = Agent { in_full: true, ..Agent::of(name, &policy) };
             for _ in 0..80 {
-                let event = pick(random, &events);
+                let any_value =
+                    format!("{}={}", pick(random, &["hunger", "fatigue"]), random.below(45));
+                let listed = pick(random, &events);
+                let event = pick(random, &[listed, listed, &any_value]);
                 reloaded.reload();
                 let goals = alone.step(event);
                 assert_eq!(goals, reloaded.step(event), "{text}");
+                assert_eq!(goals, thorough.step(event), "{text}");
+                assert_eq!(alone.selector.skipped(), reloaded.selector.skipped(), "{text}");
+                assert_eq!(thorough.selector.skipped(), Some(0));
+                *skipped += alone.selector.skipped().unwrap();
                 busy += usize::from(!goals.is_empty());
             }
         }
     }
     assert!(busy > 300 * 80, "the policies must choose goals for this to show anything");
+    assert!(skipped.iter().all(|&count| count > 1000), "each must skip: {skipped:?}");
+}
+
+#[test]
+fn a_saved_watch_that_is_not_the_agents_own_is_dropped() {
+    for name in ["bt", "fsm", "utility", "goap"] {
+        for watch in (0..8).chain([u32::MAX]) {
+            let mut agent = Agent::of(name, &policy(PRIORITIES).unwrap());
+            agent.play("alarm=1 -> flee");
+            let mut archive = Archive::default();
+            agent.selector.save(&mut archive);
+            archive.put(&format!("select.{name}.watch"), [watch]);
+            agent.selector.reset(0, 0);
+            agent.selector.load(&archive, &[0]).unwrap();
+            agent.play("alarm=0 -> wander");
+        }
+    }
 }
 
 #[test]

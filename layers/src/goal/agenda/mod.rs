@@ -150,6 +150,11 @@ impl Logic for Compiled {
         })
     }
 
+    fn rests_under(&self, state: &[u32], watch: u32) -> bool {
+        !Cooldown(&state[1..self.words()]).any()
+            && unpack(state[0]).is_some_and(|(aim, step)| self.aims[aim].steps.contains(&(step, watch)))
+    }
+
     fn outline(&self) -> &Outline {
         &self.outline
     }

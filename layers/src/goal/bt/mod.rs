@@ -218,6 +218,12 @@ impl Logic for Compiled {
         decision
     }
 
+    fn rests_under(&self, state: &[u32], watch: u32) -> bool {
+        let mut decision = Decision::default();
+        self.gather(0, state, &mut decision);
+        decision.watch == watch
+    }
+
     fn outline(&self) -> &Outline {
         &self.outline
     }

@@ -70,6 +70,16 @@ pub(super) enum Condition {
 }
 
 impl Condition {
+    pub(super) const NEVER: Self = Self::Constant(false);
+
+    /// Whether `key` is from `low` to `high`.
+    pub(super) fn within(key: Key, low: i32, high: i32) -> Self {
+        match high.abs_diff(low) {
+            u32::MAX => Self::Constant(true),
+            span => Self::Compare(Comparison { key, against: None, low, span }),
+        }
+    }
+
     /// Calls `visit` with every key that it reads.
     pub(super) fn keys(&self, visit: &mut impl FnMut(Key)) {
         match self {

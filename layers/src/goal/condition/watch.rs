@@ -1,8 +1,8 @@
 //! The short cut that most decisions take.
 //!
-//! For each place where an agent can rest (a running leaf, a state, a step of a plan), the compiler
-//! works out a condition under which a full decision would change nothing. While that watch holds,
-//! the decision is a few comparisons. Results never depend on it.
+//! For each place where an agent can rest (a running leaf, a state, an option, a step of a plan), the
+//! compiler works out a condition under which a full decision would change nothing. While that watch
+//! holds, the decision is a few comparisons. Results never depend on it.
 
 use super::table::Table;
 use super::{Comparison, Condition, Jump, Program, View};

@@ -197,6 +197,11 @@ impl Logic for Compiled {
         }
     }
 
+    fn rests_under(&self, state: &[u32], watch: u32) -> bool {
+        let Position { at, phase, .. } = Position::unpack(state[0]);
+        phase == Phase::Settled && self.nodes[at].watch == watch
+    }
+
     fn outline(&self) -> &Outline {
         &self.outline
     }

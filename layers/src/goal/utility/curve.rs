@@ -2,9 +2,13 @@
 
 use crate::Problem;
 use crate::goal::Curve;
+use crate::goal::condition::Condition;
+use crate::keys::Key;
 
 const LONGEST_TABLE: f64 = 2048.0;
 const MOST_POINTS: usize = 256;
+/// A condition of more ranges than this would cost more to test than the curve does to read.
+const MOST_RANGES: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(super) enum Response {
@@ -35,6 +39,27 @@ impl Response {
             }
             Self::Formula(curve) => respond(curve, value),
         }
+    }
+
+    /// Every response that it can give, if they are listed and none is rounded to below zero.
+    pub(super) fn table(&self) -> Option<&[f32]> {
+        let Self::Table { values, .. } = self else { return None };
+        values.iter().all(|&response| response >= 0.0).then_some(values)
+    }
+
+    /// The condition that the response to `key` passes `test`, if a short one says exactly that.
+    pub(super) fn condition(&self, key: Key, test: impl Fn(f32) -> bool) -> Option<Condition> {
+        let (Self::Table { first, .. }, values) = (self, self.table()?) else { return None };
+        let (mut ranges, mut start) = (Vec::new(), 0);
+        for run in values.chunk_by(|&a, &b| test(a) == test(b)) {
+            let end = start + run.len();
+            // The curve is level beyond the table.
+            let low = if start == 0 { i32::MIN } else { first + start as i32 };
+            let high = if end == values.len() { i32::MAX } else { first + (end - 1) as i32 };
+            ranges.extend(test(run[0]).then(|| Condition::within(key, low, high)));
+            start = end;
+        }
+        (ranges.len() <= MOST_RANGES).then_some(Condition::Any(ranges))
     }
 }
 

@@ -4,14 +4,16 @@
 //! as in Dave Mark's infinite axis utility system.
 
 mod curve;
+mod watch;
 
 use super::compiler::Compiler;
-use super::condition::{Jump, Program, View, Watches, count_comparisons};
+use super::condition::{Condition, Jump, Program, View, Watches, count_comparisons};
 use super::cooldown::{self, Cooldown};
 use super::crowd::{Decision, Logic, Situation};
 use super::{GoalStatus, Goals, Mark, Outline, Policy, Role, Utility, UtilityOption};
 use crate::keys::Key;
 use curve::Response;
+use watch::Rung;
 
 const MOST_OPTIONS: usize = 1024;
 const MOST_CONSIDERATIONS: usize = 4096;
@@ -25,6 +27,33 @@ struct Candidate {
     /// Its node in the outline. Those of its condition and its considerations follow.
     node: usize,
     gated: bool,
+    /// Its watches, by rising level.
+    ladder: Vec<Rung>,
+}
+
+impl Candidate {
+    #[inline]
+    fn responses(&self, view: &View<'_>) -> impl Iterator<Item = f32> {
+        self.responses.iter().map(|(key, curve)| curve.to(view.get(*key)))
+    }
+
+    /// Its score, given its responses.
+    #[inline]
+    fn weigh(&self, responses: impl Iterator<Item = f32>, current: bool) -> f32 {
+        let product: f32 = responses.product();
+        let bonus = if current && product > 0.0 { self.inertia } else { 0.0 };
+        self.weight * (product + bonus).min(1.0)
+    }
+
+    /// The watch of the highest level that all its responses reach.
+    #[inline]
+    fn watch(&self, view: &View<'_>) -> u32 {
+        if let [only] = self.ladder[..] {
+            return only.watch;
+        }
+        let least = self.responses(view).fold(1.0, f32::min);
+        self.ladder.iter().rfind(|rung| rung.level <= least).map_or(0, |rung| rung.watch)
+    }
 }
 
 /// An agent's state is its current option plus 1, then the cooldown if the policy has one.
@@ -34,13 +63,15 @@ pub(super) struct Compiled {
     /// Steps.
     cooldown: Option<u32>,
     program: Program,
-    /// Empty: scores move with every key.
     watches: Watches,
+    /// The watch for having no option.
+    idle: u32,
     outline: Outline,
 }
 
 impl Compiled {
-    fn add(&mut self, option: &UtilityOption, compiler: &mut Compiler<'_>) {
+    /// Returns its `when`.
+    fn add(&mut self, option: &UtilityOption, compiler: &mut Compiler<'_>) -> Condition {
         let UtilityOption { weight, inertia, origin, .. } = option;
         if !(0.0..=1.0).contains(inertia) {
             compiler.refuse(format!("`inertia` must be from 0 to 1, not {inertia}"), origin);
@@ -62,15 +93,20 @@ impl Compiled {
             key.zip(compiler.keep(Response::new(&input.curve), &input.origin))
         });
         let responses = responses.collect();
+        let goals = compiler.goals(&option.goals, origin);
+        let weight = compiler.positive("weight", *weight, origin);
+        let gate = compiler.condition(option.when.as_deref(), origin);
         self.candidates.push(Candidate {
-            goals: compiler.goals(&option.goals, origin),
-            weight: compiler.positive("weight", *weight, origin),
+            goals,
+            weight,
             inertia: *inertia,
-            when: self.program.add(&compiler.condition(option.when.as_deref(), origin)),
+            when: self.program.add(&gate),
             responses,
             node,
             gated: option.when.is_some(),
+            ladder: Vec::new(),
         });
+        gate
     }
 
     #[inline]
@@ -78,10 +114,7 @@ impl Compiled {
         if !self.program.holds(candidate.when, view) {
             return 0.0;
         }
-        let responses = candidate.responses.iter().map(|(key, curve)| curve.to(view.get(*key)));
-        let product: f32 = responses.product();
-        let bonus = if current && product > 0.0 { candidate.inertia } else { 0.0 };
-        candidate.weight * (product + bonus).min(1.0)
+        candidate.weigh(candidate.responses(view), current)
     }
 }
 
@@ -108,10 +141,12 @@ impl Logic for Compiled {
                 .map(|seconds| compiler.duration("cooldown", seconds, origin)),
             program: Program::default(),
             watches: Watches::default(),
+            idle: 0,
             outline: Outline::default(),
         };
         compiled.outline.add(Role::Control, "highest score", Vec::new());
-        options.iter().for_each(|option| compiled.add(option, compiler));
+        let gates: Vec<_> = options.iter().map(|option| compiled.add(option, compiler)).collect();
+        (compiled.watches, compiled.idle) = watch::assign(&mut compiled.candidates, &gates);
         compiled.heaviest_first.sort_by(|&a, &b| options[b].weight.total_cmp(&options[a].weight));
         Some(compiled)
     }
@@ -131,7 +166,7 @@ impl Logic for Compiled {
         &self.watches
     }
 
-    #[inline]
+    #[inline(never)]
     fn decide(&self, state: &mut [u32], situation: &Situation<'_>) -> Decision {
         let (held, rest) = state[..self.words()].split_at_mut(1);
         let mut aside = Cooldown(rest);
@@ -158,10 +193,16 @@ impl Logic for Compiled {
             }
         }
         held[0] = winner.map_or(0, |index| index as u32 + 1);
-        Decision {
-            goals: winner.map_or(Goals::NONE, |index| self.candidates[index].goals),
-            watch: 0,
-        }
+        let winner = winner.map(|index| &self.candidates[index]);
+        // An option that is set aside comes back with time, which no watch sees.
+        let watch = if aside.any() { 0 } else { winner.map_or(self.idle, |it| it.watch(view)) };
+        Decision { goals: winner.map_or(Goals::NONE, |it| it.goals), watch }
+    }
+
+    fn rests_under(&self, state: &[u32], watch: u32) -> bool {
+        let own = |index: usize| self.candidates[index].ladder.iter().any(|it| it.watch == watch);
+        !Cooldown(&state[1..self.words()]).any()
+            && (state[0] as usize).checked_sub(1).map_or(watch == self.idle, own)
     }
 
     fn outline(&self) -> &Outline {
@@ -177,7 +218,7 @@ impl Logic for Compiled {
             marks.push(Mark { active, met: None, score: Some(score) });
             let met = Some(self.program.holds(candidate.when, view));
             marks.extend(candidate.gated.then_some(Mark { met, ..Mark::default() }));
-            let responses = candidate.responses.iter().map(|(key, curve)| curve.to(view.get(*key)));
+            let responses = candidate.responses(view);
             marks.extend(responses.map(|score| Mark { score: Some(score), ..Mark::default() }));
         }
         marks
