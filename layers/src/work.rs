@@ -46,10 +46,14 @@ counters! {
     goal_switches,
     /// Goals reached.
     goals_completed,
+    /// Requests that the planner's queue served, those with nothing to plan for included.
+    plan_requests,
     /// Plans asked for and answered.
     plans,
     /// Of those, the ones that a cache answered.
     plan_cache_hits,
+    /// Of the plans asked for, those for which a search gave up at `search_limit`.
+    plans_given_up,
     /// Search nodes charged to the planning budget.
     plan_expansions,
     /// Agent-ticks spent queueing for the planner.

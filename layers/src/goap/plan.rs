@@ -18,6 +18,9 @@ const BATCH: usize = 64;
 const MOST_CLERKS: usize = 16;
 /// Expansions charged for running a target sensor, which takes about as long as this many.
 const SENSOR_CHARGE: u32 = 8;
+/// Expansions by which a tick's last request may run over its budget for nothing. An ordinary one
+/// stays under this. A longer overrun is taken off the ticks that follow.
+const FREE_OVERRUN: u32 = 256;
 
 /// The planners and those who wait for them.
 pub(super) struct Desk {
@@ -25,6 +28,8 @@ pub(super) struct Desk {
     pub(super) queue: VecDeque<u32>,
     pub(super) repertoires: Vec<Repertoire>,
     pub(super) clerks: Vec<Clerk>,
+    /// Expansions by which earlier ticks ran over.
+    pub(super) debt: u32,
     cache: Option<Cache>,
 }
 
@@ -32,9 +37,7 @@ pub(super) struct Desk {
 pub(super) struct Clerk {
     pub(super) planner: Box<dyn Planner>,
     cases: Vec<Case>,
-    /// Those that the cache could not answer, and their answers.
-    queries: Vec<Query>,
-    answers: Vec<Answer>,
+    query: Query,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -43,9 +46,8 @@ struct Case {
     /// `None` when there is nothing to plan for.
     answer: Option<Answer>,
     digest: [u64; 2],
-    /// Whether it waits for the planner.
-    asked: bool,
-    sensors: u32,
+    /// Expansions.
+    charge: u32,
 }
 
 impl Desk {
@@ -61,19 +63,18 @@ impl Desk {
             Ok(Clerk {
                 planner: make(&setup)?,
                 cases: Vec::with_capacity(BATCH),
-                queries: vec![logic.blank_query(); BATCH],
-                answers: vec![Answer::default(); BATCH],
+                query: logic.blank_query(),
             })
         };
         let clerks =
             (0..threads.clamp(1, MOST_CLERKS)).map(clerk).collect::<Result<_, Problem>>()?;
         let cache = planning.cache.then(Cache::new);
-        Ok(Self { queue: VecDeque::new(), repertoires, clerks, cache })
+        Ok(Self { queue: VecDeque::new(), repertoires, clerks, debt: 0, cache })
     }
 
     /// Hands the front of the queue to as many clerks as it is worth waking, and counts them.
     fn deal(&mut self, tick: &Tick, budget: u32) -> usize {
-        // What is worked out past the budget is thrown away, so take little when little is left.
+        // What other clerks work out past the budget is thrown away, so deal little when little is left.
         let wanted = self.queue.len().min((budget / (4 * SENSOR_CHARGE)) as usize + 1);
         let threads = if tick.workers == Workers::Pool { self.clerks.len() } else { 1 };
         let busy = (wanted / (BATCH / 4)).clamp(1, threads);
@@ -130,56 +131,69 @@ impl Knowledge {
 }
 
 impl Clerk {
+    /// Answers its cases in order, and drops those that `budget` does not reach. They are put to the
+    /// planner one by one, as any of them may use up all that is left.
     fn work(
         &mut self,
         repertoires: &[Repertoire],
         cache: Option<&Cache>,
+        mut budget: u32,
         pose: impl Fn(usize, &mut Query) -> u32,
     ) {
-        let mut asked = 0;
-        for case in &mut self.cases {
-            let query = &mut self.queries[asked];
-            case.sensors = pose(case.slot as usize, query);
-            if query.goals == Goals::NONE {
-                continue;
+        let Self { planner, cases, query } = self;
+        cases.retain_mut(|case| {
+            if budget == 0 {
+                return false;
             }
-            if let Some(cache) = cache {
-                case.digest = cache::digest(query, &repertoires[usize::from(query.profession)]);
-                case.answer = cache.get(case.digest);
+            let sensors = pose(case.slot as usize, query);
+            if query.goals != Goals::NONE {
+                let remembered = cache.and_then(|cache| {
+                    case.digest = cache::digest(query, &repertoires[usize::from(query.profession)]);
+                    cache.get(case.digest)
+                });
+                case.answer = remembered.or_else(|| {
+                    let mut answer = [Answer::default()];
+                    planner.plan(repertoires, std::slice::from_ref(query), &mut answer);
+                    Some(answer[0])
+                });
             }
-            case.asked = case.answer.is_none();
-            asked += usize::from(case.asked);
-        }
-        self.planner.plan(repertoires, &self.queries[..asked], &mut self.answers[..asked]);
-        for (case, answer) in self.cases.iter_mut().filter(|case| case.asked).zip(&self.answers) {
-            case.answer = Some(*answer);
-        }
+            let searched = case.answer.map_or(0, |it| it.expansions);
+            case.charge = searched.saturating_add(1 + sensors * SENSOR_CHARGE);
+            budget = budget.saturating_sub(case.charge);
+            true
+        });
     }
 }
 
 impl Minds {
     /// Queues those in `due` who need a plan, then serves the queue until `budget` expansions are
-    /// spent. The last search may run over.
+    /// spent. The last search may run over, and later ticks then make up for it.
     pub fn plan(
         &mut self,
         scene: &Scene<'_>,
         due: &[u32],
         (goals, status): (&[Goals], &mut [GoalStatus]),
-        mut budget: u32,
+        budget: u32,
     ) -> Work {
         self.enqueue(scene, due, goals, status);
         let mut work = Work::default();
-        budget = budget.max(1);
+        let repaid = self.desk.debt.min(budget.max(1));
+        self.desk.debt -= repaid;
+        let mut budget = budget.max(1) - repaid;
         while budget > 0 && !self.desk.queue.is_empty() {
             let busy = self.desk.deal(scene.tick, budget);
-            self.solve(scene, goals, busy);
+            self.solve(scene, goals, busy, budget);
             for (clerk, index) in (0..busy).flat_map(|c| (0..BATCH).map(move |index| (c, index))) {
                 let case = self.desk.clerks[clerk].cases.get(index).filter(|_| budget > 0);
-                let Some(&Case { slot, answer, digest, sensors, .. }) = case else { continue };
-                let charge = 1 + sensors * SENSOR_CHARGE + answer.map_or(0, |it| it.expansions);
+                let Some(&Case { slot, answer, digest, charge }) = case else { continue };
+                if charge.saturating_sub(budget) > FREE_OVERRUN {
+                    self.desk.debt = charge - budget;
+                }
                 budget = budget.saturating_sub(charge);
                 work.plan_expansions += u64::from(charge);
+                work.plan_requests += 1;
                 work.plans += u64::from(answer.is_some());
+                work.plans_given_up += u64::from(answer.is_some_and(|it| it.gave_up));
                 if let (Some(cache), Some(answer)) = (&mut self.desk.cache, answer) {
                     work.plan_cache_hits += u64::from(cache.put(digest, answer));
                 }
@@ -209,12 +223,12 @@ impl Minds {
         self.desk.queue.extend(self.callers.drain().map(|(_, slot, _)| slot));
     }
 
-    fn solve(&mut self, scene: &Scene<'_>, goals: &[Goals], busy: usize) {
+    fn solve(&mut self, scene: &Scene<'_>, goals: &[Goals], busy: usize, budget: u32) {
         let Desk { repertoires, clerks, cache, .. } = &mut self.desk;
         let (known, memories) = (&self.known, &self.memories);
         let pose =
             |slot, query: &mut Query| known.pose(scene, memories, (slot, goals[slot]), query);
-        let work = |clerk: &mut Clerk| clerk.work(repertoires, cache.as_ref(), pose);
+        let work = |clerk: &mut Clerk| clerk.work(repertoires, cache.as_ref(), budget, pose);
         match &mut clerks[..busy] {
             [clerk] => work(clerk),
             clerks => clerks.par_iter_mut().for_each(work),

@@ -73,6 +73,7 @@ impl Minds {
         archive.put("goap.planned_for", self.requests.iter().map(|it| it.goals.to_bits()));
         archive.put("goap.plan_at", self.requests.iter().map(|request| request.at));
         archive.put("goap.plan_queue", self.desk.queue.iter().copied());
+        archive.put("goap.plan_debt", [self.desk.debt]);
         archive.put("goap.ready", places.seats.iter().map(|seat| seat.ready));
         archive.put("goap.queues", (0..places.len()).flat_map(|place| places.queue(place)));
         archive.put("goap.neighbours", neighbours.entries.iter().map(|entry| entry.1));
@@ -103,6 +104,9 @@ impl Minds {
                 self.requests[slot] = Request { goals, at: plan_at[slot] };
                 self.sense_at[slot] = sense_at[slot];
             }
+        }
+        if archive.has("goap.plan_debt") {
+            self.desk.debt = archive.get("goap.plan_debt", 1)?[0];
         }
         let queue = archive.list::<u32>("goap.plan_queue")?;
         self.desk.queue.extend(queue);

@@ -37,6 +37,7 @@ struct Node {
 pub struct Search {
     limit: u32,
     expansions: u32,
+    gave_up: bool,
     nodes: Vec<Node>,
     /// Each node's words, end to end.
     states: Vec<u64>,
@@ -55,6 +56,7 @@ impl Search {
         Self {
             limit,
             expansions: 0,
+            gave_up: false,
             nodes: Vec::with_capacity(nodes),
             states: Vec::with_capacity(nodes * MOST_WORDS),
             seen: vec![0; (2 * nodes).next_power_of_two()],
@@ -83,6 +85,11 @@ impl Search {
         self.expansions
     }
 
+    /// Whether the last search stopped at its limit, so that there may be a plan after all.
+    pub fn gave_up(&self) -> bool {
+        self.gave_up
+    }
+
     pub(in crate::goap) fn run_with(
         &mut self,
         domain: &Domain,
@@ -102,7 +109,7 @@ impl Search {
         self.states.clear();
         self.open.clear();
         self.steps.clear();
-        self.expansions = 0;
+        (self.expansions, self.gave_up) = (0, false);
         self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
             self.seen.fill(0);
             1
@@ -127,6 +134,7 @@ impl Search {
                 return Some(node.cost);
             }
             if self.expansions == self.limit {
+                self.gave_up = true;
                 return None;
             }
             self.expansions += 1;
@@ -177,6 +185,7 @@ impl Search {
         }
         let Some((rest, reached)) = domain.estimate(&state) else { return Some(()) };
         if self.nodes.len() >= (self.limit as usize * NODES_PER_EXPANSION).max(512) {
+            self.gave_up = true;
             return None;
         }
         let index = self.nodes.len() as u32;

@@ -131,11 +131,13 @@ pub struct Answer {
     pub plan: Plan,
     /// The work done, which is charged to the tick's budget.
     pub expansions: u32,
+    /// Whether a search stopped at the `search_limit`, and so may have missed a plan.
+    pub gave_up: bool,
 }
 
 impl Default for Answer {
     fn default() -> Self {
-        Self { plan: Plan::NONE, expansions: 0 }
+        Self { plan: Plan::NONE, expansions: 0, gave_up: false }
     }
 }
 

@@ -40,6 +40,7 @@ impl Planner for Optimal {
                 let Some(domain) = &self.domains[profession][usize::from(goal)] else { continue };
                 let cost = self.search.run_with(domain, &query.values, &(query, repertoire));
                 answer.expansions += self.search.expansions();
+                answer.gave_up |= self.search.gave_up();
                 if let Some(total) = cost.map(|cost| cost.saturating_add(aim.cost))
                     && total < least
                 {

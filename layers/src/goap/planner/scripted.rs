@@ -53,7 +53,7 @@ impl Planner for Scripted {
             let plans = (repertoire.aims(query.goals))
                 .map(|(goal, aim)| (aim.cost, self.follow(repertoire, query, goal, aim)));
             let best = plans.filter(|(_, plan)| plan.first().is_some()).min_by_key(|it| it.0);
-            *answer = Answer { plan: best.map_or(Plan::NONE, |(_, plan)| plan), expansions: 0 };
+            *answer = Answer { plan: best.map_or(Plan::NONE, |(_, plan)| plan), ..Answer::default() };
         }
     }
 
