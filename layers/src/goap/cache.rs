@@ -24,14 +24,15 @@ impl Cache {
     }
 }
 
-/// Covers the goals, the keys that bear on them, and the cost of every leg between their targets.
+/// Covers the goals, the place in their script, the keys that bear on them, and the cost of every
+/// leg between their targets.
 pub(super) fn digest(query: &Query, repertoire: &Repertoire) -> [u64; 2] {
     let mut digest = [query.goals.to_bits(), query.profession.into()].map(mix);
     let mut add = |word: u64| {
         let first = mix(digest[0] ^ word);
         digest = [first ^ digest[1], mix(digest[1].wrapping_add(first))];
     };
-    add(0);
+    add(query.bookmark.to_bits().into());
     for (_, aim) in repertoire.aims(query.goals) {
         aim.keys.iter().for_each(|&key| add(query.values[usize::from(key)] as u64));
         let targets = || (0..query.sites.len() as u8 - 1).filter(|&it| aim.targets >> it & 1 == 1);

@@ -2,7 +2,7 @@
 
 use super::compile::NEVER;
 use super::places::NOBODY;
-use super::planner::Plan;
+use super::planner::{Bookmark, Plan};
 use crate::goal::Goals;
 use glam::Vec2;
 
@@ -106,6 +106,8 @@ pub(super) struct Mind {
     pub(super) home: Vec2,
     /// The running action is its first step, unless `fresh`.
     pub(super) plan: Plan,
+    /// Where its script goes on after `plan`.
+    pub(super) bookmark: Bookmark,
     /// The place, or the slot of the agent, that is the action's target.
     pub(super) subject: u32,
     /// The seat that it holds, its spot in the queue, or the low bits of its quarry's id.
@@ -137,6 +139,7 @@ impl Mind {
     pub(super) const VACANT: Self = Self {
         home: Vec2::ZERO,
         plan: Plan::NONE,
+        bookmark: Bookmark::TOP,
         subject: NOBODY,
         holding: 0,
         draws: 0,
@@ -158,6 +161,7 @@ impl Mind {
         let seconds = 0.25 * f32::from(1_u8 << self.failures.min(4));
         (self.setback, self.failures) = (setback, self.failures.saturating_add(1));
         self.draws = self.draws.wrapping_add(1);
+        self.bookmark = Bookmark::TOP;
         seconds
     }
 }

@@ -5,7 +5,7 @@ use super::compile::{Logic, NEVER};
 use super::mind::{Request, Setback};
 use super::minds::{Knowledge, Minds, Scene};
 use super::places::NOBODY;
-use super::planner::{Answer, Plan, Planner, PlannerFactory, PlannerSetup, Query, Repertoire};
+use super::planner::{Answer, Bookmark, Plan, Planner, PlannerFactory, PlannerSetup, Query, Repertoire};
 use super::sense::{Found, Seeker};
 use crate::goal::{GoalStatus, Goals};
 use crate::{Problem, Tick, Work, Workers};
@@ -109,7 +109,9 @@ impl Knowledge {
         (slot, goals): (usize, Goals),
         query: &mut Query,
     ) -> u32 {
-        (query.profession, query.goals) = (self.minds[slot].profession, Goals::NONE);
+        let mind = &self.minds[slot];
+        (query.profession, query.goals) = (mind.profession, Goals::NONE);
+        query.bookmark = if mind.plan.first().is_none() { mind.bookmark } else { Bookmark::TOP };
         let (own, shared) = query.values.split_at_mut(self.boards.stride);
         own.copy_from_slice(self.boards.row(slot));
         shared.copy_from_slice(&self.boards.world);
@@ -250,6 +252,7 @@ impl Minds {
         }
         let plan = answer.map(|answer| answer.plan).filter(|plan| plan.first().is_some());
         (mind.plan, mind.fresh) = (plan.unwrap_or(Plan::NONE), true);
+        mind.bookmark = answer.map_or(Bookmark::TOP, |answer| answer.bookmark);
         self.pulses[slot].wake = 0;
         let met = logic.trades[usize::from(mind.profession)].repertoire.aims(goals).next();
         let (wait, status) = match (plan, answer, met) {

@@ -4,7 +4,7 @@ use super::compile::Quest;
 use super::mind::{Mind, NONE, Phase, Request, Setback};
 use super::minds::{Knowledge, Minds};
 use super::places::{LONGEST_QUEUE, NOBODY};
-use super::planner::Plan;
+use super::planner::{Bookmark, Plan};
 use super::sense::Found;
 use crate::goal::Goals;
 use crate::{Archive, Problem};
@@ -63,6 +63,7 @@ impl Minds {
         archive.put("goap.goal", minds.iter().map(|mind| mind.plan.goal));
         archive.put("goap.plan_length", minds.iter().map(|it| it.plan.actions().count() as u8));
         archive.put("goap.plan", minds.iter().flat_map(|mind| mind.plan.actions()));
+        archive.put("goap.bookmark", minds.iter().map(|mind| mind.bookmark.to_bits()));
         archive.put("goap.phase", minds.iter().map(|mind| mind.phase as u8));
         archive.put("goap.setback", minds.iter().map(|mind| mind.setback as u8));
         archive.put("goap.fresh", minds.iter().map(|mind| u8::from(mind.fresh)));
@@ -156,6 +157,11 @@ impl Knowledge {
         let (slots, logic) = (self.minds.len(), &self.logic);
         let below = |name, bound: usize| archive.checked(name, slots, |it: u8| bound > it.into());
         load_minds(&mut self.minds, archive)?;
+        if archive.has("goap.bookmark") {
+            for (mind, &bits) in self.minds.iter_mut().zip(archive.get("goap.bookmark", slots)?) {
+                mind.bookmark = Bookmark::from_bits(bits);
+            }
+        }
         let homes = archive.points("goap.home", slots)?;
         let (goals, fresh) = (below("goap.goal", 256)?, below("goap.fresh", 2)?);
         let phases = below("goap.phase", Phase::ALL.len())?;

@@ -67,6 +67,8 @@ pub struct Query {
     /// Site 0 is the agent and site `1 + t` is target `t`, if one was found.
     pub(super) sites: Vec<Option<Vec2>>,
     pub(super) cost_per_metre: f32,
+    /// Where the last plan was cut short, if the agent has carried it out to there.
+    pub(super) bookmark: Bookmark,
 }
 
 impl Query {
@@ -123,6 +125,34 @@ impl Plan {
     }
 }
 
+/// The place in a goal's script at which a plan was cut short. The default is the top of any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Bookmark {
+    pub(super) goal: u8,
+    /// Little-endian, so that it needs no alignment and fits in a mind's padding.
+    step: [u8; 2],
+}
+
+impl Bookmark {
+    pub(super) const TOP: Self = Self { goal: 0, step: [0; 2] };
+
+    pub(super) fn new(goal: u8, step: u16) -> Self {
+        Self { goal, step: step.to_le_bytes() }
+    }
+
+    pub(super) fn step(self) -> u16 {
+        u16::from_le_bytes(self.step)
+    }
+
+    pub(super) fn to_bits(self) -> u32 {
+        u32::from(self.goal) << 16 | u32::from(self.step())
+    }
+
+    pub(super) fn from_bits(bits: u32) -> Self {
+        Self::new((bits >> 16) as u8, bits as u16)
+    }
+}
+
 /// What a planner makes of a [`Query`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -133,11 +163,12 @@ pub struct Answer {
     pub expansions: u32,
     /// Whether a search stopped at the `search_limit`, and so may have missed a plan.
     pub gave_up: bool,
+    pub(super) bookmark: Bookmark,
 }
 
 impl Default for Answer {
     fn default() -> Self {
-        Self { plan: Plan::NONE, expansions: 0, gave_up: false }
+        Self { plan: Plan::NONE, expansions: 0, gave_up: false, bookmark: Bookmark::TOP }
     }
 }
 

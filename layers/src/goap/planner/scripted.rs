@@ -1,6 +1,8 @@
 //! The `scripted` planner: go down the goal's list, passing over what cannot be done.
+//!
+//! A list too long for one plan is handed out in parts, each from where the last was cut.
 
-use super::{Aim, Answer, Plan, Planner, PlannerSetup, Query, Repertoire};
+use super::{Aim, Answer, Bookmark, Plan, Planner, PlannerSetup, Query, Repertoire};
 use crate::Problem;
 use crate::goap::rule::Condition;
 
@@ -21,10 +23,18 @@ pub(super) fn compile(setup: &PlannerSetup<'_>) -> Result<Box<dyn Planner>, Prob
 }
 
 impl Scripted {
-    fn follow(&mut self, repertoire: &Repertoire, query: &Query, goal: u8, aim: &Aim) -> Plan {
+    /// Goes down the list from `start`. `None` if nothing in that part can be done.
+    fn follow(
+        &mut self,
+        repertoire: &Repertoire,
+        query: &Query,
+        start: Bookmark,
+        aim: &Aim,
+    ) -> Option<Answer> {
         let values = &mut self.values;
         values.copy_from_slice(&query.values);
-        let steps = aim.script.iter().copied().filter(|&action| {
+        let rest = (0..=u16::MAX).zip(&aim.script).skip(start.step().into());
+        let mut steps = rest.filter(|&(_, &action)| {
             let operator = &repertoire.operators[usize::from(action)];
             let holds = |condition: &Condition| condition.holds(|key| values[usize::from(key)]);
             if aim.conditions.iter().all(holds)
@@ -42,7 +52,9 @@ impl Scripted {
             }
             changes || !aim.actions.contains(&action)
         });
-        Plan::new(goal, steps)
+        let plan = Plan::new(start.goal, steps.by_ref().take(Plan::LONGEST).map(|(_, &it)| it));
+        let bookmark = steps.next().map_or(Bookmark::TOP, |(at, _)| Bookmark::new(start.goal, at));
+        plan.first().map(|_| Answer { plan, bookmark, ..Answer::default() })
     }
 }
 
@@ -50,10 +62,12 @@ impl Planner for Scripted {
     fn plan(&mut self, repertoires: &[Repertoire], queries: &[Query], answers: &mut [Answer]) {
         for (query, answer) in queries.iter().zip(answers) {
             let repertoire = &repertoires[usize::from(query.profession)];
-            let plans = (repertoire.aims(query.goals))
-                .map(|(goal, aim)| (aim.cost, self.follow(repertoire, query, goal, aim)));
-            let best = plans.filter(|(_, plan)| plan.first().is_some()).min_by_key(|it| it.0);
-            *answer = Answer { plan: best.map_or(Plan::NONE, |(_, plan)| plan), ..Answer::default() };
+            let plans = repertoire.aims(query.goals).filter_map(|(goal, aim)| {
+                let marked = Some(query.bookmark).filter(|it| it.goal == goal && it.step() > 0);
+                let mut starts = marked.into_iter().chain([Bookmark::new(goal, 0)]);
+                Some((aim.cost, starts.find_map(|at| self.follow(repertoire, query, at, aim))?))
+            });
+            *answer = plans.min_by_key(|it| it.0).map(|it| it.1).unwrap_or_default();
         }
     }
 
