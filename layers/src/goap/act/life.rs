@@ -236,6 +236,7 @@ impl Actor<'_, '_> {
         if !self.known.boards.hold(slot, &aim.conditions) {
             return false;
         }
+        self.mind().bookmark = Default::default();
         let Knowledge { logic, boards, .. } = &mut *self.known;
         boards.apply(logic, slot, &logic.sequels[usize::from(goal)]);
         (self.report)(slot, Outcome::Reached(goal));
