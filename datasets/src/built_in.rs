@@ -22,6 +22,7 @@ pub(crate) const FILES: &[(&str, &str)] = embed![
     "workshop.toml",
     "skirmish.toml",
     "policy.toml",
+    "recipe.toml",
 
     // Behaviours and trees, under `behaviours/`.
     "behaviours/town.toml",

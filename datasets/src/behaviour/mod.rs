@@ -1,7 +1,10 @@
 //! Behaviour files: keys, needs, sensors, targets, goals, actions and professions, in TOML.
 
 mod convert;
+mod recipe;
 mod tables;
+
+pub(crate) use recipe::generated_recipe;
 
 use crate::TextFile;
 use serde::Deserialize;

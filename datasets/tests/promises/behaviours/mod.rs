@@ -5,6 +5,7 @@ mod built_ins;
 mod full_places;
 mod known_failures;
 mod life_cycle;
+mod long_plans;
 mod optimal_plans;
 
 use throng_datasets::{TextFile, read_behaviour};

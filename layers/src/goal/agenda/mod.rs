@@ -152,7 +152,8 @@ impl Logic for Compiled {
 
     fn rests_under(&self, state: &[u32], watch: u32) -> bool {
         !Cooldown(&state[1..self.words()]).any()
-            && unpack(state[0]).is_some_and(|(aim, step)| self.aims[aim].steps.contains(&(step, watch)))
+            && unpack(state[0])
+                .is_some_and(|(aim, step)| self.aims[aim].steps.contains(&(step, watch)))
     }
 
     fn outline(&self) -> &Outline {

@@ -158,7 +158,11 @@ impl Frontier {
             if node.runnable {
                 let later = |node: &Node| node.parent.map(|parent| self.nodes[parent as usize]);
                 let chain = std::iter::successors(Some(node), later).map(|node| node.action);
-                return Answer { plan: Plan::new(node.goal, chain), expansions, ..Answer::default() };
+                return Answer {
+                    plan: Plan::new(node.goal, chain),
+                    expansions,
+                    ..Answer::default()
+                };
             }
             let action = usize::from(node.action);
             if !std::mem::replace(&mut self.closed[action], true) {
