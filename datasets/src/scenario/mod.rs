@@ -142,26 +142,37 @@ impl Reader<'_> {
 
     fn behaviour(&self, table: &ScenarioTable) -> Result<Option<Behaviour>, Problem> {
         let (overrides, _) = self.options.overrides_under("behaviour");
-        let file = match (&table.behaviour, &table.goals) {
-            (None, None) if overrides.is_empty() => return Ok(None),
-            (None, None) => {
+        let file = match (&table.behaviour, &table.goals, &table.recipe) {
+            (None, None, None) if overrides.is_empty() => return Ok(None),
+            (None, None, None) => {
                 let cause =
                     format!("`behaviour.{}` is set, and there is no behaviour", overrides[0].0);
                 return Err(Problem::new(cause).at(&self.file.whole()));
             }
-            (Some(name), None) => {
+            (Some(name), None, None) => {
                 let opened = match name.get_ref() {
                     path if path.contains(['.', '/', '\\']) => self.file.beside(path),
                     built_in => crate::built_in::behaviour(built_in),
                 };
                 opened.map_err(|problem| self.named_at(name, problem))?
             }
-            (None, Some(goals)) => crate::selector::generated_behaviour(goals.get_ref().0 as usize)
-                .map_err(|problem| problem.at(&self.origin(goals)))?,
-            (Some(_), Some(goals)) => {
+            (None, Some(goals), None) => {
+                crate::selector::generated_behaviour(goals.get_ref().0 as usize)
+                    .map_err(|problem| problem.at(&self.origin(goals)))?
+            }
+            (Some(_), Some(goals), None) => {
                 return Err(
                     self.refuse(goals, "`goals` generates a behaviour, so leave out `behaviour`")
                 );
+            }
+            (None, None, Some(recipe)) => crate::behaviour::generated_recipe(
+                recipe.get_ref().depth.0,
+                recipe.get_ref().ways.0,
+            )
+            .map_err(|problem| problem.at(&self.origin(recipe)))?,
+            (.., Some(recipe)) => {
+                let cause = "`recipe` generates a behaviour, so leave out `behaviour` and `goals`";
+                return Err(self.refuse(recipe, cause));
             }
         };
         let behaviour = crate::behaviour::read_with(&file, &overrides)?;

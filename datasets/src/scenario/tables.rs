@@ -13,6 +13,13 @@ const MOST_SECONDS: u32 = 31_536_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(super) struct RecipeTable {
+    pub(super) depth: Count<1000>,
+    pub(super) ways: Count<1000>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct ScenarioTable {
     pub(super) format: Option<Spanned<f64>>,
     pub(super) name: Option<String>,
@@ -24,6 +31,7 @@ pub(super) struct ScenarioTable {
     #[serde(alias = "behavior")]
     pub(super) behaviour: Option<Spanned<String>>,
     pub(super) goals: Option<Spanned<Count<1000>>>,
+    pub(super) recipe: Option<Spanned<RecipeTable>>,
     pub(super) map: Option<Spanned<MapTable>>,
     #[serde(default)]
     pub(super) signal: Vec<Spanned<SignalTable>>,
