@@ -17,6 +17,7 @@ sweeps!(
     "quick",
     "selectors",
     "goals",
+    "plans",
     "navigation",
     "lod",
     "worst-frame",
