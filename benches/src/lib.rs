@@ -6,6 +6,7 @@
 mod budget;
 mod choices;
 mod clock;
+mod decision_costs;
 mod describe;
 mod device;
 mod diagrams;
@@ -20,6 +21,7 @@ mod picture;
 mod replay;
 mod run;
 mod stand_ins;
+mod search_limit;
 mod stored;
 mod sweep;
 mod trajectory;

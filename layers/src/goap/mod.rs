@@ -22,6 +22,7 @@ mod plan;
 mod planner;
 mod reach;
 mod rule;
+mod sample;
 mod sense;
 mod statement;
 mod store;
@@ -42,4 +43,5 @@ pub use statement::{Change, Term, Test};
 #[doc(hidden)]
 pub use {
     act::Orders, act::Outcome, minds::Minds, minds::Scene, observe::Doing, planner::PLANNERS,
+    sample::PlanSample,
 };

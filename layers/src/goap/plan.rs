@@ -5,7 +5,9 @@ use super::compile::{Logic, NEVER};
 use super::mind::{Request, Setback};
 use super::minds::{Knowledge, Minds, Scene};
 use super::places::NOBODY;
-use super::planner::{Answer, Bookmark, Plan, Planner, PlannerFactory, PlannerSetup, Query, Repertoire};
+use super::planner::{
+    Answer, Bookmark, Plan, Planner, PlannerFactory, PlannerSetup, Query, Repertoire,
+};
 use super::sense::{Found, Seeker};
 use crate::goal::{GoalStatus, Goals};
 use crate::{Problem, Tick, Work, Workers};
@@ -30,7 +32,9 @@ pub(super) struct Desk {
     pub(super) clerks: Vec<Clerk>,
     /// Expansions by which earlier ticks ran over.
     pub(super) debt: u32,
-    cache: Option<Cache>,
+    pub(super) cache: Option<Cache>,
+    /// The requests answered since a harness asked for a sample.
+    pub(super) sample: Option<Vec<Query>>,
 }
 
 /// One thread's planner and papers.
@@ -69,7 +73,7 @@ impl Desk {
         let clerks =
             (0..threads.clamp(1, MOST_CLERKS)).map(clerk).collect::<Result<_, Problem>>()?;
         let cache = planning.cache.then(Cache::new);
-        Ok(Self { queue: VecDeque::new(), repertoires, clerks, debt: 0, cache })
+        Ok(Self { queue: VecDeque::new(), repertoires, clerks, debt: 0, cache, sample: None })
     }
 
     /// Hands the front of the queue to as many clerks as it is worth waking, and counts them.
@@ -201,6 +205,9 @@ impl Minds {
                 }
                 self.desk.queue.pop_front();
                 let slot = slot as usize;
+                if self.desk.sample.is_some() {
+                    self.keep_request(scene, slot, goals[slot]);
+                }
                 work.goal_switches += u64::from(self.requests[slot].switches_to(goals[slot]));
                 status[slot] = self.deliver(scene.tick, slot, goals[slot], answer);
             }

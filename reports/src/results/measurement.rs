@@ -227,8 +227,9 @@ pub struct Town {
 }
 
 /// How the decision layers did. Time per decision, goal switches and cache hits follow from
-/// [`Measurement::layers`] and the counts `decisions`, `plans`, `goal_switches` and
-/// `plan_cache_hits` in [`Measurement::work`].
+/// [`Measurement::layers`] and the counts `decisions`, `evaluations`, `plans`, `goal_switches` and
+/// `plan_cache_hits` in [`Measurement::work`]. The times here are taken in sweeps, after the window,
+/// on one thread with warm caches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Contest {
@@ -246,4 +247,13 @@ pub struct Contest {
     pub unmet_need_share: Option<f64>,
     /// Mean ticks from an event to an agent's change of goal.
     pub reaction_ticks: Option<f64>,
+    /// Nanoseconds for the selector to work one decision out in full, with no skipping.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evaluation_ns: Option<f64>,
+    /// Nanoseconds for the planner to answer one request, with no polling, sensors or cache.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search_ns: Option<f64>,
+    /// Nanoseconds to look one request up in the plan cache, if it is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cache_hit_ns: Option<f64>,
 }

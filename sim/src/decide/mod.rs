@@ -2,6 +2,7 @@
 //! in step with the crowd. A scenario with no behaviour has no [`Deciding`], and all of it is idle.
 
 mod explain;
+mod rehearsal;
 mod state;
 mod systems;
 mod views;
