@@ -60,6 +60,7 @@ impl Minds {
             planner_definition_size: Some(sizes.planner_definition_size as u64),
             unmet_need_share: self.unmet.share(),
             reaction_ticks: self.reaction.as_ref().and_then(Reaction::mean_ticks),
+            ..Contest::default()
         })
     }
 }
