@@ -3,6 +3,7 @@
 //! Everything starts from a [`Harness`]. Give it a registry that holds a choice of your own, and
 //! that choice can enter any sweep beside the built-in ones.
 
+mod backlog;
 mod budget;
 mod choices;
 mod clock;

@@ -1,5 +1,6 @@
 //! What ticks cost: time, work, waiting and memory.
 
+use crate::backlog::Backlog;
 use crate::clock::Clock;
 use crate::host::memory::{self, Heap};
 use crate::inputs::Inputs;
@@ -67,7 +68,7 @@ impl Metered {
 /// Each budgeted queue: its name, agent-ticks spent in it, and requests served.
 fn queues(work: &Work) -> [(&'static str, u64, u64); 3] {
     [
-        ("plan", work.plan_wait_ticks, work.plans),
+        ("plan", work.plan_wait_ticks, work.plan_requests),
         ("route", work.route_wait_ticks, work.route_searches),
         ("spawn", work.spawn_wait_ticks, work.spawns),
     ]
@@ -79,8 +80,7 @@ pub(crate) struct Meter {
     ticks: Vec<TickSample>,
     first_work: Work,
     last_work: Work,
-    /// Ticks for which each queue has not been empty, and the longest such stretch.
-    backlogs: [[u32; 2]; 3],
+    backlogs: [Backlog; 3],
     most_agents: u64,
     awake_ticks: u64,
     allocations: i64,
@@ -94,7 +94,7 @@ impl Meter {
             ticks: Vec::with_capacity(ticks.min(MOST_RESERVED) as usize),
             first_work: simulation.work(),
             last_work: simulation.work(),
-            backlogs: [[0; 2]; 3],
+            backlogs: Default::default(),
             most_agents: simulation.len() as u64,
             awake_ticks: 0,
             allocations: 0,
@@ -110,9 +110,8 @@ impl Meter {
         self.awake_ticks += simulation.layer_agents()[AVOID] as u64;
         let before = std::mem::replace(&mut self.last_work, simulation.work());
         let this_tick = queues(&self.last_work.since(&before));
-        for ([stretch, longest], (_, waited, _)) in self.backlogs.iter_mut().zip(this_tick) {
-            *stretch = if waited > 0 { *stretch + 1 } else { 0 };
-            *longest = (*longest).max(*stretch);
+        for (backlog, (_, waiting, served)) in self.backlogs.iter_mut().zip(this_tick) {
+            backlog.tick(waiting, served);
         }
         self.events.watch(simulation);
     }
@@ -127,7 +126,7 @@ impl Meter {
         figures.tiers = simulation.tiers().map(|count| count as u64).into();
         figures.warm_up_s = (self.start_s * 1e3).round() / 1e3;
         figures.work = work.named().into_iter().map(|(name, n)| (name.to_owned(), n)).collect();
-        figures.waits = self.waits(&work, dt);
+        figures.waits = self.waits(dt);
         figures.memory = memory::is_counted().then(|| Memory {
             peak_bytes: run.peak_bytes.max(0) as u64,
             allocations_per_tick: Some(self.allocations as f64 / figures.ticks.max(1) as f64),
@@ -144,14 +143,9 @@ impl Meter {
         figures
     }
 
-    fn waits(&self, work: &Work, dt: f64) -> BTreeMap<String, Wait> {
-        let used =
-            queues(work).into_iter().zip(self.backlogs).filter(|(queue, _)| queue.1 + queue.2 > 0);
-        used.map(|((name, waited, served), [_, longest])| {
-            let mean_s = dt * waited as f64 / served.max(1) as f64;
-            (name.to_owned(), Wait { mean_s, max_s: Some(dt * f64::from(longest)) })
-        })
-        .collect()
+    fn waits(&self, dt: f64) -> BTreeMap<String, Wait> {
+        let named = queues(&self.last_work).into_iter().zip(&self.backlogs);
+        named.filter_map(|((name, ..), it)| Some((name.to_owned(), it.wait(dt)?))).collect()
     }
 }
 
