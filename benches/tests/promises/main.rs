@@ -2,6 +2,7 @@
 
 mod avoidance_failures;
 mod budget_answers;
+mod decision_costs;
 mod grid_routes;
 mod honest_statistics;
 mod look_rates;
