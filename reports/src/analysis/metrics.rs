@@ -5,7 +5,7 @@ use crate::results::Measurement;
 /// An agent counts as stuck after this long, so a shorter run cannot find any.
 const STUCK_AFTER_S: f64 = 60.0;
 
-fn per(amount: f64, divisor: f64) -> Option<f64> {
+pub(crate) fn per(amount: f64, divisor: f64) -> Option<f64> {
     (divisor > 0.0).then(|| amount / divisor)
 }
 

@@ -2,6 +2,7 @@
 
 mod compare_by_work;
 mod compare_finds_regressions;
+mod contest_findings;
 mod diagrams;
 mod findings_hold;
 mod honest_statistics;

@@ -1,22 +1,21 @@
-//! Selectors, and planners, side by side; and how each selector grows with its policy.
-
-use std::collections::BTreeSet;
+//! Selectors, and planners, side by side.
 
 use super::marks::{look, rival_bars};
 use super::standings::Standings;
-use crate::analysis::{Axis, Metric, Point, Study, Subject, groups, label, metrics, varying};
-use crate::numbers::{bytes, figure, listed, percent, tally, times};
-use crate::plots::{Bar, Bars, Chart, Heading, Plot, Ruler, Series};
-use crate::report::document::{Section, TableOf};
-use crate::results::Measurement;
-use crate::statistics::Estimate;
+use super::{decisions, growth};
+use crate::analysis::{Axis, Metric, Point, Study, Subject, label, metrics};
+use crate::numbers::{bytes, figure, percent, tally};
+use crate::plots::{Bar, Bars, Heading, Plot};
+use crate::report::document::{Cell, Section, TableOf};
 
 /// The figures that belong to one of the two decision layers.
 struct Layer {
     axis: Axis,
     name: &'static str,
     cost: Metric,
-    each: (&'static str, Metric),
+    /// The work itself, timed apart from the layer: its plot's file and title, and its time.
+    work: (&'static str, &'static str, Metric),
+    on_work: fn(&[&Point]) -> Option<String>,
     bytes: Metric,
     definition: Metric,
 }
@@ -25,7 +24,8 @@ const SELECT: Layer = Layer {
     axis: Axis::Selector,
     name: "the select layer",
     cost: |run| Some(run.layers.select),
-    each: ("Per decision|ns", metrics::ns_per_decision),
+    work: ("evaluation", "Time of a full evaluation", decisions::evaluation_ns),
+    on_work: decisions::on_evaluations,
     bytes: |run| run.contest?.selector_bytes_per_agent,
     definition: |run| Some(run.contest?.selector_definition_size? as f64),
 };
@@ -34,7 +34,8 @@ const PLAN: Layer = Layer {
     axis: Axis::Planner,
     name: "the plan layer",
     cost: |run| Some(run.layers.plan),
-    each: ("Per plan|ns", metrics::ns_per_plan),
+    work: ("search", "Time of one search", decisions::search_ns),
+    on_work: decisions::on_searches,
     bytes: |run| run.contest?.planner_bytes_per_agent,
     definition: |run| Some(run.contest?.planner_definition_size? as f64),
 };
@@ -49,11 +50,20 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         }
     }
     for subject in growing {
-        growth(&mut section, study, subject);
+        if growth::goals_grow(subject) {
+            growth::of_policy(&mut section, study, subject);
+        }
+        growth::of_plans(&mut section, study, subject);
     }
     section.note(
-        "Time per decision or plan is the layer's whole time over the number made, so it includes finding \
-         who needs one. A definition is counted in the parts that its author writes: nodes, states and \
+        "The built-in selectors all skip a decision that would change nothing. A decision in play is the \
+         layer's time over all decisions, skipped or not; a full evaluation is what one costs with no \
+         skipping. The plan layer also polls every agent and runs target sensors; a search is the planner \
+         alone, on requests that agents made. Evaluations, searches and cache hits are timed after the \
+         window, on one thread with warm caches, so in a game's frame they cost more.",
+    );
+    section.note(
+        "A definition is counted in the parts that its author writes: nodes, states and \
          transitions, curves, or conditions and effects. Unmet need is the share of agent-ticks spent with \
          one. Reaction is the ticks from an event to a change of goal.",
     );
@@ -71,7 +81,8 @@ fn side_by_side(section: &mut Section, study: &Study, subject: &Subject, layer: 
     let weight = most.map_or(String::new(), |most| {
         format!(" That layer is at most {} of the tick.", percent(most))
     });
-    let verdict = standings.verdict(layer.cost, layer.name);
+    let work = (layer.on_work)(&rivals).unwrap_or_default();
+    let verdict = work + &standings.verdict(layer.cost, layer.name);
     section.heading(format!("{}s: {}", axis.title(), subject.name));
     section.answer(
         &axis.title(),
@@ -86,6 +97,11 @@ fn side_by_side(section: &mut Section, study: &Study, subject: &Subject, layer: 
         setting.clone(),
     );
     section.plot(rival_bars(study, heading, &rivals, axis, layer.cost));
+    let (part, title, time) = layer.work;
+    if rivals.iter().any(|point| point.mean(time).is_some()) {
+        let heading = Heading::new(&format!("{file} {part}"), title, setting.clone());
+        section.plot(rival_bars(study, heading, &rivals, axis, time));
+    }
     if rivals.iter().any(|point| point.mean(metrics::goal_rate).is_some()) {
         let heading = Heading::new(
             &format!("{file} goals"),
@@ -94,9 +110,23 @@ fn side_by_side(section: &mut Section, study: &Study, subject: &Subject, layer: 
         );
         section.plot(goal_bars(study, heading, &rivals, axis));
     }
-    let mut table = TableOf::new(format!("Cost beside outcome: {setting}"), &rivals)
-        .named(&axis.title(), std::slice::from_ref(axis))
-        .timed(layer.each.0, layer.each.1)
+    let table = TableOf::new(format!("Cost beside outcome: {setting}"), &rivals)
+        .named(&axis.title(), std::slice::from_ref(axis));
+    let table = match axis {
+        Axis::Selector => table
+            .timed("Decision in play|ns", metrics::ns_per_decision)
+            .timed("Full evaluation|ns", decisions::evaluation_ns)
+            .averaged("Evaluated|of decisions", decisions::evaluated, percent),
+        _ => table
+            .timed("One search|ns", decisions::search_ns)
+            .averaged("Searches|per goal", decisions::searches_per_goal, figure)
+            .timed("Cache hit|ns", |run| run.contest?.cache_hit_ns)
+            .timed("Whole layer|ns per plan", metrics::ns_per_plan)
+            .column("Searching|of the layer", |p| {
+                Cell::number(decisions::searching_share(p), percent)
+            }),
+    };
+    let mut table = table
         .timed("Whole tick|ns/agent", metrics::cost)
         .averaged("State|per agent", layer.bytes, bytes)
         .averaged("Definition|parts", layer.definition, tally)
@@ -106,11 +136,10 @@ fn side_by_side(section: &mut Section, study: &Study, subject: &Subject, layer: 
         .averaged("Switches|per agent-min", metrics::switch_rate, figure)
         .averaged("Reaction|ticks", |run| run.contest?.reaction_ticks, figure);
     if *axis == Axis::Planner {
-        table = table.averaged("Cache hits|of plans", metrics::plan_cache_hits, percent).averaged(
-            "Wait|mean s",
-            |run| Some(run.waits.get("plan")?.mean_s),
-            figure,
-        );
+        table = table
+            .averaged("Cache hits|of plans", metrics::plan_cache_hits, percent)
+            .averaged("Given up|of plans", decisions::given_up, percent)
+            .averaged("Wait|mean s", |run| Some(run.waits.get("plan")?.mean_s), figure);
     }
     section.table(table.in_summary(true).done());
 }
@@ -132,82 +161,7 @@ fn goal_bars(study: &Study, heading: Heading, rivals: &[&Point], axis: &Axis) ->
     Bars { heading, legend: Vec::new(), bars }.draw()
 }
 
-fn goals(run: &Measurement) -> Option<f64> {
-    Some(run.contest?.goals as f64).filter(|&goals| goals > 0.0)
-}
-
-/// Whether the sweep changes the number of goals in this scenario's behaviour.
+/// Whether the sweep grows this scenario's behaviour: its goals, or its plans.
 pub(super) fn policy_grows(subject: &Subject) -> bool {
-    let sizes: BTreeSet<_> =
-        subject.points.iter().filter_map(|p| p.mean(goals).map(f64::to_bits)).collect();
-    sizes.len() > 1
-}
-
-fn growth(section: &mut Section, study: &Study, subject: &Subject) {
-    let parameters: Vec<Axis> =
-        subject.axes.iter().filter(|a| matches!(a, Axis::Parameter(_))).cloned().collect();
-    let free = [parameters.as_slice(), &[Axis::Selector]].concat();
-    let Some(points) = groups(&subject.slice(&free), &free).into_iter().max_by_key(Vec::len) else {
-        return;
-    };
-    // A run that failed has no count of goals, but its rivals at the same parameters do.
-    let size = |point: &Point| {
-        let alike = points
-            .iter()
-            .filter(|other| varying(&[point, other]).iter().all(|a| *a == Axis::Selector));
-        alike.filter_map(|other| other.mean(goals)).next()
-    };
-    let series = |value: &dyn Fn(&Point) -> Option<Estimate>| -> Vec<Series> {
-        let one = |curve: Vec<&Point>| {
-            let mut points: Vec<_> = (curve.iter())
-                .filter_map(|p| Some((size(p)?, if p.is_sound() { Some(value(p)?) } else { None })))
-                .collect();
-            points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            Series {
-                name: label(curve[0], &[Axis::Selector]),
-                look: look(study, &[Axis::Selector], curve[0]),
-                points,
-            }
-        };
-        groups(&points, &parameters).into_iter().map(one).collect()
-    };
-    let costs = series(&|point| point.typical(metrics::ns_per_decision));
-    let sizes = series(&|point| point.mean(SELECT.definition).map(Estimate::exact));
-    section.heading(format!("As the policy grows: {}", subject.name));
-    if let Some(text) = growth_sentence(&costs, &sizes) {
-        section.answer("Policy size", &text, &subject.setting(&points));
-    }
-    let plots = [
-        ("policy cost", "Time per decision", "ns", costs),
-        ("policy size", "Size of the definition", "Parts", sizes),
-    ];
-    for (file, title, unit, series) in plots {
-        let heading =
-            Heading::new(file, format!("{title} against goals"), subject.setting(&points));
-        section.plot(
-            Chart::new(heading, Ruler::log("Goals").ticked_at_values(), Ruler::log(unit), series)
-                .draw(),
-        );
-    }
-}
-
-fn growth_sentence(costs: &[Series], sizes: &[Series]) -> Option<String> {
-    let [from, to] = [costs.first()?.points.first()?.0, costs.first()?.points.last()?.0];
-    let factors = |all: &[Series]| {
-        let factor = |series: &Series| {
-            let at = |goals: f64| series.points.iter().find(|point| point.0 == goals)?.1;
-            Some(format!("{} for {}", times(at(to)?.value / at(from)?.value), series.name))
-        };
-        Some(listed(all.iter().filter_map(factor))).filter(|text| !text.is_empty())
-    };
-    let mut text = format!(
-        "From {} to {} goals, time per decision grows {}",
-        tally(from),
-        tally(to),
-        factors(costs)?
-    );
-    if let Some(sizes) = factors(sizes) {
-        text += &format!("; the definition grows {sizes}");
-    }
-    Some(text + ".")
+    growth::goals_grow(subject) || growth::plans_grow(subject)
 }
