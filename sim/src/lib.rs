@@ -46,6 +46,8 @@ pub use scenario::{
 };
 pub use schedule::LAYERS;
 pub use simulation::{AgentView, Simulation};
+#[doc(hidden)]
+pub use snapshot::Checkpoint;
 pub use snapshot::Snapshot;
 pub use throng_layers::goap::Behaviour;
 pub use throng_layers::lod::LodSettings;

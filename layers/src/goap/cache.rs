@@ -6,7 +6,8 @@ use crate::random::mix;
 const ENTRIES: usize = 4096;
 
 /// Direct-mapped by a 128-bit digest, which is too wide for two queries ever to share.
-pub(super) struct Cache(Vec<([u64; 2], Answer)>);
+#[derive(Clone)]
+pub struct Cache(Vec<([u64; 2], Answer)>);
 
 impl Cache {
     pub(super) fn new() -> Self {

@@ -42,6 +42,6 @@ pub use statement::{Change, Term, Test};
 
 #[doc(hidden)]
 pub use {
-    act::Orders, act::Outcome, minds::Minds, minds::Scene, observe::Doing, planner::PLANNERS,
-    sample::PlanSample,
+    act::Orders, act::Outcome, cache::Cache as PlanCache, minds::Minds, minds::Scene,
+    observe::Doing, planner::PLANNERS, sample::PlanSample,
 };

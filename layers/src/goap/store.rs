@@ -83,6 +83,11 @@ impl Minds {
         save_found(archive, "goap.landmarks", landmarks);
     }
 
+    /// The plan cache, unless the behaviour turns it off.
+    pub fn plan_cache(&mut self) -> Option<&mut super::PlanCache> {
+        self.desk.cache.as_mut()
+    }
+
     /// Reads back what `save` wrote for `slots` slots, into minds that hold nobody yet.
     pub fn load(&mut self, archive: &Archive, slots: usize) -> Result<(), Problem> {
         self.grow(slots);

@@ -101,7 +101,21 @@ pub trait Navigator: Send + Sync {
 
     /// Reads back what `save` wrote, after [`reset`](Self::reset) and [`set_closed`](Self::set_closed).
     fn load(&mut self, archive: &Archive) -> Result<(), Problem>;
+
+    /// A copy of whatever saves time and is not saved, so that a replay can be timed truly.
+    #[doc(hidden)]
+    fn caches(&self) -> Option<Caches> {
+        None
+    }
+
+    /// Takes up what [`caches`](Self::caches) gave, after [`load`](Self::load).
+    #[doc(hidden)]
+    fn restore_caches(&mut self, _caches: &Caches) {}
 }
+
+/// A navigator's caches, in a type of its own.
+#[doc(hidden)]
+pub type Caches = Box<dyn std::any::Any>;
 
 /// Makes a navigator for a map.
 pub type NavigatorFactory = fn(&Arc<Map>) -> Result<Box<dyn Navigator>, Problem>;

@@ -47,6 +47,8 @@ pub(super) const PREFETCH_STAGES: u8 = 3;
 pub(super) trait Router: Send + Sync {
     /// An agent's place on its way. The default is no way.
     type Trail: Copy + Default + Send + Sync;
+    /// A copy of what saves time and changes no result.
+    type Caches: 'static;
 
     /// Makes room for a crowd of `agents`, so that ticks need not allocate.
     fn reserve(&mut self, agents: usize);
@@ -71,6 +73,10 @@ pub(super) trait Router: Send + Sync {
     /// Calls `visit` with the points at which the agent will turn, short of the goal. It is on the
     /// level that `trail` says, whatever `trip` does.
     fn trace(&self, trail: Self::Trail, trip: &Trip, visit: &mut Visit<'_>) -> ControlFlow<()>;
+
+    fn caches(&self) -> Self::Caches;
+
+    fn restore_caches(&mut self, caches: &Self::Caches);
 
     fn save(&self, trails: &[Self::Trail], archive: &mut Archive);
 

@@ -8,7 +8,7 @@ mod systems;
 mod views;
 
 pub use explain::Explanation;
-pub(crate) use state::{hash, load, save};
+pub(crate) use state::{hash, load, plan_cache, restore_plan_cache, save};
 pub(crate) use systems::{Act, Plan, Select, Sense};
 pub use views::{DecisionSizes, MindView};
 

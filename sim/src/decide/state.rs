@@ -5,6 +5,7 @@ use crate::components::{Progress, Requested, Slice, SliceMut};
 use crate::systems::Tiers;
 use specs::{World, WorldExt};
 use throng_layers::goal::{GoalStatus, Goals};
+use throng_layers::goap::PlanCache;
 use throng_layers::{Archive, Problem};
 
 const STATUSES: [GoalStatus; 3] = [GoalStatus::Running, GoalStatus::Completed, GoalStatus::Failed];
@@ -28,6 +29,16 @@ pub(crate) fn save(world: &World, archive: &mut Archive) {
     archive.put("decide.status", status.slice().iter().map(|&status| status as u8));
     deciding.minds.save(archive);
     deciding.selector.save(archive);
+}
+
+pub(crate) fn plan_cache(world: &World) -> Option<PlanCache> {
+    world.try_fetch_mut::<Deciding>()?.minds.plan_cache().cloned()
+}
+
+pub(crate) fn restore_plan_cache(world: &World, plans: &PlanCache) {
+    if let Some(cache) = world.fetch_mut::<Deciding>().minds.plan_cache() {
+        cache.clone_from(plans);
+    }
 }
 
 /// Called once every slot exists with its movement components, and the roster is restored.

@@ -1,7 +1,10 @@
 //! Saving a simulation and taking it up again, to the same hash.
 
+mod checkpoint;
 mod crowd;
 mod file;
+
+pub use checkpoint::Checkpoint;
 
 use crate::systems::errands::Errands;
 use crate::systems::{Avoiding, Navigating, Tiers};

@@ -12,6 +12,7 @@ const MOST_DESTINATIONS: usize = 1024;
 /// Bytes of fields kept, besides the one in use.
 const MOST_BYTES: usize = 64 << 20;
 
+#[derive(Clone)]
 struct Entry {
     kind: Kind,
     goal: u32,
@@ -25,6 +26,14 @@ pub(super) struct Cache {
     /// The most recently used last.
     entries: Vec<Entry>,
     bytes: usize,
+}
+
+impl Clone for Cache {
+    /// A cloned field has no spare capacity, so its bytes are counted afresh.
+    fn clone(&self) -> Self {
+        let entries = self.entries.clone();
+        Self { bytes: entries.iter().map(|entry| bytes(entry.field.as_deref())).sum(), entries }
+    }
 }
 
 fn bytes(field: Option<&Field>) -> usize {

@@ -7,6 +7,7 @@ const UNREACHED: u32 = u32::MAX;
 /// and need no sorting (Dial, 1969).
 const RING: u32 = COSTS[0];
 
+#[derive(Clone)]
 pub(super) struct Field {
     /// Where each tile's costs start. Tiles not yet reached share the first page.
     pages: Vec<u32>,

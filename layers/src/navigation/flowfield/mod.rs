@@ -19,7 +19,7 @@ use raster::Raster;
 /// Cells of a field that take about as long as one expansion of the lane graph, and are charged so.
 const CELLS_PER_EXPANSION: u64 = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct FlowFields {
     cache: Cache,
     cells: Vec<u32>,

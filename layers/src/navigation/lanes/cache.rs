@@ -12,6 +12,9 @@ pub(super) type Found = (Handle, u32);
 
 pub(super) struct Cache(Vec<Option<(Query, Found)>>);
 
+/// Each query that a cache holds, with its route's links and its expansions.
+pub(in crate::navigation) struct Contents(Vec<(Query, Vec<u32>, u32)>);
+
 impl Default for Cache {
     fn default() -> Self {
         Self(vec![None; ENTRIES])
@@ -33,6 +36,19 @@ impl Cache {
     pub(super) fn put(&mut self, query: Query, found: Found, routes: &mut Store) {
         if let Some((_, (evicted, _))) = self.0[entry(&query)].replace((query, found)) {
             routes.release(evicted);
+        }
+    }
+
+    pub(super) fn contents(&self, routes: &Store) -> Contents {
+        let held = self.0.iter().flatten();
+        Contents(
+            held.map(|&(query, (route, cost))| (query, routes.get(route).to_vec(), cost)).collect(),
+        )
+    }
+
+    pub(super) fn fill(&mut self, contents: &Contents, routes: &mut Store) {
+        for (query, links, expansions) in &contents.0 {
+            self.put(*query, (routes.add(links), *expansions), routes);
         }
     }
 

@@ -71,6 +71,7 @@ impl Lanes {
 
 impl Router for Lanes {
     type Trail = Trail;
+    type Caches = cache::Contents;
 
     fn reserve(&mut self, agents: usize) {
         self.routes.reserve(20 * agents + (1 << 17));
@@ -156,6 +157,14 @@ impl Router for Lanes {
 
     fn trace(&self, trail: Trail, trip: &Trip, visit: &mut Visit<'_>) -> ControlFlow<()> {
         self.trace_turns(trail, trip, visit)
+    }
+
+    fn caches(&self) -> cache::Contents {
+        self.cache.contents(&self.routes)
+    }
+
+    fn restore_caches(&mut self, contents: &cache::Contents) {
+        self.cache.fill(contents, &mut self.routes);
     }
 
     fn save(&self, trails: &[Trail], archive: &mut Archive) {

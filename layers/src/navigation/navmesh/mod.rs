@@ -12,6 +12,7 @@ use island::Island;
 /// worth comparing with a way over a bridge or through a tunnel.
 const DETOUR: [f32; 2] = [1.4, 10.0];
 
+#[derive(Clone)]
 pub(super) struct Navmesh;
 
 impl Finder for Navmesh {

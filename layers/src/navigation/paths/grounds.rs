@@ -4,6 +4,7 @@ use super::Finder;
 use crate::Problem;
 use crate::map::{Ground, Map};
 use crate::navigation::router::Trip;
+use std::sync::Arc;
 
 /// Kinds kept baked. Beyond it the least recently used is dropped, which costs time and nothing else.
 const MOST_KINDS: usize = 16;
@@ -28,16 +29,17 @@ impl Kind {
 
 type Baked<F> = (Ground, <F as Finder>::Baked);
 
-pub(super) struct Grounds<F: Finder> {
+#[derive(Clone)]
+pub(in crate::navigation) struct Grounds<F: Finder> {
     /// The most recently used last. `None` could not be baked.
-    baked: Vec<(Kind, Option<Baked<F>>)>,
+    baked: Vec<(Kind, Option<Arc<Baked<F>>>)>,
     /// Every tag on the map.
     tags: u32,
 }
 
-fn bake<F: Finder>(map: &Map, closed: &[bool], kind: Kind) -> Result<Baked<F>, Problem> {
+fn bake<F: Finder>(map: &Map, closed: &[bool], kind: Kind) -> Result<Arc<Baked<F>>, Problem> {
     let ground = Ground::new(map, closed, kind.avoided, kind.margin());
-    F::bake(map, &ground).map(|baked| (ground, baked))
+    F::bake(map, &ground).map(|baked| Arc::new((ground, baked)))
 }
 
 impl<F: Finder> Grounds<F> {
@@ -63,7 +65,7 @@ impl<F: Finder> Grounds<F> {
             }
             self.baked.push((kind, bake::<F>(map, closed, kind).ok()));
         }
-        self.baked.last()?.1.as_ref()
+        self.baked.last()?.1.as_deref()
     }
 
     pub(super) fn clear(&mut self) {

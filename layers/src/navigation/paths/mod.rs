@@ -55,7 +55,8 @@ pub(super) struct Inquiry<'a> {
     pub(super) work: &'a mut Work,
 }
 
-pub(super) trait Finder: Send + Sync {
+/// A clone holds its caches.
+pub(super) trait Finder: Clone + Send + Sync + 'static {
     /// What it searches.
     type Baked: Send + Sync;
 
@@ -139,6 +140,7 @@ impl<F: Finder> Paths<F> {
 
 impl<F: Finder> Router for Paths<F> {
     type Trail = Trail;
+    type Caches = (F, Grounds<F>);
 
     fn reserve(&mut self, agents: usize) {
         self.paths.reserve(32 * agents + (1 << 16));
@@ -193,6 +195,14 @@ impl<F: Finder> Router for Paths<F> {
         follow::catch_up(&self.map, words, &mut trail.passed, trip);
         let mut ahead = (trail.passed as usize + 1..).map_while(|at| Waypoint::read(words, at));
         ahead.try_for_each(|waypoint| visit(waypoint.point))
+    }
+
+    fn caches(&self) -> Self::Caches {
+        (self.finder.clone(), self.grounds.clone())
+    }
+
+    fn restore_caches(&mut self, caches: &Self::Caches) {
+        (self.finder, self.grounds) = caches.clone();
     }
 
     fn save(&self, trails: &[Trail], archive: &mut Archive) {

@@ -292,4 +292,12 @@ impl<R: Router> Navigator for Walkers<R> {
     fn load(&mut self, archive: &Archive) -> Result<(), Problem> {
         self.read(archive)
     }
+
+    fn caches(&self) -> Option<super::Caches> {
+        Some(Box::new(self.router.caches()))
+    }
+
+    fn restore_caches(&mut self, caches: &super::Caches) {
+        caches.downcast_ref().into_iter().for_each(|caches| self.router.restore_caches(caches));
+    }
 }
