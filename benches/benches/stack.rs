@@ -104,7 +104,8 @@ fn measure(
         let mut simulation = warmed.resume(&Registry::default()).expect("its own snapshot loads");
         (0..SETTLING_TICKS).for_each(|_| simulation.tick());
         bencher.iter_custom(|ticks| {
-            let ns: f64 = (0..ticks).map(|_| part_ns(&WallClock.tick(&mut simulation))).sum();
+            let ns: f64 =
+                (0..ticks).map(|_| part_ns(&WallClock::default().tick(&mut simulation))).sum();
             Duration::from_nanos(ns as u64)
         });
     });

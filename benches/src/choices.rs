@@ -1,12 +1,14 @@
 //! Axis values as people type them, and a configuration as results store it.
 
+use crate::timing::MOST_REPLAYS;
 use crate::{Axis, host};
 use throng_layers::{Problem, Simd};
-use throng_reports::results::Combination;
+use throng_reports::results::{Cache, Combination};
 use throng_sim::{Choices, Config, MOST_AGENTS, Registry};
 
 const SIMD: [(&str, Simd); 3] =
     [("auto", Simd::Auto), ("narrow", Simd::Narrow), ("off", Simd::Off)];
+const CACHES: [Cache; 2] = [Cache::Warm, Cache::Cold];
 const MOST_THREADS: u32 = 256;
 
 /// Reads a crowd size, such as `2000`, `2_000`, `2k` or `2e3`.
@@ -37,6 +39,17 @@ pub fn parse_threads(text: &str) -> Result<u32, Problem> {
 pub fn parse_simd(text: &str) -> Result<Simd, Problem> {
     let found = SIMD.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
     found.map(|&(_, simd)| simd).ok_or_else(|| Problem::unknown("simd", text, SIMD.map(|s| s.0)))
+}
+
+/// Reads `warm` or `cold`.
+pub fn parse_cache(text: &str) -> Result<Cache, Problem> {
+    let found = CACHES.into_iter().find(|cache| cache.name().eq_ignore_ascii_case(text));
+    found.ok_or_else(|| Problem::unknown("cache", text, CACHES.map(Cache::name)))
+}
+
+/// Reads the most replays of a trial.
+pub fn parse_replays(text: &str) -> Result<u32, Problem> {
+    whole_number("replays", text, text.trim(), MOST_REPLAYS)
 }
 
 fn whole_number(key: &str, typed: &str, digits: &str, most: u32) -> Result<u32, Problem> {
@@ -92,6 +105,7 @@ impl Axis {
 pub(crate) fn names(registry: &Registry, axis: Axis) -> Vec<&str> {
     match axis {
         Axis::Simd => SIMD.map(|(name, _)| name).to_vec(),
+        Axis::Cache => CACHES.map(Cache::name).to_vec(),
         _ => axis.choices(registry).into_iter().map(|(name, _)| name).collect(),
     }
 }

@@ -1,22 +1,49 @@
 //! Where every reported time comes from, so that a test can plant its own.
 
 use crate::device::workload;
+use std::cell::RefCell;
+use std::hint::black_box;
 use std::time::Instant;
 use throng_reports::results::TickSample;
 use throng_sim::Simulation;
 
-/// Times ticks, and the calibration workload.
+/// Bytes written to clear the caches: twice the largest cache that a core of a desktop or server
+/// commonly reaches, and many times a phone's.
+const FRAME_BYTES: usize = 64 << 20;
+const CACHE_LINE: usize = 64;
+
+/// Times ticks, and the machine that runs them.
 pub trait Clock {
     /// Runs one tick, and says what it cost.
     fn tick(&self, simulation: &mut Simulation) -> TickSample;
 
     /// Runs the calibration workload once, and returns its milliseconds.
     fn workload_ms(&self) -> f64;
+
+    /// Runs a few microseconds of fixed work that leaves the caches alone, and returns its
+    /// nanoseconds. It tells a slow machine from a slow tick.
+    fn yardstick_ns(&self) -> f64;
+
+    /// Does to the caches what the rest of a game's frame does.
+    fn clear_caches(&self);
+
+    /// Seconds since some fixed moment.
+    fn seconds(&self) -> f64;
 }
 
 /// Real time.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct WallClock;
+#[derive(Debug)]
+pub struct WallClock {
+    began: Instant,
+    /// Stands for the rest of a game's memory. It is empty until the caches are first cleared.
+    frame: RefCell<Vec<u8>>,
+}
+
+impl Default for WallClock {
+    fn default() -> Self {
+        Self { began: Instant::now(), frame: RefCell::default() }
+    }
+}
 
 impl Clock for WallClock {
     fn tick(&self, simulation: &mut Simulation) -> TickSample {
@@ -30,5 +57,31 @@ impl Clock for WallClock {
 
     fn workload_ms(&self) -> f64 {
         workload::time_once()
+    }
+
+    /// Eight independent chains keep a core's units as busy as a tick does. One long chain would
+    /// not notice another program on the same physical core, which slows a tick by half.
+    fn yardstick_ns(&self) -> f64 {
+        const STEPS: u64 = 5000;
+        let mut chains = [1_u64, 2, 3, 4, 5, 6, 7, 8];
+        let began = Instant::now();
+        for step in (0..STEPS).map(black_box) {
+            for (chain, turn) in chains.iter_mut().zip(1..) {
+                *chain = (*chain ^ step).rotate_left(turn);
+            }
+        }
+        black_box(chains);
+        began.elapsed().as_nanos() as f64
+    }
+
+    fn clear_caches(&self) {
+        let frame = &mut *self.frame.borrow_mut();
+        frame.resize(FRAME_BYTES, 0);
+        frame.iter_mut().step_by(CACHE_LINE).for_each(|byte| *byte = byte.wrapping_add(1));
+        black_box(frame);
+    }
+
+    fn seconds(&self) -> f64 {
+        self.began.elapsed().as_secs_f64()
     }
 }

@@ -19,7 +19,7 @@ impl Default for Harness {
 impl Harness {
     /// A harness whose runs, sweeps and searches can use any choice in `registry`.
     pub fn new(registry: Registry) -> Self {
-        Self { registry, clock: Box::new(WallClock) }
+        Self { registry, clock: Box::new(WallClock::default()) }
     }
 
     /// Replaces the clock.

@@ -1,7 +1,7 @@
 //! A loaded scenario, with the hash that tells it from any other.
 
 use crate::host::{self, memory::Heap};
-use crate::trial::{Point, TIMED_S, Window};
+use crate::window::{TIMED_S, WARM_UP_S, Window};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,10 +9,11 @@ use std::path::Path;
 use std::rc::Rc;
 use throng_datasets::{LoadOptions, load_with_digest, written_crowd};
 use throng_layers::{Origin, Problem};
-use throng_sim::{Errand, Scenario};
+use throng_reports::results::{Combination, Mark};
+use throng_sim::{Errand, Happening, Scenario};
 
-/// Simulated seconds by which queues have formed at places and signals.
-const WARM_UP_S: f64 = 60.0;
+/// Simulated seconds that a late group is given to come in and settle.
+const SETTLING_S: f64 = 30.0;
 /// Bytes of scenarios that a sweep keeps for its next trials.
 const MOST_CACHED: i64 = 256 << 20;
 const MOST_CACHED_SCENARIOS: usize = 16;
@@ -83,24 +84,48 @@ impl Inputs {
         self.scenario.agents() as u64
     }
 
-    /// `asked`, completed. A crowd that lives on is timed once it has settled. A scene that plays
-    /// out, by emptying or by everyone arriving, has no settled state and is timed whole.
+    /// Whether the crowd goes on for ever, and so settles. Any other scene plays out, by emptying or
+    /// by everyone arriving.
+    pub(crate) fn lives_on(&self) -> bool {
+        self.has(|errand| matches!(errand, Errand::Profession(_) | Errand::Roam(_)))
+    }
+
+    fn has(&self, is: fn(&Errand) -> bool) -> bool {
+        self.scenario.groups.iter().any(|group| is(&group.errand))
+    }
+
+    /// `asked`, completed. A crowd that lives on is timed once it has settled, and not before its
+    /// last group has come. A scene that plays out has no settled state, and is timed whole.
     pub(crate) fn timed_window(&self, asked: Window) -> Window {
-        let any = |is: fn(&Errand) -> bool| self.scenario.groups.iter().any(|g| is(&g.errand));
-        let lives_on = any(|errand| matches!(errand, Errand::Profession(_) | Errand::Roam(_)));
-        let whole = Window { warm_up_s: Some(0.0), seconds: Some(self.scenario.seconds.into()) };
+        let whole = Window::new(Some(0.0), Some(self.scenario.seconds.into()));
+        let seconds = asked.seconds.unwrap_or(TIMED_S);
+        let last_s =
+            self.scenario.groups.iter().map(|it| f64::from(it.enters_at)).fold(0.0, f64::max);
+        let warm_up_s =
+            if last_s < WARM_UP_S + seconds / 2.0 { WARM_UP_S } else { last_s + SETTLING_S };
+        let leaves = |it: &Errand| matches!(it, Errand::Exit(_) | Errand::Walk { leave: true, .. });
         match asked.warm_up_s {
-            _ if lives_on => asked.or(Window::new(Some(WARM_UP_S), Some(TIMED_S))),
-            _ if any(|errand| {
-                matches!(errand, Errand::Exit(_) | Errand::Walk { leave: true, .. })
-            }) =>
-            {
-                whole
-            }
-            Some(_) => asked.or(Window::new(None, Some(TIMED_S))),
+            _ if self.lives_on() => asked.or(Window::new(Some(warm_up_s), Some(seconds))),
+            _ if self.has(leaves) => whole,
+            Some(_) => asked.or(Window::new(None, Some(seconds))),
             None => asked.or(whole),
         }
     }
+}
+
+/// What a scenario makes happen after time zero: late groups, and timed events.
+pub(crate) fn cues(scenario: &Scenario) -> impl Iterator<Item = Mark> {
+    let late = scenario.groups.iter().filter(|group| group.enters_at > 0.0);
+    let events = scenario.events.iter().map(|event| match &event.what {
+        Happening::SetKey { key, value } => (event.at, format!("{key} = {value}")),
+        Happening::SetLanes { closed: true, .. } => (event.at, "lanes close".to_owned()),
+        Happening::SetLanes { .. } => (event.at, "lanes open".to_owned()),
+        Happening::MoveViewer { .. } => (event.at, "viewer teleports".to_owned()),
+        _ => (event.at, "event".to_owned()),
+    });
+    late.map(|group| (group.enters_at, format!("{} enter", group.start.count())))
+        .chain(events)
+        .map(|(at, name)| Mark { time_s: at.into(), name })
 }
 
 /// The scenarios of the round in progress, since most of a round's trials share one.
@@ -111,9 +136,14 @@ pub(crate) struct InputsCache {
 }
 
 impl InputsCache {
-    pub(crate) fn get(&mut self, point: &Point, seed: u64) -> Result<Rc<Inputs>, Problem> {
-        let combination = point.combination.clone();
-        let key = (combination.scenario, combination.parameters, combination.agents);
+    pub(crate) fn get(
+        &mut self,
+        combination: &Combination,
+        seed: u64,
+        load: impl FnOnce() -> Result<Inputs, Problem>,
+    ) -> Result<Rc<Inputs>, Problem> {
+        let Combination { scenario, parameters, agents, .. } = combination.clone();
+        let key = (scenario, parameters, agents);
         if std::mem::replace(&mut self.seed, seed) != seed {
             self.loaded.clear();
         }
@@ -124,7 +154,7 @@ impl InputsCache {
         if bytes > MOST_CACHED || self.loaded.len() >= MOST_CACHED_SCENARIOS {
             self.loaded.clear();
         }
-        Ok(Rc::clone(self.loaded.entry(key).or_insert(Rc::new(point.load(seed)?))))
+        Ok(Rc::clone(self.loaded.entry(key).or_insert(Rc::new(load()?))))
     }
 }
 

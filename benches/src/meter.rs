@@ -3,14 +3,14 @@
 use crate::backlog::Backlog;
 use crate::clock::Clock;
 use crate::host::memory::{self, Heap};
-use crate::inputs::Inputs;
+use crate::inputs::{Inputs, cues};
 use crate::outcome::{EventTally, Observer};
 use crate::stand_ins::StandIns;
 use std::collections::BTreeMap;
 use std::path::Path;
 use throng_layers::{Problem, Work};
 use throng_reports::results::{Lod, Mark, Measurement, Memory, TickSample, Timeline, Wait};
-use throng_sim::{Config, Happening, Registry, Scenario, Simulation, Snapshot};
+use throng_sim::{Config, Registry, Scenario, Simulation, Snapshot};
 
 /// `avoid` runs for exactly the agents that are awake.
 const AVOID: usize = 7;
@@ -116,6 +116,10 @@ impl Meter {
         self.events.watch(simulation);
     }
 
+    pub(crate) fn ticks(&self) -> &[TickSample] {
+        &self.ticks
+    }
+
     pub(crate) fn finish(self, run: &Metered, seen: &Observer, timeline: bool) -> Measurement {
         let simulation = &run.simulation;
         let (scenario, work) = (simulation.scenario(), self.last_work.since(&self.first_work));
@@ -157,18 +161,5 @@ pub(crate) fn exact(dt: f32) -> f64 {
 /// The first few things that the scenario makes happen within `window`.
 fn marks(scenario: &Scenario, window: std::ops::RangeInclusive<f64>) -> Vec<Mark> {
     const MOST: usize = 8;
-    let late = scenario.groups.iter().filter(|group| group.enters_at > 0.0);
-    let events = scenario.events.iter().map(|event| match &event.what {
-        Happening::SetKey { key, value } => (event.at, format!("{key} = {value}")),
-        Happening::SetLanes { closed: true, .. } => (event.at, "lanes close".to_owned()),
-        Happening::SetLanes { .. } => (event.at, "lanes open".to_owned()),
-        Happening::MoveViewer { .. } => (event.at, "viewer teleports".to_owned()),
-        _ => (event.at, "event".to_owned()),
-    });
-    late.map(|group| (group.enters_at, format!("{} enter", group.start.count())))
-        .chain(events)
-        .map(|(at, name)| Mark { time_s: at.into(), name })
-        .filter(|mark| window.contains(&mark.time_s))
-        .take(MOST)
-        .collect()
+    cues(scenario).filter(|mark| window.contains(&mark.time_s)).take(MOST).collect()
 }

@@ -1,65 +1,22 @@
-//! One combination on one seed: a warm-up under the checks, then a timed window with none.
+//! One combination on one seed: a first run under the checks, then replays under the clock.
 
-use crate::host::{self, Load};
+use crate::host;
 use crate::inputs::{Fingerprint, Inputs, InputsCache, Source};
-use crate::meter::{Meter, Metered};
-use crate::outcome::{self, Observer};
-use crate::stored::positive;
+use crate::meter::{Meter, Metered, exact};
+use crate::outcome::{self, Achievement, EventTally, Observer};
+use crate::stand_ins::StandIns;
+use crate::timing::{self, Effort, Ending, LEAD_IN, Stopwatch, Tape};
+use crate::window::{TIMED_S, Window};
 use crate::{Harness, choices, picture};
-use serde::Serialize;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 use std::time::Instant;
 use throng_layers::Problem;
 use throng_layers::avoidance::simd_in_use;
-use throng_reports::results::{Combination, Measurement, Picture, Provenance, Status, Trial};
+use throng_reports::results::{Combination, Measurement, Method, Picture, Provenance};
 use throng_sim::Simulation;
 
-/// Simulated seconds timed by default: 600 ticks at the usual step, so that a p99 rests on six.
-pub(crate) const TIMED_S: f64 = 20.0;
-/// The longest warm-up, window or run, in simulated seconds: a week.
-const MOST_S: f64 = 604_800.0;
-/// Ticks before the window that no check interrupts, to get the caches back.
-const SETTLING_TICKS: u32 = 3;
-
-/// The stretch of simulated time that is timed. What is left out, the scenario decides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Window {
-    /// Simulated seconds run before timing begins.
-    pub warm_up_s: Option<f64>,
-    /// Simulated seconds timed.
-    pub seconds: Option<f64>,
-}
-
-impl Window {
-    /// A window from its two parts.
-    pub fn new(warm_up_s: Option<f64>, seconds: Option<f64>) -> Self {
-        Self { warm_up_s, seconds }
-    }
-
-    pub(crate) fn or(self, other: Self) -> Self {
-        Self::new(self.warm_up_s.or(other.warm_up_s), self.seconds.or(other.seconds))
-    }
-
-    pub(crate) fn check(self) -> Result<(), Problem> {
-        self.warm_up_s.map(Self::checked_warm_up).transpose()?;
-        self.seconds.map(Self::checked_seconds).transpose().map(drop)
-    }
-
-    pub(crate) fn checked_warm_up(seconds: f64) -> Result<f64, Problem> {
-        if seconds == 0.0 { Ok(0.0) } else { positive("warm_up", seconds, MOST_S) }
-    }
-
-    pub(crate) fn checked_seconds(seconds: f64) -> Result<f64, Problem> {
-        positive("seconds", seconds, MOST_S)
-    }
-
-    /// Ticks of warm-up, and ticks timed.
-    pub(crate) fn ticks(self, dt: f32) -> [u32; 2] {
-        let ticks = |seconds: Option<f64>| (seconds.unwrap_or(0.0) / f64::from(dt)).round() as u32;
-        [ticks(self.warm_up_s), ticks(self.seconds).max(1)]
-    }
-}
+/// The memory of a trial over that of its simulation, since it holds a checkpoint too.
+const COPIES: f64 = 1.5;
 
 /// A combination, with what it takes to run it.
 #[derive(Clone, Debug)]
@@ -75,6 +32,10 @@ impl Point {
         Inputs::load(&self.source, &self.combination.parameters, agents, seed)
     }
 
+    pub(crate) fn cached(&self, seed: u64, cache: &mut InputsCache) -> Result<Rc<Inputs>, Problem> {
+        cache.get(&self.combination, seed, || self.load(seed))
+    }
+
     /// In rough proportion to how long it takes, for a progress bar.
     pub(crate) fn weight(&self) -> f64 {
         let seconds =
@@ -86,8 +47,12 @@ impl Point {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TrialOptions {
     pub(crate) seed: u64,
-    /// Wall seconds.
+    /// Wall seconds for the first run.
     pub(crate) time_limit_s: f64,
+    /// Times just this, in place of the window that the point and its scenario give.
+    pub(crate) stretch: Option<Window>,
+    /// The checks go on until this simulated second, if the window ends sooner.
+    pub(crate) watched_s: f64,
     pub(crate) timeline: bool,
     pub(crate) picture: bool,
 }
@@ -95,14 +60,28 @@ pub(crate) struct TrialOptions {
 impl TrialOptions {
     /// No time limit, and the figures alone.
     pub(crate) fn plain(seed: u64) -> Self {
-        Self { seed, time_limit_s: f64::INFINITY, timeline: false, picture: false }
+        let (time_limit_s, stretch, watched_s) = (f64::INFINITY, None, 0.0);
+        Self { seed, time_limit_s, stretch, watched_s, timeline: false, picture: false }
     }
 }
 
 pub(crate) struct Measured {
     pub(crate) figures: Measurement,
-    provenance: Provenance,
-    picture: Option<Picture>,
+    /// From time zero until the checks ended.
+    pub(crate) achievement: Achievement,
+    pub(crate) provenance: Provenance,
+    pub(crate) picture: Option<Picture>,
+    /// What makes the times mislead, apart from the machine.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// A trial that has run once. Its outcomes are final, and its times are not.
+pub(crate) struct FirstRun {
+    pub(crate) measured: Measured,
+    /// Wall seconds that it took.
+    pub(crate) took_s: f64,
+    stopwatch: Stopwatch,
+    dt: f64,
 }
 
 /// Why a trial has no figures.
@@ -127,94 +106,96 @@ impl From<Stopped> for Problem {
 }
 
 impl Harness {
-    /// Runs a trial and says how it ended, even if a layer panicked.
-    pub(crate) fn trial(
-        &self,
-        point: &Point,
-        options: &TrialOptions,
-        cache: &mut InputsCache,
-    ) -> (Trial, Option<Picture>) {
-        let load = Load::begin();
-        let mut stand_ins = Vec::new();
-        let attempt = || {
-            let inputs = cache.get(point, options.seed)?;
-            stand_ins = crate::stand_ins::StandIns::new(&inputs.scenario, self.registry()).notes;
-            self.measure(point, &inputs, options)
-        };
-        let failed = |reason| (Status::Failed { reason }, provenance(), None);
-        let (status, provenance, picture) = match catch_unwind(AssertUnwindSafe(attempt)) {
-            Ok(Ok(Measured { figures, provenance, picture })) => {
-                (Status::Ok(Box::new(figures)), provenance, picture)
-            }
-            Ok(Err(Stopped::TimedOut)) => {
-                (Status::TimedOut { limit_s: options.time_limit_s }, provenance(), None)
-            }
-            Ok(Err(Stopped::Refused(problem))) => failed(problem.to_string()),
-            Err(panic) => {
-                let text = panic.downcast_ref::<String>().map(String::as_str);
-                let text = text.or(panic.downcast_ref::<&str>().copied());
-                failed(format!("panicked: {}", text.unwrap_or("with no message")))
-            }
-        };
-        let combination = point.combination.clone();
-        let mut warnings = host::warnings(combination.threads, &load);
-        if let Status::Ok(figures) = &status {
-            warnings.extend(outcome::warnings(figures).into_iter().chain(stand_ins));
-        }
-        let (sweep, seed) = (String::new(), options.seed);
-        (Trial { sweep, combination, seed, repeat: 0, provenance, warnings, status }, picture)
-    }
-
-    pub(crate) fn measure(
+    /// Runs a trial from time zero under the checks, and keeps what replays its window.
+    pub(crate) fn first_run(
         &self,
         point: &Point,
         inputs: &Inputs,
         options: &TrialOptions,
-    ) -> Result<Measured, Stopped> {
-        let began = Instant::now();
-        let goes_on = |simulation: &Simulation, end: u32| match began.elapsed().as_secs_f64() {
-            seconds if seconds > options.time_limit_s => Err(Stopped::TimedOut),
-            _ => Ok(simulation.ticks() < end && !simulation.finished()),
-        };
-        let window = inputs.timed_window(point.window);
-        let [warm_up, timed] = window.ticks(inputs.scenario.dt);
+    ) -> Result<FirstRun, Stopped> {
+        let (began, dt) = (Instant::now(), inputs.scenario.dt);
+        host::check_room_for(&inputs.scenario, inputs.bytes, COPIES)?;
+        let window = options.stretch.unwrap_or_else(|| inputs.timed_window(point.window));
+        let [start, timed] = window.ticks(dt);
         let config = choices::config(&point.combination, options.seed)?;
-        let start = || Metered::start(inputs, &config, self.registry());
-
-        // With no warm-up to check, the window is run twice: one seed gives one result.
-        let checked = if warm_up == 0 { timed } else { warm_up };
-        let mut run = start()?;
+        let mut run = Metered::start(inputs, &config, self.registry())?;
         let mut observer = Observer::new(&run.simulation, outcome::SWEEP_PERIOD);
-        let mut picture = None;
-        while goes_on(&run.simulation, checked)? {
-            run.tick(Simulation::tick);
-            if options.picture && run.simulation.ticks() == picture::moment(checked, warm_up == 0) {
-                picture = Some(picture::take(&run.simulation, &point.combination.scenario));
-            }
-            if run.simulation.ticks() + SETTLING_TICKS <= checked {
+        let (mut events, mut picture) = (EventTally::new(&run.simulation), None);
+        let pictured = picture::moment(if start == 0 { timed } else { start }, start == 0);
+        let mut run_to = |end: u32, run: &mut Metered, mut meter: Option<&mut Meter>| {
+            while run.simulation.ticks() < end && !run.simulation.finished() {
+                if began.elapsed().as_secs_f64() > options.time_limit_s {
+                    return Err(Stopped::TimedOut);
+                }
+                match &mut meter {
+                    Some(meter) => meter.tick(self.clock(), run),
+                    None => run.tick(Simulation::tick),
+                }
                 observer.watch(&run.simulation);
+                events.watch(&run.simulation);
+                if options.picture && run.simulation.ticks() == pictured {
+                    picture = Some(picture::take(&run.simulation, &point.combination.scenario));
+                }
             }
-        }
-        if warm_up == 0 {
-            drop(run);
-            run = start()?;
-        }
+            Ok(())
+        };
 
+        run_to(start.saturating_sub(LEAD_IN), &mut run, None)?;
+        let checkpoint = run.simulation.checkpoint();
+        run_to(start, &mut run, None)?;
         let mut meter = Meter::begin(&run.simulation, timed);
-        while goes_on(&run.simulation, warm_up.saturating_add(timed))? {
-            meter.tick(self.clock(), &mut run);
-        }
-        observer.sample(&run.simulation);
-        let figures = meter.finish(&run, &observer, options.timeline);
-        if figures.ticks == 0 {
+        run_to(start.saturating_add(timed), &mut run, Some(&mut meter))?;
+        if meter.ticks().is_empty() {
             return Err(Problem::new("everyone had left before the timed window began").into());
         }
-        let hash = Fingerprint::default().add(&(inputs.hash, warm_up, timed)).to_string();
-        Ok(Measured { figures, provenance: provenance_of(&run.simulation, hash), picture })
+        let StandIns { registry, notes } = StandIns::new(&inputs.scenario, self.registry());
+        let (ticks, ending) = (start..run.simulation.ticks(), Ending::of(&run.simulation));
+        let tape = Tape::new(checkpoint, registry, ticks, ending);
+        let stopwatch = Stopwatch::new(tape, point.combination.cache, meter.ticks());
+        run_to((options.watched_s / f64::from(dt)) as u32, &mut run, None)?;
+
+        observer.sample(&run.simulation);
+        let figures = meter.finish(&run, &observer, options.timeline);
+        let hash = Fingerprint::default().add(&(inputs.hash, start, timed)).to_string();
+        let measured = Measured {
+            warnings: outcome::warnings(&figures).into_iter().chain(notes).collect(),
+            achievement: events.achievement(&run.simulation),
+            provenance: provenance_of(&run.simulation, hash),
+            figures,
+            picture,
+        };
+        Ok(FirstRun { measured, took_s: began.elapsed().as_secs_f64(), stopwatch, dt: exact(dt) })
+    }
+
+    /// Replays a batch of trials in turns, and gives each its final times. `between` is called
+    /// after each round, with the share that is roughly done.
+    pub(crate) fn time_together(
+        &self,
+        mut batch: Vec<Result<FirstRun, Problem>>,
+        effort: Effort,
+        between: &mut dyn FnMut(f64),
+    ) -> Vec<Result<Measured, Problem>> {
+        let mut stopwatches: Vec<_> =
+            batch.iter_mut().flatten().map(|run| &mut run.stopwatch).collect();
+        timing::replay_all(self.clock(), &mut stopwatches, effort, between);
+        batch.into_iter().map(|run| run?.finish()).collect()
     }
 }
 
-fn provenance() -> Provenance {
+impl FirstRun {
+    fn finish(self) -> Result<Measured, Problem> {
+        let (mut measured, timed) = (self.measured, self.stopwatch.finish()?);
+        measured.figures.retime(&timed.ticks, self.dt);
+        measured.figures.replays = Some(timed.replays);
+        measured.figures.warm_tick_ms = timed.warm_ms;
+        timed.decisions.report(&mut measured.figures);
+        measured.provenance.method = Method::BestOfReplays;
+        measured.warnings.extend(timed.warning);
+        Ok(measured)
+    }
+}
+
+pub(crate) fn provenance() -> Provenance {
     Provenance {
         version: host::VERSION.to_owned(),
         profile: host::PROFILE.to_owned(),

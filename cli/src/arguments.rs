@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::time::Duration;
-use throng_benches::{RunSetup, parse_agents, parse_simd, parse_threads};
+use throng_benches::{Axis, RunSetup, parse_agents, parse_simd, parse_threads};
 use throng_layers::{Problem, Simd};
 use throng_sim::Config;
 
@@ -41,6 +41,18 @@ pub(crate) struct Layers {
 }
 
 impl Layers {
+    /// The layers for which a choice was given.
+    pub(crate) fn named(&self) -> Vec<Axis> {
+        let given = [
+            (Axis::Selector, &self.selector),
+            (Axis::Planner, &self.planner),
+            (Axis::Navigation, &self.navigation),
+            (Axis::Avoidance, &self.avoidance),
+            (Axis::Lod, &self.lod),
+        ];
+        given.into_iter().filter(|(_, choice)| choice.is_some()).map(|(axis, _)| axis).collect()
+    }
+
     pub(crate) fn config(self) -> Config {
         let mut config = Config::default();
         config.selector = self.selector.unwrap_or(config.selector);
@@ -118,6 +130,14 @@ pub(crate) fn parse_setting(text: &str) -> Result<(String, String), Problem> {
             Ok((key.trim().to_owned(), value.trim().to_owned()))
         }
         _ => Err(Problem::new("write it as KEY=VALUE")),
+    }
+}
+
+/// Reads `5` or `5%` as 0.05.
+pub(crate) fn parse_share(text: &str) -> Result<f64, Problem> {
+    match text.trim().trim_end_matches('%').parse::<f64>() {
+        Ok(percent) if percent >= 0.0 && percent.is_finite() => Ok(percent / 100.0),
+        _ => Err(Problem::new("give a percentage of zero or more, such as 5")),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 pub(crate) use throng_reports::numbers::{count, counted};
-use throng_reports::results::{Combination, Role};
+use throng_reports::results::{Cache, Combination, Role};
 
 /// Three significant figures, or the whole number if that has more.
 pub(crate) fn figure(number: f64) -> String {
@@ -64,7 +64,17 @@ pub(crate) fn combination(of: &Combination) -> String {
         Role::Step { name, .. } | Role::Published { name, .. } => format!(" ({name})"),
         _ => String::new(),
     };
-    format!("{}, {} agents: {}{role}", scenario(of), count(of.agents), stack(of))
+    let cold = if of.cache == Cache::Cold { ", caches cold" } else { "" };
+    format!("{}, {} agents: {}{cold}{role}", scenario(of), count(of.agents), stack(of))
+}
+
+/// One argument, as a POSIX shell needs it.
+pub(crate) fn quoted(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "-_./,=:+@%".contains(c);
+    match !word.is_empty() && word.chars().all(plain) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }
 
 /// A line of a summary, with its label in a column.

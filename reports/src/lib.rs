@@ -5,6 +5,8 @@
 //! serves `throng-benches` and the command line.
 
 #[doc(hidden)]
+pub mod advice;
+#[doc(hidden)]
 pub mod diagram;
 #[doc(hidden)]
 pub mod numbers;

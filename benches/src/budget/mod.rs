@@ -2,65 +2,36 @@
 
 mod search;
 
-use crate::device::calibrate;
-use crate::inputs::{Inputs, Source};
-use crate::outcome::{self, STUCK_AFTER};
-use crate::stored::positive;
-use crate::trial::{Point, TrialOptions, Window};
-use crate::{DeviceProfile, Harness, choices, host};
+use crate::inputs::cues;
+use crate::inquiry::{BudgetQuestion, Inquiry};
+use crate::outcome::{self, WATCHED_S};
+use crate::timing::Effort;
+use crate::trial::{Measured, Point, TrialOptions};
+use crate::{Harness, host};
+use search::Search;
 use std::collections::BTreeMap;
-use std::time::Duration;
-use throng_layers::{Problem, Simd};
-use throng_reports::results::{Basis, BudgetAnswer, Combination, Device, LAYERS, Measurement};
-use throng_sim::Config;
+use std::ops::RangeInclusive;
+use throng_layers::Problem;
+use throng_reports::results::{Basis, BudgetAnswer, Cache, Combination, LAYERS, Method};
+use throng_reports::results::{Stretch, TimedCrowd};
 
-/// The longest budget, in milliseconds.
-pub(crate) const MOST_MS: f64 = 1000.0;
 /// Fresh seeds on which an answer is confirmed. The least and greatest of five hold the true
 /// median between them 94 times in 100.
 const CONFIRMING_SEEDS: u64 = 5;
 /// The search begins no higher than this, so that a slow choice does not stall it.
 const FIRST_CROWD: u64 = 1000;
-/// A crowd works while at most this share of it is stuck, or overlapping.
+/// How far from a timed crowd an answer may be scaled: while searching, and in the end. Scaling
+/// up is trusted less, since cost may jump.
+const SEARCHING_REACH: RangeInclusive<f64> = 0.8..=1.25;
+const FINAL_REACH: RangeInclusive<f64> = 0.85..=1.08;
+/// A crowd works while at most this share of it is stuck.
 const MOST_STUCK: f64 = 0.005;
-const MOST_OVERLAP: f64 = 0.001;
 
-/// What a budget search is asked.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct BudgetQuestion {
-    /// A built-in's name, a scenario file or a map file.
-    pub scenario: String,
-    /// Milliseconds that the 99th percentile of ticks may take.
-    pub ms: f64,
-    /// The layers, threads and first seed.
-    pub config: Config,
-    /// Scenario parameters to override.
-    pub parameters: BTreeMap<String, String>,
-    /// The device to project onto; by default the answer is for this machine.
-    pub device: Option<DeviceProfile>,
-    /// The stretch to time.
-    pub window: Window,
-}
-
-impl BudgetQuestion {
-    /// The default stack on this machine.
-    pub fn new(scenario: impl Into<String>, ms: f64) -> Self {
-        Self {
-            scenario: scenario.into(),
-            ms,
-            config: Config::default(),
-            parameters: BTreeMap::new(),
-            device: None,
-            window: Window::default(),
-        }
-    }
-}
-
-/// One crowd on fresh seeds, fastest first.
-struct Confirmed {
-    agents: u64,
-    runs: Vec<Measurement>,
+/// A budget search in progress.
+struct Budget<'a> {
+    inquiry: Inquiry<'a>,
+    stretch: Stretch,
+    tell: &'a mut dyn FnMut(&str, u64),
 }
 
 impl Harness {
@@ -71,150 +42,133 @@ impl Harness {
         question: &BudgetQuestion,
         tell: &mut dyn FnMut(&str, u64),
     ) -> Result<BudgetAnswer, Problem> {
-        positive("ms", question.ms, MOST_MS)?;
-        question.window.check()?;
-        let (mut point, first) = self.first_point(question)?;
-        let device = question.device.as_ref().map(|profile| {
-            profile.projected_from(&calibrate(self.clock(), Duration::ZERO, &mut |_| ()))
-        });
-        let host_ms = question.ms / device.as_ref().map_or(1.0, |device| device.slowdown);
-        let (load, seed) = (host::Load::begin(), question.config.seed);
-        let mut run = |stage: &str, agents: u64, seed: u64, window: Window| {
-            tell(stage, agents);
-            (point.combination.agents, point.window) = (agents, window);
-            let options = TrialOptions::plain(seed);
-            Ok::<_, Problem>(self.measure(&point, &point.load(seed)?, &options)?.figures)
-        };
-        let window = first.timed_window(question.window);
-        let found = search::largest(host_ms, first.crowd().clamp(1, FIRST_CROWD), |agents| {
-            Ok(run("searching", agents, seed, window)?.tick_ms.p99)
-        })?;
-        let confirmed = confirm(found.agents, host_ms, |agents, fresh| {
-            run("confirming", agents, seed.wrapping_add(fresh), window)
-        })?;
+        let inquiry = Inquiry::open(self, question, None)?;
+        let mut search = Search::new(question.ms, inquiry.inputs.crowd().clamp(1, FIRST_CROWD));
+        let mut budget = Budget { inquiry, stretch: Stretch::default(), tell };
+        (budget.tell)("finding the busiest stretch", search.agents);
+        let first = budget.point(search.agents, question.cache);
+        budget.stretch = self.stretches(&first, budget.inquiry.seed(0))?.swap_remove(0);
+        budget.search(&mut search, question.cache)?;
 
-        let mut answer = confirmed.answer(host_ms, device.as_ref());
-        if answer.agents > 0 {
-            // Nobody can be seen to be stuck in under a minute.
-            let warm_up_s = window.warm_up_s.map(|seconds| seconds.max(1.5 * STUCK_AFTER));
-            let watched = run("watching", answer.agents, seed, Window { warm_up_s, ..window })?;
-            answer.warnings.extend(crowd_warnings(&watched));
+        // A larger crowd may be busiest at another time, as when a jam builds up.
+        (budget.tell)("finding the busiest stretch", search.timed);
+        let busiest = budget.inquiry.busiest(&budget.point(search.timed, question.cache))?;
+        if std::mem::replace(&mut budget.stretch, busiest).from_s != budget.stretch.from_s {
+            budget.search(&mut search, question.cache)?;
         }
-        if let Some(cap) = found.cap {
-            (answer.capped, answer.agents_high) = (true, answer.agents_high.min(found.agents));
-            answer.warnings.push(format!("The crowd is limited by room, not by time: {cap}."));
-        }
-        answer
-            .warnings
-            .extend(crate::stand_ins::StandIns::new(&first.scenario, self.registry()).notes);
-        answer.warnings.extend(host::warnings(point.combination.threads, &load));
-        let combination = Combination { agents: answer.agents, ..point.combination };
-        Ok(BudgetAnswer { budget_ms: question.ms, combination, ..answer })
-    }
 
-    fn first_point(&self, question: &BudgetQuestion) -> Result<(Point, Inputs), Problem> {
-        let mut config = choices::checked(self.registry(), &question.config)?;
-        if question.device.is_some() {
-            if config.threads != 1 {
-                let cause = "a projection is for one core of the device; leave out --threads";
-                return Err(Problem::new(cause));
-            }
-            config.simd = if config.simd == Simd::Auto { Simd::Narrow } else { config.simd };
+        let runs = budget.confirm(&mut search)?;
+        let mut answer = budget.answer(&search, &runs);
+        if let Some(warm) = runs[runs.len() / 2].figures.warm_tick_ms {
+            let mut search = search.restarted(search.timed, warm.p99 * budget.inquiry.slowdown());
+            budget.search(&mut search, Cache::Warm)?;
+            answer.agents_warm = Some(search.agents);
         }
-        let source = Source::named(&question.scenario);
-        let first = Inputs::load(&source, &question.parameters, None, config.seed)?;
-        let combination = Combination {
-            scenario: source.short_name(),
-            parameters: question.parameters.clone(),
-            ..choices::combination(&config)
-        };
-        Ok((Point { combination, source, window: question.window }, first))
+        Ok(answer)
     }
 }
 
-/// Shrinks the crowd until most fresh seeds fit. A search favours a seed and a moment that happened
-/// to be fast, and this takes that luck out.
-fn confirm(
-    mut agents: u64,
-    budget_ms: f64,
-    mut run: impl FnMut(u64, u64) -> Result<Measurement, Problem>,
-) -> Result<Confirmed, Problem> {
-    let mut margin: f64 = 0.98;
-    for attempt in 0.. {
-        if agents == 0 {
-            break;
-        }
-        let seeds = (1..=CONFIRMING_SEEDS).map(|seed| attempt * CONFIRMING_SEEDS + seed);
-        let runs: Result<Vec<_>, _> = seeds.map(|seed| run(agents, seed)).collect();
-        let shrink = match runs {
-            Ok(mut runs) => {
-                runs.sort_by(|a, b| a.tick_ms.p99.total_cmp(&b.tick_ms.p99));
-                let median_ms = runs[runs.len() / 2].tick_ms.p99;
-                if median_ms <= budget_ms {
-                    return Ok(Confirmed { agents, runs });
-                }
-                (budget_ms / median_ms).max(0.5)
-            }
-            Err(problem) if agents == 1 => return Err(problem),
-            // A crowd that only just found room on one seed may not on another.
-            Err(_) => 1.0,
-        };
-        agents = (agents as f64 * shrink * margin) as u64;
-        margin = margin.powi(2).max(0.5);
-    }
-    Ok(Confirmed { agents: 0, runs: vec![run(1, 1)?] })
-}
-
-impl Confirmed {
-    fn answer(&self, host_ms: f64, device: Option<&Device>) -> BudgetAnswer {
-        let typical = &self.runs[self.runs.len() / 2];
-        let (fastest, slowest) = (&self.runs[0], &self.runs[self.runs.len() - 1]);
-        let [worst, best] = device.map_or([1.0; 2], |device| {
-            [device.slowdown_high, device.slowdown_low].map(|bound| device.slowdown / bound)
-        });
-        let fitting = |run: &Measurement, luck: f64| {
-            (self.agents as f64 * luck * host_ms / run.tick_ms.p99) as u64
-        };
-        let costs = LAYERS.into_iter().zip(typical.layers.to_array());
-        let limiting = costs.max_by(|a, b| a.1.total_cmp(&b.1)).map_or("", |(layer, _)| layer);
-        BudgetAnswer {
-            agents: self.agents,
-            agents_low: fitting(slowest, worst).min(self.agents),
-            agents_high: fitting(fastest, best).max(self.agents),
-            limiting_layer: limiting.to_owned(),
-            basis: if device.is_some() { Basis::Projected } else { Basis::Measured },
-            device: device.map(|device| device.name.clone()),
-            machine: host::machine(),
-            awake_share: typical.lod.as_ref().map_or(1.0, |lod| lod.awake_share),
-            memory_bytes: typical.memory.map(|memory| memory.peak_bytes),
-            warnings: self.drift_warning().into_iter().collect(),
-            ..BudgetAnswer::default()
-        }
+impl Budget<'_> {
+    fn point(&self, agents: u64, cache: Cache) -> Point {
+        let mut point = self.inquiry.point.clone();
+        (point.combination.agents, point.combination.cache) = (agents, cache);
+        point
     }
 
-    fn drift_warning(&self) -> Option<String> {
-        let drifting = self.runs.iter().filter(|run| run.warm_up_s > 0.0);
-        let drifts: Vec<f64> = drifting.filter_map(|run| run.drift).collect();
-        let percent = 100.0 * drifts.iter().sum::<f64>() / drifts.len() as f64;
-        (2 * drifts.len() > self.runs.len()).then(|| {
-            format!("Cost drifted by {percent:+.0}% while it was timed; give a longer --warm-up.")
+    fn search(&mut self, search: &mut Search, cache: Cache) -> Result<(), Problem> {
+        search.close_in(SEARCHING_REACH, |agents| {
+            (self.tell)(&format!("searching, caches {}", cache.name()), agents);
+            let options = self.inquiry.options(&self.stretch, 0);
+            let run = self.inquiry.first_run(&self.point(agents, cache), &options);
+            let timed = self.inquiry.time(vec![run], Effort::ROUGH).swap_remove(0)?;
+            Ok(timed.figures.tick_ms.p99 * self.inquiry.slowdown())
         })
     }
-}
 
-fn crowd_warnings(run: &Measurement) -> Vec<String> {
-    let outcome = &run.outcome;
-    // Far agents pass through each other by design, where nobody is looking.
-    let overlap = outcome.overlap_share_by_tier.high.unwrap_or(0.0);
-    let faults = [
-        (outcome.stuck as f64 > MOST_STUCK * run.agents as f64)
-            .then(|| format!("{} agents got stuck", outcome.stuck)),
-        (overlap > MOST_OVERLAP)
-            .then(|| format!("agents in full detail overlap {:.1}% of the time", 100.0 * overlap)),
-        (outcome.outside_walkable > 0)
-            .then(|| format!("{} agents left the walkable area", outcome.outside_walkable)),
-    ];
-    let advice = "watch it with `throng run`, and give it more room or other layers";
-    let warning = |fault| format!("At this size the crowd no longer works: {fault}; {advice}.");
-    faults.into_iter().flatten().map(warning).chain(outcome::warnings(run)).collect()
+    /// Closes in again by the median of fresh seeds, which takes out the luck of the first. Returns
+    /// the runs that the answer rests on, fastest first.
+    fn confirm(&mut self, search: &mut Search) -> Result<Vec<Measured>, Problem> {
+        let mut timed = BTreeMap::new();
+        search.close_in(FINAL_REACH, |agents| {
+            (self.tell)("confirming", agents);
+            let point = self.point(agents, self.inquiry.question.cache);
+            let run = |fresh| {
+                let options = self.inquiry.options(&self.stretch, fresh);
+                self.inquiry.first_run(&point, &TrialOptions { watched_s: WATCHED_S, ..options })
+            };
+            let runs = (1..=CONFIRMING_SEEDS).map(|fresh| run(fresh).map(Ok));
+            let runs = self.inquiry.time(runs.collect::<Result<_, _>>()?, Effort::FULL);
+            let mut runs: Vec<Measured> = runs.into_iter().collect::<Result<_, _>>()?;
+            runs.sort_by(|a, b| a.figures.tick_ms.p99.total_cmp(&b.figures.tick_ms.p99));
+            let median_ms = runs[runs.len() / 2].figures.tick_ms.p99;
+            timed.insert(agents, runs);
+            Ok(median_ms * self.inquiry.slowdown())
+        })?;
+        timed.remove(&search.timed).ok_or_else(|| Problem::new("no crowd ran on every seed"))
+    }
+
+    fn answer(&self, search: &Search, runs: &[Measured]) -> BudgetAnswer {
+        let (device, typical) = (self.inquiry.device(), &runs[runs.len() / 2].figures);
+        let [least, most] =
+            device.as_ref().map_or([1.0; 2], |it| [it.slowdown_low, it.slowdown_high]);
+        let fitting = |run: &Measured, slowdown: f64| {
+            search.scaled(search.timed, run.figures.tick_ms.p99 * slowdown) as u64
+        };
+        let (agents, cap) = (search.agents, search.cap());
+        let costs = LAYERS.into_iter().zip(typical.layers.to_array());
+        let limiting = costs.max_by(|a, b| a.1.total_cmp(&b.1)).map_or("", |(layer, _)| layer);
+        let mut warnings: Vec<String> = self.crowd_warnings(runs).collect();
+        warnings.extend(self.missed_cue_warning());
+        warnings
+            .extend(cap.map(|cap| format!("The crowd is limited by room, not by time: {cap}.")));
+        warnings.extend(self.inquiry.warnings(runs));
+        BudgetAnswer {
+            agents,
+            agents_low: fitting(&runs[runs.len() - 1], most).min(agents),
+            agents_high: if cap.is_some() { agents } else { fitting(&runs[0], least).max(agents) },
+            limiting_layer: limiting.to_owned(),
+            basis: if device.is_some() { Basis::Projected } else { Basis::Measured },
+            budget_ms: self.inquiry.question.ms,
+            device: device.map(|device| device.name),
+            machine: host::machine(),
+            combination: Combination { agents, ..self.inquiry.point.combination.clone() },
+            awake_share: typical.lod.as_ref().map_or(1.0, |lod| lod.awake_share),
+            memory_bytes: typical.memory.map(|memory| memory.peak_bytes),
+            capped: cap.is_some(),
+            warnings,
+            method: Method::BestOfReplays,
+            stretch: Some(self.stretch.clone()),
+            agents_present: Some((agents * typical.agents / search.timed).min(agents)),
+            agents_warm: None,
+            timed: typical.replays.map(|replays| TimedCrowd {
+                agents: search.timed,
+                tick_ms: typical.tick_ms,
+                warm_tick_ms: typical.warm_tick_ms,
+                replays,
+            }),
+        }
+    }
+
+    /// The faults of the seed that has most.
+    fn crowd_warnings(&self, runs: &[Measured]) -> impl Iterator<Item = String> {
+        let faults = runs.iter().map(|Measured { figures, .. }| {
+            outcome::faults(figures, (MOST_STUCK * figures.agents as f64) as u64)
+        });
+        let advice = "watch it with `throng run`, and give it more room or other layers";
+        let worst = faults.max_by_key(Vec::len).unwrap_or_default().into_iter();
+        worst
+            .map(move |fault| format!("At this size the crowd no longer works: {fault}; {advice}."))
+    }
+
+    /// A stretch that was asked for may leave out what the scenario makes happen.
+    fn missed_cue_warning(&self) -> Option<String> {
+        self.inquiry.question.window.warm_up_s?;
+        let late =
+            cues(&self.inquiry.inputs.scenario).find(|cue| cue.time_s >= self.stretch.to_s)?;
+        Some(format!(
+            "The timed seconds end before the scenario's event or late group at {} s, so a game may \
+             fit fewer. Leave out --warm-up to time the busiest stretch.",
+            late.time_s as f32
+        ))
+    }
 }

@@ -3,6 +3,7 @@
 use super::DeviceProfile;
 use crate::clock::Clock;
 use crate::folder::{Folder, default_path};
+use crate::timing::Effort;
 use crate::{Harness, host};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,33 +17,82 @@ use throng_reports::statistics::quantile;
 const ANCHOR_MS: f64 = 4.75;
 /// Geekbench 5's single-core score for an EPYC 7763 (Milan) virtual machine.
 const ANCHOR_SCORE: f64 = 1079.0;
-/// Runs of which the best is taken: enough for a phone's governor to raise the clock, and for a
-/// virtual machine to have its core to itself at some point.
-const RUNS: usize = 200;
+/// Runs of which the best is taken: enough for a phone's governor to raise the clock.
+const FEWEST_RUNS: usize = 200;
+/// Runs in one turn between other measurements.
+const TURN: usize = 4;
+/// The time has settled once this many other runs are within this factor of the best.
+const AGREEING: usize = 4;
+const AGREEMENT: f64 = 1.02;
 /// Points on a soak's curve.
 const SOAK_POINTS: u32 = 30;
 
-/// Times the workload, and then keeps running it for `soak`. `progress` gets the share done.
-pub(crate) fn calibrate(
-    clock: &dyn Clock,
-    soak: Duration,
-    progress: &mut dyn FnMut(f64),
-) -> Calibration {
-    let mut best = (0..RUNS).map(|_| clock.workload_ms()).fold(f64::INFINITY, f64::min);
-    let (mut curve, mut elapsed_s) = (Vec::new(), 0.0);
-    for point in (1..=SOAK_POINTS).filter(|_| !soak.is_zero()) {
-        let share = f64::from(point) / f64::from(SOAK_POINTS);
-        let mut times = Vec::new();
-        while times.is_empty() || elapsed_s < share * soak.as_secs_f64() {
-            times.push(clock.workload_ms());
-            elapsed_s += times[times.len() - 1] / 1e3;
-        }
-        times.sort_by(f64::total_cmp);
-        best = best.min(times[0]);
-        curve.push([elapsed_s, quantile(&times, 0.5)].map(|value| (value * 1e3).round() / 1e3));
-        progress(share);
+/// The workload's times on this machine. A measurement adds some between its own replays, so that
+/// one slow spell cannot hold them all.
+#[derive(Debug)]
+pub(crate) struct Calibrator {
+    /// Least first.
+    times_ms: Vec<f64>,
+}
+
+impl Calibrator {
+    pub(crate) fn begin(clock: &dyn Clock) -> Self {
+        let mut calibrator = Self { times_ms: Vec::new() };
+        (0..FEWEST_RUNS / TURN).for_each(|_| calibrator.take_turn(clock));
+        calibrator
     }
-    Calibration { machine: host::machine(), workload_ms: best, score: score(best), soak: curve }
+
+    pub(crate) fn take_turn(&mut self, clock: &dyn Clock) {
+        self.times_ms.extend((0..TURN).map(|_| clock.workload_ms()));
+        self.times_ms.sort_by(f64::total_cmp);
+    }
+
+    fn is_settled(&self) -> bool {
+        self.times_ms[AGREEING] <= AGREEMENT * self.times_ms[0]
+    }
+
+    pub(crate) fn calibration(&self) -> Calibration {
+        Calibration {
+            machine: host::machine(),
+            workload_ms: self.times_ms[0],
+            score: score(self.times_ms[0]),
+            soak: Vec::new(),
+            as_seen_ms: Some(quantile(&self.times_ms, 0.5)),
+            settled: Some(self.is_settled()),
+        }
+    }
+
+    /// Keeps running the workload for `length`, and returns its time along the way. `progress` gets
+    /// the share done.
+    pub(crate) fn soak(
+        &mut self,
+        clock: &dyn Clock,
+        length: Duration,
+        progress: &mut dyn FnMut(f64),
+    ) -> Vec<[f64; 2]> {
+        let (mut curve, mut elapsed_s) = (Vec::new(), 0.0);
+        for point in (1..=SOAK_POINTS).filter(|_| !length.is_zero()) {
+            let share = f64::from(point) / f64::from(SOAK_POINTS);
+            let mut times = Vec::new();
+            while times.is_empty() || elapsed_s < share * length.as_secs_f64() {
+                times.push(clock.workload_ms());
+                elapsed_s += times[times.len() - 1] / 1e3;
+            }
+            times.sort_by(f64::total_cmp);
+            self.times_ms.push(times[0]);
+            curve.push([elapsed_s, quantile(&times, 0.5)].map(|value| (value * 1e3).round() / 1e3));
+            progress(share);
+        }
+        self.times_ms.sort_by(f64::total_cmp);
+        curve
+    }
+}
+
+/// A reason to doubt a calibration, and so every projection from it.
+pub(crate) fn calibration_warning(calibration: &Calibration) -> Option<String> {
+    let text = "This machine's speed did not settle while it was calibrated, so projections may be \
+                off; close other programs and measure again.";
+    (calibration.settled == Some(false)).then(|| text.to_owned())
 }
 
 fn score(workload_ms: f64) -> f64 {
@@ -83,9 +133,17 @@ impl Harness {
             return Err(folder.refuse("it holds earlier results; give another --out folder"));
         }
 
-        let load = host::Load::begin();
-        let calibration = calibrate(self.clock(), soak, progress);
-        let (profile, warnings) = (profile(name, &calibration), host::warnings(1, &load));
+        let (clock, effort) = (self.clock(), Effort::FULL);
+        let (began_s, mut calibrator) = (clock.seconds(), Calibrator::begin(clock));
+        while clock.seconds() - began_s
+            < if calibrator.is_settled() { effort.spread_s } else { effort.trial_s }
+        {
+            calibrator.take_turn(clock);
+        }
+        let soak = calibrator.soak(clock, soak, progress);
+        let calibration = Calibration { soak, ..calibrator.calibration() };
+        let (profile, mut warnings) = (profile(name, &calibration), host::set_up_warnings(1));
+        warnings.extend(calibration_warning(&calibration));
         folder.replace(DeviceProfile::FILE_NAME, &profile.to_toml()?)?;
         folder.mend()?;
         folder.append(Record::Calibration(calibration.clone()))?;

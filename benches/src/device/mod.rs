@@ -5,6 +5,6 @@ mod profile;
 pub(crate) mod workload;
 
 pub use calibration::Calibrated;
-pub(crate) use calibration::calibrate;
+pub(crate) use calibration::{Calibrator, calibration_warning};
 pub(crate) use profile::BUILT_IN_DEVICES;
 pub use profile::DeviceProfile;

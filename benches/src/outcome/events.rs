@@ -14,6 +14,19 @@ pub(crate) struct EventTally {
     trips_s: Vec<f64>,
 }
 
+/// What a crowd got done, in the figures by which one stack is held against another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Achievement {
+    pub(crate) goals: u64,
+    /// Agents that exited or were despawned.
+    pub(crate) departures: u64,
+    pub(crate) trips: u64,
+    /// The trips' simulated seconds, summed.
+    pub(crate) trips_s: f64,
+    /// Simulated seconds that it ran, which are fewer if everyone left.
+    pub(crate) seconds: f64,
+}
+
 impl EventTally {
     pub(crate) fn new(simulation: &Simulation) -> Self {
         let goals = simulation.scenario().behaviour.as_ref().map_or(0, |it| it.goals.len());
@@ -30,6 +43,16 @@ impl EventTally {
                 Event::TripEnded { seconds, .. } => self.trips_s.push(seconds.into()),
                 _ => {}
             }
+        }
+    }
+
+    pub(crate) fn achievement(&self, simulation: &Simulation) -> Achievement {
+        Achievement {
+            goals: self.goals.iter().sum(),
+            departures: self.exited + self.despawned,
+            trips: self.trips_s.len() as u64,
+            trips_s: self.trips_s.iter().sum(),
+            seconds: simulation.time(),
         }
     }
 

@@ -2,6 +2,7 @@
 //! layers' own geometry, grid or signal logic, so a fault in those cannot excuse itself.
 
 mod events;
+mod faults;
 mod ground;
 mod landmark;
 mod minds;
@@ -13,11 +14,12 @@ mod person;
 mod planless;
 mod progress;
 mod red_light;
+mod search_limit;
 mod warnings;
 
-pub(crate) use events::EventTally;
+pub(crate) use events::{Achievement, EventTally};
+pub(crate) use faults::{WATCHED_S, faults};
 pub(crate) use person::Person;
-pub(crate) use progress::STUCK_AFTER;
 pub(crate) use warnings::warnings;
 
 use ground::Ground;
@@ -116,7 +118,7 @@ impl Observer {
             }
         }
         self.neighbours.rebuild(people);
-        self.overlap.sample(people, &self.neighbours);
+        self.overlap.sample(people, &self.neighbours, &simulation.viewers());
         self.pavement.sample(people, &self.neighbours, &mut self.ground);
         self.red_lights.sample(people, time);
         self.progress.sample(people, time, |person, visit| {
@@ -130,6 +132,7 @@ impl Observer {
             overlap_share: self.overlap.everyone.share().unwrap_or(0.0),
             overlap_share_walkers: self.overlap.walkers.share().unwrap_or(0.0),
             overlap_share_by_tier: self.overlap.tiers.map(Tally::share).into(),
+            overlap_share_near_viewers: self.overlap.near_viewers.share(),
             max_penetration_m: self.overlap.deepest.into(),
             outside_walkable: self.outside.len() as u64,
             stuck: self.progress.stuck().count() as u64,

@@ -2,9 +2,12 @@
 
 use super::neighbours::Neighbours;
 use super::person::Person;
+use glam::Vec2;
 
 /// The part of two people's summed radii by which they may overlap without being counted.
 const ALLOWED: f32 = 0.1;
+/// Metres from a viewer within which an overlap is plain to see, whatever the tier.
+const NEAR: f32 = 10.0;
 
 /// How many of some samples were hits.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,12 +33,13 @@ pub(crate) struct Overlap {
     pub(crate) everyone: Tally,
     pub(crate) walkers: Tally,
     pub(crate) tiers: [Tally; 4],
+    pub(crate) near_viewers: Tally,
     /// Metres.
     pub(crate) deepest: f32,
 }
 
 impl Overlap {
-    pub(crate) fn sample(&mut self, people: &[Person], neighbours: &Neighbours) {
+    pub(crate) fn sample(&mut self, people: &[Person], neighbours: &Neighbours, viewers: &[Vec2]) {
         let largest = people.iter().map(|person| person.radius).fold(0.0, f32::max);
         for person in people {
             let mut overlaps = false;
@@ -46,6 +50,10 @@ impl Overlap {
             });
             self.everyone.add(overlaps);
             self.tiers[person.tier as usize].add(overlaps);
+            if viewers.iter().any(|viewer| viewer.distance_squared(person.position) <= NEAR * NEAR)
+            {
+                self.near_viewers.add(overlaps);
+            }
             if person.is_walking() {
                 self.walkers.add(overlaps);
             }
@@ -56,13 +64,12 @@ impl Overlap {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use glam::Vec2;
     use throng_layers::Tier;
 
     fn sampled(people: &[Person]) -> Overlap {
         let (mut neighbours, mut overlap) = (Neighbours::default(), Overlap::default());
         neighbours.rebuild(people);
-        overlap.sample(people, &neighbours);
+        overlap.sample(people, &neighbours, &[Vec2::new(-8.0, 0.0)]);
         overlap
     }
 
@@ -75,6 +82,7 @@ mod tests {
             Person::at(3, 5.37, 0.0),
         ]);
         assert_eq!(overlap.everyone.share(), Some(0.5));
+        assert_eq!(overlap.near_viewers.share(), Some(1.0));
         assert_eq!(overlap.walkers.share(), Some(1.0));
         assert_eq!(overlap.tiers.map(Tally::share), [Some(1.0 / 3.0), None, Some(1.0), None]);
         assert!((overlap.deepest - 0.05).abs() < 1e-6);

@@ -1,6 +1,7 @@
 //! What a crowd did that makes its cost misleading, each with its cause and its remedy.
 
 use super::planless::NO_PLAN_AFTER;
+use super::search_limit::search_limit_warning;
 use throng_reports::numbers::{count, counted};
 use throng_reports::results::Measurement;
 
@@ -12,7 +13,10 @@ const SHORTEST_RUN: f64 = 2.0;
 const MOST_DESPAWNED: f64 = 0.1;
 
 pub(crate) fn warnings(run: &Measurement) -> Vec<String> {
-    [dithering(run), no_plan(run), dwindling(run)].into_iter().flatten().collect()
+    [dithering(run), search_limit_warning(run), no_plan(run), dwindling(run)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// A selector that changes its mind on tick after tick inflates every cost below it.

@@ -1,7 +1,7 @@
 //! What a sweep asks for, before anything is loaded or checked against the registry.
 
 use crate::DeviceProfile;
-use crate::trial::Window;
+use crate::window::Window;
 use std::collections::BTreeMap;
 use throng_layers::Origin;
 use throng_reports::results::Role;
@@ -28,6 +28,8 @@ pub enum Axis {
     Threads,
     /// `auto`, `narrow` or `off`.
     Simd,
+    /// `warm`, or `cold` to clear the caches before a tick as a game's frame does.
+    Cache,
 }
 
 impl Axis {
@@ -43,6 +45,7 @@ impl Axis {
             Self::Lod => "lod",
             Self::Threads => "threads",
             Self::Simd => "simd",
+            Self::Cache => "cache",
         }
     }
 }
@@ -75,8 +78,10 @@ pub struct Sweep {
     pub seeds: u32,
     /// The first repeat's seed; the rest follow it.
     pub first_seed: u64,
-    /// Wall seconds after which a trial is given up.
+    /// Wall seconds after which a trial's first run is given up.
     pub time_limit_s: f64,
+    /// The most replays of a trial's window. By default it is replayed until its times settle.
+    pub replays: Option<u32>,
     /// Tick budgets for the report to answer for, in milliseconds.
     pub budgets_ms: Vec<f64>,
     /// Devices to project onto.
@@ -96,6 +101,7 @@ impl Sweep {
             seeds: 5,
             first_seed: 1,
             time_limit_s: 600.0,
+            replays: None,
             budgets_ms: Vec::new(),
             devices: Vec::new(),
             control: false,

@@ -4,6 +4,7 @@ use super::Plan;
 use super::measure::check_shard;
 use crate::inputs::InputsCache;
 use crate::meter::Metered;
+use crate::timing::Effort;
 use crate::trial::Point;
 use crate::{Harness, choices};
 use std::collections::BTreeMap;
@@ -35,7 +36,8 @@ struct Pilot {
     agent_tick_s: f64,
     /// The part of a tick that does not grow with the crowd.
     fixed_tick_s: f64,
-    ticks: f64,
+    /// Ticks of warm-up, and ticks timed.
+    ticks: [u32; 2],
 }
 
 impl Harness {
@@ -56,8 +58,13 @@ impl Harness {
             let seconds = pilot.clone().map(|pilot: Pilot| {
                 let tick_s =
                     pilot.fixed_tick_s + pilot.agent_tick_s * point.combination.agents as f64;
-                let trial_s = (pilot.start_s + tick_s * pilot.ticks) * (1.0 + OVERHEAD);
-                trial_s.min(plan.sweep.time_limit_s) * f64::from(plan.sweep.seeds)
+                let [warm_up_s, timed_s] = pilot.ticks.map(|ticks| tick_s * f64::from(ticks));
+                let first_s = (pilot.start_s + warm_up_s + timed_s) * (1.0 + OVERHEAD);
+                let effort = Effort::FULL.at_most(plan.sweep.replays);
+                let replays_s = effort.likely_s(timed_s, pilot.ticks[1], point.combination.cache);
+                let limit_s = plan.sweep.time_limit_s;
+                let trial_s = if first_s > limit_s { limit_s } else { first_s + replays_s };
+                trial_s * f64::from(plan.sweep.seeds)
             });
             Estimated { combination: point.combination.clone(), seconds }
         };
@@ -65,7 +72,7 @@ impl Harness {
     }
 
     fn pilot(&self, point: &Point, seed: u64, cache: &mut InputsCache) -> Result<Pilot, Problem> {
-        let inputs = cache.get(point, seed)?;
+        let inputs = point.cached(seed, cache)?;
         let began = Instant::now();
         let config = choices::config(&point.combination, seed)?;
         let mut simulation = Metered::start(&inputs, &config, self.registry())?.simulation;
@@ -81,10 +88,7 @@ impl Harness {
             LAYERS.iter().zip(median.layer_ns).filter(|it| ["steer", "avoid"].contains(it.0));
         let fixed_ns: f64 = if sleeps { awake_only.map(|(_, ns)| ns).sum() } else { 0.0 };
         let agent_tick_s = (median.total_ns - fixed_ns) / median.agents.max(1) as f64 / 1e9;
-        let ticks = match inputs.timed_window(point.window).ticks(inputs.scenario.dt) {
-            [0, whole] => 2.0 * f64::from(whole),
-            [warm_up, timed] => f64::from(warm_up) + f64::from(timed),
-        };
+        let ticks = inputs.timed_window(point.window).ticks(inputs.scenario.dt);
         Ok(Pilot { start_s, agent_tick_s, fixed_tick_s: fixed_ns / 1e9, ticks })
     }
 }

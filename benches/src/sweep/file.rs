@@ -1,9 +1,9 @@
 //! Reading a sweep file; docs/sweeps.md describes the format.
 
 use super::definition::{Axis, Grid, Sweep, Values};
-use super::plan::{checked_budgets, checked_seeds, checked_time_limit};
+use super::plan::{checked_budgets, checked_replays, checked_seeds, checked_time_limit};
 use crate::stored::check_format;
-use crate::trial::Window;
+use crate::window::Window;
 use crate::{DeviceProfile, inputs};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -33,6 +33,7 @@ macro_rules! table_with_axes {
             lod: Key,
             threads: Key,
             simd: Key,
+            cache: Key,
             warm_up: Key<f64>,
             seconds: Key<f64>,
             parameters: Option<BTreeMap<Spanned<String>, Value>>,
@@ -51,6 +52,7 @@ macro_rules! table_with_axes {
                     (Axis::Lod, &self.lod),
                     (Axis::Threads, &self.threads),
                     (Axis::Simd, &self.simd),
+                    (Axis::Cache, &self.cache),
                 ];
                 for (axis, value) in axes {
                     grid.axes.extend(read_axis(axis, value, file)?.map(|values| (axis, values)));
@@ -76,6 +78,7 @@ table_with_axes!(SweepTable {
     seeds: Key<u32>,
     first_seed: Option<u64>,
     time_limit: Key<f64>,
+    replays: Key<u32>,
     budgets_ms: Key<Vec<f64>>,
     devices: Key,
     control: Option<bool>,
@@ -108,6 +111,7 @@ impl Sweep {
         sweep.first_seed = table.first_seed.unwrap_or(sweep.first_seed);
         sweep.time_limit_s = checked(&table.time_limit, file, |&s| checked_time_limit(s))?
             .unwrap_or(sweep.time_limit_s);
+        sweep.replays = checked(&table.replays, file, |&n| checked_replays(n))?;
         sweep.budgets_ms =
             checked(&table.budgets_ms, file, |all| checked_budgets(all))?.unwrap_or_default();
         sweep.devices =

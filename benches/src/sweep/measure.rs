@@ -1,10 +1,8 @@
 //! Measuring a plan into a folder, from wherever an earlier attempt stopped.
 
 use super::Plan;
-use crate::device::calibrate;
 use crate::folder::{Folder, default_path, problem};
-use crate::inputs::InputsCache;
-use crate::trial::{Point, TrialOptions};
+use crate::trial::Point;
 use crate::{Harness, host};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -47,12 +45,18 @@ pub enum SweepEvent<'a> {
     },
     /// The soak is this far along, from 0 to 1.
     Soaking(f64),
-    /// A trial is starting.
+    /// A trial is starting its first run.
     #[non_exhaustive]
     Measuring {
         /// What it runs.
         #[doc(hidden)]
         combination: &'a Combination,
+        /// How much of this attempt's work is behind it, from 0 to 1.
+        share_done: f64,
+    },
+    /// The trials of a batch have each been replayed once more.
+    #[non_exhaustive]
+    Replaying {
         /// How much of this attempt's work is behind it, from 0 to 1.
         share_done: f64,
     },
@@ -90,68 +94,10 @@ impl Harness {
         tell(SweepEvent::Began { folder: folder.path(), done, planned });
         let left = plan.trials_left(options.shard, folder.results());
         if !left.is_empty() {
-            self.describe_host(plan, options.soak, &mut folder, tell)?;
-            self.measure_all(plan, &left, &mut folder, tell)?;
+            self.measure_all(plan, &left, options.soak, &mut folder, tell)?;
         }
         let report = throng_reports::write_report(folder.results(), folder.path());
         Ok(Swept { results: folder.results().clone(), report: report.map_err(problem)? })
-    }
-
-    /// Records this machine's speed and the devices' slowdowns, unless an earlier attempt did.
-    fn describe_host(
-        &self,
-        plan: &Plan,
-        soak: Duration,
-        folder: &mut Folder,
-        tell: &mut dyn FnMut(SweepEvent<'_>),
-    ) -> Result<(), Problem> {
-        if plan.sweep.devices.is_empty() && soak.is_zero() {
-            return Ok(());
-        }
-        let timed = calibrate(self.clock(), soak, &mut |share| tell(SweepEvent::Soaking(share)));
-        let mut known = folder.results().calibrations.iter();
-        let host = match known.find(|known| known.machine == timed.machine) {
-            Some(known) => known.clone(),
-            None => folder.append(Record::Calibration(timed.clone())).map(|()| timed)?,
-        };
-        for device in plan.sweep.devices.iter().map(|profile| profile.projected_from(&host)) {
-            if !folder.results().devices.contains(&device) {
-                folder.append(Record::Device(device))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn measure_all(
-        &self,
-        plan: &Plan,
-        trials: &[(u32, &Point)],
-        folder: &mut Folder,
-        tell: &mut dyn FnMut(SweepEvent<'_>),
-    ) -> Result<(), Problem> {
-        let work: f64 = trials.iter().map(|(_, point)| point.weight()).sum();
-        let (mut cache, mut done) = (InputsCache::default(), 0.0);
-        for &(repeat, point) in trials {
-            let combination = &point.combination;
-            tell(SweepEvent::Measuring { combination, share_done: done / work });
-            let mut pictures = folder.results().pictures.iter();
-            let options = TrialOptions {
-                seed: plan.seed(repeat),
-                time_limit_s: plan.sweep.time_limit_s,
-                timeline: repeat == 0,
-                picture: plan.is_portrait(point)
-                    && !pictures.any(|picture| picture.scenario() == combination.scenario),
-            };
-            let (trial, picture) = self.trial(point, &options, &mut cache);
-            let trial = Trial { sweep: plan.id.clone(), repeat, ..trial };
-            if let Some(picture) = picture {
-                folder.append(Record::Picture(picture))?;
-            }
-            folder.append(Record::Trial(trial.clone()))?;
-            tell(SweepEvent::Recorded(&trial));
-            done += point.weight();
-        }
-        Ok(())
     }
 }
 
@@ -177,14 +123,6 @@ impl Plan {
             .flat_map(|repeat| self.round(shard, repeat).into_iter().map(move |p| (repeat, p)))
             .filter(|(repeat, point)| !done.contains(&(*repeat, &point.combination)))
             .collect()
-    }
-
-    /// Whether a point is the one to picture its scenario: its first, at the size that shows best.
-    fn is_portrait(&self, point: &Point) -> bool {
-        const BEST_CROWD: u64 = 3000;
-        let scenario = &point.combination.scenario;
-        let same = self.combinations().filter(|other| other.scenario == *scenario);
-        same.min_by_key(|other| other.agents.abs_diff(BEST_CROWD)) == Some(&point.combination)
     }
 }
 

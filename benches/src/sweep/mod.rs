@@ -1,5 +1,6 @@
 //! Sweeps: a definition becomes a plan of trials, which are measured into a folder.
 
+mod batch;
 mod built_in;
 mod definition;
 mod estimate;

@@ -3,11 +3,12 @@
 use super::definition::{Axis, Grid, Sweep, Values};
 use crate::inputs::{Fingerprint, Inputs, Source};
 use crate::stored::positive;
-use crate::trial::{Point, Window};
+use crate::trial::Point;
+use crate::window::Window;
 use crate::{Harness, choices, host};
 use std::collections::{BTreeMap, BTreeSet};
 use throng_layers::Problem;
-use throng_reports::results::{Combination, Role};
+use throng_reports::results::{Cache, Combination, Role};
 
 const MOST_COMBINATIONS: usize = 10_000;
 const MOST_SEEDS: u32 = 1000;
@@ -46,10 +47,15 @@ impl Harness {
         checked_seeds(sweep.seeds)?;
         checked_time_limit(sweep.time_limit_s)?;
         checked_budgets(&sweep.budgets_ms)?;
+        sweep.replays.map(checked_replays).transpose()?;
         let mut points = Vec::new();
         for grid in &sweep.grids {
             grid.window.check()?;
-            points.extend(self.expand(grid, MOST_COMBINATIONS - points.len())?);
+            let mut more = self.expand(grid, MOST_COMBINATIONS - points.len())?;
+            if !sweep.devices.is_empty() && !grid.axes.contains_key(&Axis::Cache) {
+                more.iter_mut().for_each(chill_if_projected);
+            }
+            points.extend(more);
         }
         if points.len() * sweep.seeds as usize > MOST_TRIALS {
             let (count, seeds) = (points.len(), sweep.seeds);
@@ -68,7 +74,7 @@ impl Harness {
             points.extend(control(&points));
         }
         let asked: Vec<_> = points.iter().map(|point| (&point.combination, point.window)).collect();
-        id.add(&(asked, sweep.seeds, sweep.first_seed, sweep.time_limit_s));
+        id.add(&(asked, sweep.seeds, sweep.first_seed, sweep.time_limit_s, sweep.replays));
         id.add(&(&sweep.budgets_ms, host::VERSION, host::PROFILE));
         id.add(
             &sweep.devices.iter().map(|device| (&device.name, device.score)).collect::<Vec<_>>(),
@@ -124,8 +130,16 @@ impl Harness {
             Axis::Lod => combination.lod = choice()?,
             Axis::Threads => combination.threads = choices::parse_threads(value)?,
             Axis::Simd => combination.simd = choice()?,
+            Axis::Cache => combination.cache = choices::parse_cache(value)?,
         }
         Ok(())
+    }
+}
+
+/// Devices are projected from one thread with narrow vectors or none, and from cold caches.
+fn chill_if_projected(Point { combination, .. }: &mut Point) {
+    if combination.threads == 1 && combination.simd != "auto" {
+        combination.cache = Cache::Cold;
     }
 }
 
@@ -241,11 +255,15 @@ pub(super) fn checked_seeds(seeds: u32) -> Result<u32, Problem> {
     positive("seeds", seeds.into(), MOST_SEEDS.into()).map(|_| seeds)
 }
 
+pub(super) fn checked_replays(replays: u32) -> Result<u32, Problem> {
+    choices::parse_replays(&replays.to_string())
+}
+
 pub(super) fn checked_time_limit(seconds: f64) -> Result<f64, Problem> {
     const A_WEEK: f64 = 604_800.0;
     positive("time_limit", seconds, A_WEEK)
 }
 
 pub(super) fn checked_budgets(all: &[f64]) -> Result<Vec<f64>, Problem> {
-    all.iter().map(|&ms| positive("budgets_ms", ms, crate::budget::MOST_MS)).collect()
+    all.iter().map(|&ms| positive("budgets_ms", ms, crate::inquiry::MOST_MS)).collect()
 }

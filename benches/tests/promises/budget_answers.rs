@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::time::Duration;
 use throng_benches::{BudgetQuestion, Clock, DeviceProfile, Harness, WallClock};
 use throng_layers::Simd;
-use throng_reports::results::{Basis, BudgetAnswer, TickSample};
+use throng_reports::results::{Basis, BudgetAnswer, Cache, TickSample};
 use throng_sim::Simulation;
 
 fn answer(harness: &Harness, question: &BudgetQuestion) -> BudgetAnswer {
@@ -23,6 +23,18 @@ fn ten_microseconds_an_agent_allow_two_hundred_in_two_milliseconds() {
         ("avoid", Basis::Measured, false)
     );
     assert_eq!(answer.awake_share, 1.0);
+}
+
+#[test]
+fn a_budget_is_for_cold_caches_with_the_warm_crowd_beside_it() {
+    let planted = harness(|_, machine| if machine.cold { 2e4 } else { 1e4 });
+    let mut question = BudgetQuestion::new(ROOM, 2.0);
+    let cold = answer(&planted, &question);
+    assert!((99..=100).contains(&cold.agents), "{cold:?}");
+    assert!((199..=200).contains(&cold.agents_warm.unwrap()), "{cold:?}");
+    question.cache = Cache::Warm;
+    let warm = answer(&planted, &question);
+    assert!((199..=200).contains(&warm.agents) && warm.agents_warm.is_none(), "{warm:?}");
 }
 
 #[test]
@@ -59,7 +71,7 @@ fn hosts_of_unlike_speed_project_the_same_crowd() {
             assert_eq!((simulation.config().simd, simulation.config().threads), (Simd::Narrow, 1));
             5e3 * slowness
         };
-        let clock = Planted { agent_ns, workload_ms: 8.0 * slowness, trials: Cell::new(0) };
+        let clock = Planted::new(agent_ns, 8.0 * slowness);
         answer(&Harness::default().with_clock(clock), &question)
     });
     assert!(fast.agents.abs_diff(slow.agents) * 20 <= fast.agents, "{fast:?} {slow:?}");
@@ -72,7 +84,17 @@ struct Throttling(Cell<f64>);
 
 impl Clock for Throttling {
     fn tick(&self, simulation: &mut Simulation) -> TickSample {
-        WallClock.tick(simulation)
+        WallClock::default().tick(simulation)
+    }
+
+    fn yardstick_ns(&self) -> f64 {
+        1.0
+    }
+
+    fn clear_caches(&self) {}
+
+    fn seconds(&self) -> f64 {
+        self.0.get() / 1e3
     }
 
     fn workload_ms(&self) -> f64 {

@@ -12,10 +12,12 @@ const PAIRS: u32 = 60;
 /// Of `PAIRS` comparisons in which `none` is planted `slower` times as slow as `force`, how many
 /// intervals lie above 1, and how many below.
 fn alarms(slower: f64) -> (usize, usize) {
-    let harness = harness(move |simulation, trial| {
-        // A trial's ticks share their luck, and the machine slows by 3% as the sweep goes on.
-        let luck = 1.0 + 0.02 * f64::from(Random::keyed(1, "noise", &[trial]).normal());
-        let heat = 1.0 + 0.03 * f64::from(trial) / f64::from(10 * PAIRS);
+    let harness = harness(move |simulation, machine| {
+        // A trial's replays share their luck, and the machine slows by 3% as the sweep goes on.
+        let config = simulation.config();
+        let trial = [simulation.len() as u32, config.seed as u32, config.avoidance.len() as u32];
+        let luck = 1.0 + 0.02 * f64::from(Random::keyed(1, "noise", &trial).normal());
+        let heat = 1.0 + 0.03 * f64::from(machine.runs) / f64::from(40 * PAIRS);
         100.0 * luck * heat * if simulation.config().avoidance == "none" { slower } else { 1.0 }
     });
     let mut sweep = small_sweep();

@@ -1,7 +1,9 @@
 //! One module for each promise that the harness makes.
 
+mod advice;
 mod avoidance_failures;
 mod budget_answers;
+mod busiest_stretch;
 mod decision_costs;
 mod grid_routes;
 mod honest_statistics;
@@ -10,6 +12,7 @@ mod minds_resume;
 mod one_seed_one_result;
 mod orca_gets_through;
 mod planted;
+mod replayed_times;
 mod soak;
 mod sweep_files;
 mod sweeps_survive;

@@ -9,18 +9,38 @@ use throng_sim::Simulation;
 
 pub(crate) const ROOM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/room.toml");
 
-/// Charges `agent_ns(simulation, trials begun so far)` to `avoid` for each agent.
-pub(crate) struct Planted<F> {
-    pub(crate) agent_ns: F,
-    pub(crate) workload_ms: f64,
-    pub(crate) trials: Cell<u32>,
+/// What a planted cost may depend on, besides the simulation.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Machine {
+    /// Runs begun from time zero so far, replays included.
+    pub(crate) runs: u32,
+    /// Ticks timed so far.
+    pub(crate) ticks: u32,
+    /// Whether the caches were cleared since the last tick.
+    pub(crate) cold: bool,
 }
 
-impl<F: Fn(&Simulation, u32) -> f64> Clock for Planted<F> {
+/// Charges `agent_ns` to `avoid` for each agent. Its seconds pass a few at each reading.
+pub(crate) struct Planted<F> {
+    agent_ns: F,
+    workload_ms: f64,
+    machine: Cell<Machine>,
+    seconds: Cell<f64>,
+}
+
+impl<F: Fn(&Simulation, Machine) -> f64> Planted<F> {
+    pub(crate) fn new(agent_ns: F, workload_ms: f64) -> Self {
+        Self { agent_ns, workload_ms, machine: Cell::default(), seconds: Cell::default() }
+    }
+}
+
+impl<F: Fn(&Simulation, Machine) -> f64> Clock for Planted<F> {
     fn tick(&self, simulation: &mut Simulation) -> TickSample {
-        self.trials.set(self.trials.get() + u32::from(simulation.ticks() == 0));
+        let mut machine = self.machine.get();
+        machine.runs += u32::from(simulation.ticks() == 0);
+        self.machine.set(Machine { ticks: machine.ticks + 1, cold: false, ..machine });
         let agents = simulation.len() as u64;
-        let total_ns = (self.agent_ns)(simulation, self.trials.get()) * agents as f64;
+        let total_ns = (self.agent_ns)(simulation, machine) * agents as f64;
         simulation.tick();
         let mut layer_ns = [0.0; 9];
         layer_ns[7] = total_ns;
@@ -28,12 +48,25 @@ impl<F: Fn(&Simulation, u32) -> f64> Clock for Planted<F> {
     }
 
     fn workload_ms(&self) -> f64 {
+        self.seconds.set(self.seconds.get() + self.workload_ms / 1e3);
         self.workload_ms
+    }
+
+    fn yardstick_ns(&self) -> f64 {
+        1e3 * self.workload_ms
+    }
+
+    fn clear_caches(&self) {
+        self.machine.set(Machine { cold: true, ..self.machine.get() });
+    }
+
+    fn seconds(&self) -> f64 {
+        self.seconds.replace(self.seconds.get() + 0.25)
     }
 }
 
-pub(crate) fn harness(agent_ns: impl Fn(&Simulation, u32) -> f64 + 'static) -> Harness {
-    Harness::default().with_clock(Planted { agent_ns, workload_ms: 10.0, trials: Cell::new(0) })
+pub(crate) fn harness(agent_ns: impl Fn(&Simulation, Machine) -> f64 + 'static) -> Harness {
+    Harness::default().with_clock(Planted::new(agent_ns, 10.0))
 }
 
 /// Two sizes and two kinds of avoidance in the room, on three seeds.

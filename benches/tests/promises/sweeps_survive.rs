@@ -100,6 +100,23 @@ fn an_outside_choice_enters_a_sweep_and_its_panic_stops_only_its_own_trials() {
 }
 
 #[test]
+fn a_crowd_is_pictured_though_the_size_that_shows_best_cannot_run() {
+    let mut sweep = small_sweep();
+    sweep.seeds = 1;
+    sweep.set_axis(Axis::Agents, [4, 3000]);
+    sweep.set_parameter("group.radius", [1]);
+    let out = tempfile::tempdir().unwrap();
+    let results = measure(&harness(|_, _| 100.0), &sweep, out.path()).unwrap().0.results;
+    assert_eq!(
+        (
+            results.trials.iter().filter(|it| it.measurement().is_none()).count(),
+            results.pictures.len()
+        ),
+        (2, 1)
+    );
+}
+
+#[test]
 fn a_trial_past_its_time_limit_is_recorded_as_such() {
     let mut sweep = small_sweep();
     sweep.time_limit_s = 1e-12;

@@ -1,11 +1,10 @@
-use crate::arguments::{Layers, Overrides, Pin};
+use super::question::{self, Question};
 use crate::failure::{Ending, Verdict};
 use crate::terminal;
-use crate::words::{self, count, row};
+use crate::words::{self, count, figure, row};
 use std::io::{self, Write};
-use throng_benches::{BudgetQuestion, DeviceProfile, Harness, Window, parse_agents};
-use throng_layers::Problem;
-use throng_reports::results::BudgetAnswer;
+use throng_benches::{DeviceProfile, Harness, parse_agents};
+use throng_reports::results::{BudgetAnswer, Cache, TimedCrowd};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,43 +16,19 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Budget {
-    /// A built-in's name, a scenario file or a map file
-    scenario: String,
-    /// Milliseconds that a tick may take
-    #[arg(long, default_value_t = 2.0)]
-    ms: f64,
-    /// Project onto a device: a built-in's name, a profile file, or FILE#NAME
-    #[arg(long, value_name = "NAME")]
-    device: Option<String>,
     /// Exit with status 1 unless this many agents fit
     #[arg(long, value_name = "N", value_parser = parse_agents, default_value = "1")]
     at_least: u64,
-    /// Simulated seconds before timing begins [default: 60]
-    #[arg(long, value_name = "SECONDS")]
-    warm_up: Option<f64>,
-    /// Simulated seconds to time [default: 20]
-    #[arg(long)]
-    seconds: Option<f64>,
     /// Print the answer as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    pin: Pin,
-    #[command(flatten)]
-    overrides: Overrides,
-    #[command(flatten)]
-    layers: Layers,
+    question: Question,
 }
 
 impl Budget {
     pub(crate) fn run(self, out: &mut dyn Write) -> Ending {
-        self.pin.apply()?;
-        let mut question = BudgetQuestion::new(self.scenario, self.ms);
-        question.config = self.layers.config();
-        question.parameters = self.overrides.parameters()?;
-        question.device = self.device.as_deref().map(one_device).transpose()?;
-        question.window = Window::new(self.warm_up, self.seconds);
-
+        let question = self.question.asked()?;
         let spinner = terminal::spinner();
         let mut tell =
             |stage: &str, agents| spinner.set_message(format!("{stage}: {} agents", count(agents)));
@@ -69,22 +44,13 @@ impl Budget {
     }
 }
 
-fn one_device(source: &str) -> Result<DeviceProfile, Problem> {
-    <[DeviceProfile; 1]>::try_from(DeviceProfile::find(source)?).map(|[one]| one).map_err(|all| {
-        let names: Vec<String> = all.iter().map(DeviceProfile::short_name).collect();
-        let names = names.join(", ");
-        Problem::new(format!("`{source}` holds several devices ({names}); name one, as FILE#NAME"))
-    })
-}
-
 fn print(
     out: &mut dyn Write,
     answer: &BudgetAnswer,
     device: Option<&DeviceProfile>,
 ) -> io::Result<()> {
     let [agents, low, high] = [answer.agents, answer.agents_low, answer.agents_high].map(count);
-    let place =
-        device.map_or("this machine (measured)".into(), |d| format!("{} (projected)", d.name));
+    let place = question::place(answer.device.as_deref());
     let fit = match answer.agents {
         0 => "Not even one agent fits".to_owned(),
         _ if answer.capped => format!("At least {agents} agents fit"),
@@ -92,6 +58,26 @@ fn print(
     };
     writeln!(out, "{fit} a p99 tick of {} ms on {place}.", answer.budget_ms)?;
     row(out, "range", format!("{low} to {high} agents"))?;
+    if let Some(present) = answer.agents_present.filter(|&it| it * 100 < answer.agents * 98) {
+        row(
+            out,
+            "present",
+            format!("at most {} of them at once, in the seconds timed", count(present)),
+        )?;
+    }
+    if let Some(warm) = answer.agents_warm {
+        row(
+            out,
+            "warm",
+            format!("about {} agents, if nothing cleared the caches between ticks", count(warm)),
+        )?;
+    } else if answer.combination.cache == Cache::Warm {
+        row(out, "warm", "a game's frame clears the caches, so a game will fit fewer")?;
+    }
+    if let Some(stretch) = &answer.stretch {
+        row(out, "timed", question::stretch(stretch, answer.combination.cache))?;
+    }
+    answer.timed.iter().try_for_each(|timed| print_times(out, timed))?;
     row(out, "scenario", words::scenario(&answer.combination))?;
     row(out, "layers", words::stack(&answer.combination))?;
     row(out, "limit", format!("`{}` costs most", answer.limiting_layer))?;
@@ -104,4 +90,14 @@ fn print(
     let Some(device) = device else { return Ok(()) };
     row(out, "basis", format!("a single-core score of {} ({})", device.score, device.source))?;
     row(out, "", "No crowd ran on that device. Run `throng budget` there for the real answer.")
+}
+
+fn print_times(out: &mut dyn Write, timed: &TimedCrowd) -> io::Result<()> {
+    let [best, seen] = [timed.tick_ms, timed.replays.as_seen_ms].map(|ms| {
+        let [p50, p99, max] = [ms.p50, ms.p99, ms.max].map(figure);
+        format!("median {p50}, p99 {p99}, slowest {max} ms")
+    });
+    let (agents, replays) = (count(timed.agents), timed.replays.count);
+    row(out, "ticks", format!("{best}: {agents} agents here, each tick's best of {replays}"))?;
+    row(out, "as seen", format!("{seen}, in a typical replay"))
 }

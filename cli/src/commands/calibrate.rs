@@ -42,7 +42,12 @@ impl Calibrate {
         let (timed, profile) = (&done.calibration, &done.profile);
         writeln!(out, "{} scores {} (measured).", profile.name, profile.score)?;
         row(out, "machine", &timed.machine)?;
-        row(out, "workload", format!("{:.3} ms at best", timed.workload_ms))?;
+        let seen = timed.as_seen_ms.map(|ms| format!("; {ms:.3} ms as seen in a typical run"));
+        row(
+            out,
+            "workload",
+            format!("{:.3} ms at best{}", timed.workload_ms, seen.unwrap_or_default()),
+        )?;
         if let Some(sustained) = profile.sustained_score {
             let slower = 100.0 * (profile.score / sustained - 1.0);
             row(out, "soaked", format!("scores {sustained}: {slower:.0}% slower than its best"))?;

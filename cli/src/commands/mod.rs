@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, and a `run` that prints its results to `out`.
 
+mod advise;
 mod budget;
 mod calibrate;
 mod check;
@@ -9,6 +10,7 @@ mod explain;
 mod graph;
 mod init;
 mod list;
+mod question;
 mod report;
 mod run;
 mod sweep;
@@ -22,6 +24,7 @@ pub(crate) enum Command {
     Sweep(sweep::Sweep),
     Run(run::Run),
     Budget(budget::Budget),
+    Advise(advise::Advise),
     Compare(compare::Compare),
     Report(report::Report),
     Calibrate(calibrate::Calibrate),
@@ -40,6 +43,7 @@ impl Command {
             Self::Sweep(command) => command.run(out),
             Self::Run(command) => command.run(out),
             Self::Budget(command) => command.run(out),
+            Self::Advise(command) => command.run(out),
             Self::Compare(command) => command.run(out),
             Self::Report(command) => command.run(out),
             Self::Calibrate(command) => command.run(out),

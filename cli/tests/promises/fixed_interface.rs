@@ -83,7 +83,7 @@ fn a_parameter_set_by_flag_is_the_same_as_one_set_in_the_file() {
 #[test]
 fn budget_json_says_its_basis_and_a_miss_exits_1() {
     let desk = Desk::new();
-    let quick = "budget door.toml --set seconds=0.2 --set group.radius=0.5";
+    let quick = "budget door.toml --replays 2 --set seconds=0.2 --set group.radius=0.5";
     let answer = desk.json(&format!("{quick} --ms 1000 --device helio-p22"));
     let [low, agents, high] =
         ["agents_low", "agents", "agents_high"].map(|key| answer[key].as_u64().unwrap());
@@ -130,7 +130,7 @@ fn every_command_has_examples_and_completions() {
 #[test]
 fn off_a_terminal_there_is_no_colour_and_no_progress_bar() {
     let desk = Desk::new();
-    for words in ["run door.toml", "run twon", "sweep --scenario door.toml --seeds 1"] {
+    for words in ["run door.toml", "run twon", "sweep --scenario door.toml --seeds 1 --replays 2"] {
         let ran = desk.run(words);
         assert!(!(ran.out + &ran.err).contains(['\u{1b}', '\r']), "{words}");
     }

@@ -5,7 +5,8 @@ use serde_json::Value;
 use std::process::{Command, Stdio};
 use throng_reports::results::Results;
 
-const SWEEP: &str = "sweep --scenario door.toml --agents 4,8,12 --avoidance force,none --seeds 4";
+const SWEEP: &str =
+    "sweep --scenario door.toml --agents 4,8,12 --avoidance force,none --seeds 4 --replays 2";
 
 /// Each trial's combination, seed and state hash, in a fixed order.
 fn trials(desk: &Desk, folder: &str) -> Vec<String> {
@@ -152,7 +153,7 @@ fn a_phones_calibration_merges_with_the_hosts_results_as_a_device() {
     let desk = Desk::new();
     desk.done("calibrate --name Pocket --soak 0.002 --out phone");
     edited(&desk, "phone", "phone", |record| record["machine"]["arch"] = "another".into());
-    desk.done("sweep --scenario door.toml --seeds 1 --device helio-p22 --out host");
+    desk.done("sweep --scenario door.toml --seeds 1 --replays 2 --device helio-p22 --out host");
     desk.done("report host phone --out both");
     let devices = Results::read(&desk.path("both")).unwrap().devices;
     let mut names: Vec<&str> = devices.iter().map(|device| &*device.name).collect();

@@ -147,8 +147,8 @@ fn stand_ins_do_what_the_file_says_and_every_command_notes_them() {
         "run game.toml --seconds 10 --save half",
         "run --resume half --seconds 11",
         "explain game.toml --agent 0",
-        "budget game.toml --ms 0.00001 --warm-up 1 --seconds 1",
-        "sweep --scenario game.toml --agents 10 --seeds 1 --out swept",
+        "budget game.toml --ms 0.00001 --replays 1 --warm-up 1 --seconds 1",
+        "sweep --scenario game.toml --agents 10 --seeds 1 --replays 1 --out swept",
     ] {
         let told = desk.run(words).err;
         let kinds = ["action `animated`", "sensor `ears`", "sensor `sky`", "target `cover`"];

@@ -33,7 +33,11 @@ fn a_crowd_too_large_for_memory_is_refused_with_both_figures() {
 #[test]
 fn a_sweep_records_a_crowd_that_is_too_large_and_goes_on() {
     let desk = Desk::new();
-    under(&desk, TWO_GB, "sweep --scenario town --agents 5000000,20 --seeds 2 --out swept");
+    under(
+        &desk,
+        TWO_GB,
+        "sweep --scenario town --agents 5000000,20 --seeds 2 --replays 1 --out swept",
+    );
     let results = desk.read("swept/results.jsonl");
     let trials = |with: &str| results.lines().filter(|line| line.contains(with)).count();
     assert!(trials("of memory") >= 2 && trials("state_hash") >= 2, "{results}");

@@ -33,6 +33,14 @@ pub struct LookSettings {
     pub look_interval: Option<f32>,
 }
 
+impl LookSettings {
+    /// Ticks between an agent's looks.
+    #[doc(hidden)]
+    pub fn period(self, tick: &Tick) -> u32 {
+        self.look_interval.map_or(usual_period(tick), |seconds| tick.steps(seconds))
+    }
+}
+
 impl AvoidanceSettings {
     /// Refuses a value that is out of its range.
     #[doc(hidden)]
@@ -69,7 +77,7 @@ pub(super) struct Turns {
 
 impl Turns {
     pub(super) fn new(settings: LookSettings, tick: &Tick) -> Self {
-        let period = settings.look_interval.map_or(usual_period(tick), |it| tick.steps(it));
+        let period = settings.period(tick);
         let reciprocal = (u64::MAX / u64::from(period)).wrapping_add(1);
         Self { period, reciprocal, lead: (period - tick.index % period).into() }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Combination, Machine};
+use super::{Combination, Machine, Method, Replays, TickMs};
 
 /// Whether a figure was timed on the device that it describes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -28,6 +28,12 @@ pub struct Calibration {
     /// `[seconds since the start, workload milliseconds]` along a soak, to show throttling.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub soak: Vec<[f64; 2]>,
+    /// The median time of those runs, in milliseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_seen_ms: Option<f64>,
+    /// Whether other runs came close to the best, if that was looked at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settled: Option<bool>,
 }
 
 /// A device profile, and the factor that projects one host's times onto it.
@@ -87,4 +93,44 @@ pub struct BudgetAnswer {
     /// Reasons for doubt, such as a crowd that jams at that size.
     #[serde(default)]
     pub warnings: Vec<String>,
+    /// How ticks were timed.
+    #[serde(default)]
+    pub method: Method,
+    /// The simulated seconds that were timed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stretch: Option<Stretch>,
+    /// The most of that crowd who are present at once in those seconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agents_present: Option<u64>,
+    /// The crowd that fits with warm caches, on one seed, if the answer is for cold ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agents_warm: Option<u64>,
+    /// The run that the answer rests on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timed: Option<TimedCrowd>,
+}
+
+/// Some simulated seconds of a scenario.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stretch {
+    /// When it begins.
+    pub from_s: f64,
+    /// When it ends.
+    pub to_s: f64,
+    /// Why it was timed, such as "as asked" or "the busiest, after: alarm = 1".
+    pub reason: String,
+}
+
+/// A crowd near a budget's answer, and its times on the machine that ran it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TimedCrowd {
+    /// Its size.
+    pub agents: u64,
+    /// Each tick at its best.
+    pub tick_ms: TickMs,
+    /// The same with warm caches, if those are cold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warm_tick_ms: Option<TickMs>,
+    /// What lies behind them.
+    pub replays: Replays,
 }

@@ -159,6 +159,9 @@ pub struct Outcome {
     /// `overlap_share` in each tier; none where a tier was never sampled.
     #[serde(default)]
     pub overlap_share_by_tier: Tiers<Option<f64>>,
+    /// `overlap_share` within 10 m of a viewer; none if nobody was seen there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overlap_share_near_viewers: Option<f64>,
     /// Agents that waited over 120 s, signals and queues included.
     #[serde(default)]
     pub long_waits: u64,

@@ -10,7 +10,7 @@ mod ticks;
 mod timing;
 mod trial;
 
-pub use device::{Basis, BudgetAnswer, Calibration, Device};
+pub use device::{Basis, BudgetAnswer, Calibration, Device, Stretch, TimedCrowd};
 pub use file::{FILE_NAME, FORMAT, Record, Results, ResultsError, intact_length};
 pub use measurement::{
     Contest, LAYERS, Layers, Lod, Measurement, Memory, Outcome, TickMs, Tiers, Town, Wait,

@@ -60,6 +60,16 @@ impl Timeline {
 }
 
 impl Measurement {
+    /// Replaces every time with those of the same ticks, timed better.
+    pub fn retime(&mut self, ticks: &[TickSample], dt: f64) {
+        let Self { tick_ms, ns_per_agent_tick, layers, distribution, drift, .. } =
+            Self::from_ticks(ticks, dt);
+        (self.tick_ms, self.ns_per_agent_tick, self.layers) = (tick_ms, ns_per_agent_tick, layers);
+        (self.distribution, self.drift) = (distribution, drift);
+        let redrawn = |old: Timeline| Timeline::from_ticks(ticks, old.start_s, dt, old.marks);
+        self.timeline = self.timeline.take().map(redrawn);
+    }
+
     /// Fills in all that follows from ticks of `dt` simulated seconds: `ticks`, `tick_ms`,
     /// `ns_per_agent_tick`, `layers`, `seconds`, `agent_ticks`, `distribution` and `drift`.
     pub fn from_ticks(ticks: &[TickSample], dt: f64) -> Self {

@@ -45,10 +45,14 @@ pub struct Replays {
     pub count: u32,
     /// Whether more replays had stopped changing the median and the p99.
     pub settled: bool,
-    /// The share by which the median tick differs between two halves of the replays.
+    /// The share by which the median tick would be higher without each tick's best time.
     pub p50_doubt: f64,
     /// The same for the p99 tick.
     pub p99_doubt: f64,
     /// The ticks of a typical single replay, interruptions included.
     pub as_seen_ms: TickMs,
+    /// Nanoseconds for some fixed work, timed between the ticks in the same way. Where it differs
+    /// between two runs on one machine, the machine's speed did. It is 0 if it was not timed.
+    #[serde(default)]
+    pub yardstick_ns: f64,
 }

@@ -1,7 +1,7 @@
 //! The flags that define a sweep, or change one.
 
 use crate::arguments::parse_setting;
-use throng_benches::{Axis, BUILT_IN_SWEEPS, DeviceProfile, Sweep, Window};
+use throng_benches::{Axis, BUILT_IN_SWEEPS, DeviceProfile, Sweep, Window, parse_replays};
 use throng_layers::Problem;
 
 #[derive(clap::Args)]
@@ -34,6 +34,10 @@ pub(super) struct Axes {
     /// Vector instructions: auto, narrow or off
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     simd: Vec<String>,
+    /// `warm`, or `cold` to clear the caches before a tick as a game's frame does [default: warm,
+    /// but cold where devices are projected]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    cache: Vec<String>,
     /// Values of a scenario parameter, such as `lod.hysteresis=0,0.2`; may be repeated
     #[arg(long, value_name = "KEY=LIST", value_parser = parse_setting)]
     set: Vec<(String, String)>,
@@ -54,7 +58,10 @@ pub(super) struct Method {
     /// Simulated seconds to time [default: 20]
     #[arg(long)]
     seconds: Option<f64>,
-    /// Wall seconds after which a trial is given up [default: 600]
+    /// The most replays of those seconds [default: until the times settle]
+    #[arg(long, value_name = "N", value_parser = parse_replays)]
+    replays: Option<u32>,
+    /// Wall seconds after which a trial's first run is given up [default: 600]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<f64>,
     /// Also run one combination against itself, to show the noise
@@ -81,6 +88,7 @@ pub(super) fn define(source: Option<&str>, axes: Axes, method: Method) -> Result
         (Axis::Lod, axes.lod),
         (Axis::Threads, axes.threads),
         (Axis::Simd, axes.simd),
+        (Axis::Cache, axes.cache),
     ];
     lists.retain(|(_, values)| !values.is_empty());
     let mut sweep = match source {
@@ -107,6 +115,7 @@ impl Method {
         sweep.seeds = self.seeds.unwrap_or(sweep.seeds);
         sweep.first_seed = self.seed.unwrap_or(sweep.first_seed);
         sweep.time_limit_s = self.time_limit.unwrap_or(sweep.time_limit_s);
+        sweep.replays = self.replays.or(sweep.replays);
         sweep.control |= self.control;
         sweep.set_window(Window::new(self.warm_up, self.seconds));
         if !self.ms.is_empty() {

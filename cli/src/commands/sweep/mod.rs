@@ -94,6 +94,9 @@ fn show(bar: &terminal::Share, event: SweepEvent<'_>) {
         SweepEvent::Measuring { combination, share_done, .. } => {
             bar.show(share_done, words::combination(combination));
         }
+        SweepEvent::Replaying { share_done, .. } => {
+            bar.show(share_done, "replaying the timed ticks".to_owned());
+        }
         SweepEvent::Recorded(trial) => {
             let ending = match &trial.status {
                 Status::Failed { reason } => format!("failed: {reason}"),
@@ -141,10 +144,6 @@ fn parse_shard(text: &str) -> Result<Shard, Problem> {
 
 /// This command, quoted for a POSIX shell.
 fn command_line() -> String {
-    let plain = |c: char| c.is_alphanumeric() || "-_./,=:+@%".contains(c);
-    let quoted = std::env::args_os().skip(1).map(|word| match word.to_string_lossy() {
-        word if !word.is_empty() && word.chars().all(plain) => format!(" {word}"),
-        word => format!(" '{}'", word.replace('\'', r"'\''")),
-    });
-    format!("throng{}", quoted.collect::<String>())
+    let words = std::env::args_os().skip(1).map(|word| words::quoted(&word.to_string_lossy()));
+    std::iter::once("throng".to_owned()).chain(words).collect::<Vec<_>>().join(" ")
 }
