@@ -39,7 +39,18 @@ struct Backward {
 struct Frontier {
     nodes: Vec<Node>,
     open: BinaryHeap<Reverse<(u32, u32)>>,
-    closed: [bool; 256],
+    /// By action.
+    visits: Vec<Visit>,
+}
+
+/// What one search knows of an action. Many chains may lead to it, and only the cheapest is followed.
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    /// Its estimate and whether it can run now, once worked out. Neither depends on the chain.
+    outlook: Option<(Option<u32>, bool)>,
+    /// The least total with which it has been opened.
+    least: Option<u32>,
+    closed: bool,
 }
 
 pub(super) fn compile(setup: &PlannerSetup<'_>) -> Result<Box<dyn Planner>, Problem> {
@@ -56,7 +67,9 @@ pub(super) fn compile(setup: &PlannerSetup<'_>) -> Result<Box<dyn Planner>, Prob
     };
     let most = graphs.iter().map(edges).max().unwrap_or_default();
     let (nodes, open) = (Vec::with_capacity(most), BinaryHeap::with_capacity(most));
-    Ok(Box::new(Backward { graphs, frontier: Frontier { nodes, open, closed: [false; 256] } }))
+    let actions = graphs.iter().map(|graph| graph.actions.len()).max().unwrap_or_default();
+    let visits = vec![Visit::default(); actions];
+    Ok(Box::new(Backward { graphs, frontier: Frontier { nodes, open, visits } }))
 }
 
 /// A provider that works against another of `conditions` is left out, unless there is no other:
@@ -115,14 +128,15 @@ impl Resolve<'_> {
     }
 
     /// The node for doing `action` before `later`, and its estimated total.
-    fn before(&self, later: &Node, action: usize) -> Option<(Node, u32)> {
+    fn before(&self, later: &Node, action: usize, visit: &mut Visit) -> Option<(Node, u32)> {
         let links = &self.graph.actions[action];
         let (site, leg) = self.query.travel(later.site, self.repertoire.targets[action])?;
         let leg = if later.site == 0 { 0 } else { leg };
         let cost = later.cost.saturating_add(self.repertoire.operators[action].cost + leg);
         let (_, approach) = self.query.travel(0, site.checked_sub(1))?;
-        let total = cost.saturating_add(approach).saturating_add(self.estimate(links)?);
-        let runnable = self.unmet(links).next().is_none();
+        let outlook = || (self.estimate(links), self.unmet(links).next().is_none());
+        let (estimate, runnable) = *visit.outlook.get_or_insert_with(outlook);
+        let total = cost.saturating_add(approach).saturating_add(estimate?);
         Some((Node { cost, action: action as u8, site, runnable, ..*later }, total))
     }
 }
@@ -130,9 +144,12 @@ impl Resolve<'_> {
 impl Frontier {
     fn expand(&mut self, resolve: &Resolve<'_>, links: &[Link], from: Node, index: Option<u32>) {
         for action in resolve.unmet(links).flat_map(|link| resolve.providers(link)) {
-            if !self.closed[action]
-                && let Some((node, total)) = resolve.before(&from, action)
+            let visit = &mut self.visits[action];
+            if !visit.closed
+                && let Some((node, total)) = resolve.before(&from, action, visit)
+                && visit.least.is_none_or(|least| total < least)
             {
+                visit.least = Some(total);
                 self.open.push(Reverse((total, self.nodes.len() as u32)));
                 self.nodes.push(Node { parent: index, ..node });
             }
@@ -142,7 +159,7 @@ impl Frontier {
     fn answer(&mut self, resolve: &Resolve<'_>) -> Answer {
         self.nodes.clear();
         self.open.clear();
-        self.closed.fill(false);
+        self.visits.fill(Visit::default());
         let mut expansions = 0;
         for (goal, aim) in resolve.repertoire.aims(resolve.query.goals) {
             let links = &resolve.graph.goals[usize::from(goal)];
@@ -165,7 +182,7 @@ impl Frontier {
                 };
             }
             let action = usize::from(node.action);
-            if !std::mem::replace(&mut self.closed[action], true) {
+            if !std::mem::replace(&mut self.visits[action].closed, true) {
                 expansions += 1;
                 self.expand(resolve, &resolve.graph.actions[action], node, Some(index));
             }

@@ -33,7 +33,7 @@ impl Scripted {
     ) -> Option<Answer> {
         let values = &mut self.values;
         values.copy_from_slice(&query.values);
-        let rest = (0..=u16::MAX).zip(&aim.script).skip(start.step().into());
+        let rest = aim.script.iter().enumerate().skip(start.step().into());
         let mut steps = rest.filter(|&(_, &action)| {
             let operator = &repertoire.operators[usize::from(action)];
             let holds = |condition: &Condition| condition.holds(|key| values[usize::from(key)]);
@@ -53,7 +53,8 @@ impl Scripted {
             changes || !aim.actions.contains(&action)
         });
         let plan = Plan::new(start.goal, steps.by_ref().take(Plan::LONGEST).map(|(_, &it)| it));
-        let bookmark = steps.next().map_or(Bookmark::TOP, |(at, _)| Bookmark::new(start.goal, at));
+        let cut = steps.next().and_then(|(at, _)| u16::try_from(at).ok());
+        let bookmark = cut.map_or(Bookmark::TOP, |at| Bookmark::new(start.goal, at));
         plan.first().map(|_| Answer { plan, bookmark, ..Answer::default() })
     }
 }
