@@ -38,7 +38,7 @@ fn a_selector_is_quoted_in_full_and_in_play_and_one_with_no_figure_in_play_alone
     let finding = written.finding("Selector");
     for words in [
         "A full evaluation takes 80.0 ns with bt and 20.0 ns with utility.",
-        "only 2.0% of decisions",
+        "In play, 2.0% of decisions",
         "15.0 ns with utility and 5.00 ns with mine",
     ] {
         assert!(finding.contains(words), "{finding}");
@@ -52,6 +52,20 @@ fn a_planner_is_quoted_by_the_search_and_by_the_goal() {
     let words = "One search takes 200 ns with backward and 1.60 µs with astar. For each goal \
                  reached, that comes to 800 ns with backward and 1.60 µs with astar.";
     assert!(finding.contains(words), "{finding}");
+}
+
+#[test]
+fn a_cache_hit_is_told_from_a_search_and_is_not_free() {
+    let written = report(&["", "planner=astar"], |what, run| {
+        plant_searches(what, run);
+        run.contest.as_mut().unwrap().cache_hit_ns = Some(30.0);
+        run.work.insert("plan_cache_hits".into(), run.work["plans"] / 2);
+    });
+    let finding = written.finding("Planner");
+    for words in ["answers 50% of plans, in 30.0 ns", "520 ns with backward and 830 ns with astar"]
+    {
+        assert!(finding.contains(words), "{finding}");
+    }
 }
 
 #[test]

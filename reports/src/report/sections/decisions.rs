@@ -19,6 +19,10 @@ pub(super) fn search_ns(run: &Measurement) -> Option<f64> {
     run.contest?.search_ns
 }
 
+pub(super) fn cache_hit_ns(run: &Measurement) -> Option<f64> {
+    run.contest?.cache_hit_ns
+}
+
 /// Plans that no cache answered.
 fn searches(run: &Measurement) -> Option<f64> {
     Some(metrics::work(run, "plans")? - metrics::work(run, "plan_cache_hits")?)
@@ -29,8 +33,11 @@ pub(super) fn searches_per_goal(run: &Measurement) -> Option<f64> {
 }
 
 /// The figure to choose a planner by: one that finds only the next action searches more often.
+/// Looking in the cache, if there is one, is part of it.
 pub(super) fn search_ns_per_goal(run: &Measurement) -> Option<f64> {
-    Some(search_ns(run)? * searches_per_goal(run)?).filter(|&ns| ns > 0.0)
+    let looking = cache_hit_ns(run).unwrap_or(0.0) * metrics::work(run, "plans")?;
+    let all = search_ns(run)? * searches(run)? + looking;
+    per(all, run.outcome.goals_completed as f64).filter(|&ns| ns > 0.0)
 }
 
 /// The share of plans for which the search gave up, if any did.
@@ -69,14 +76,18 @@ pub(super) fn on_evaluations(rivals: &[&Point]) -> Option<String> {
     let in_play = each(rivals, &Axis::Selector, metrics::ns_per_decision)?;
     let share = span(rivals.iter().filter_map(|point| point.mean(evaluated)))?;
     Some(format!(
-        "A full evaluation takes {in_full}. In play only {share} of decisions need one, so the \
-         average decision takes {in_play}. "
+        "A full evaluation takes {in_full}. In play, {share} of decisions get one and the rest are \
+         skipped; the average decision takes {in_play}. "
     ))
 }
 
 /// Sentences on the planners' searches, each ending in a space.
 pub(super) fn on_searches(rivals: &[&Point]) -> Option<String> {
     let mut text = format!("One search takes {}. ", each(rivals, &Axis::Planner, search_ns)?);
+    let hits = span(rivals.iter().filter_map(|point| point.mean(metrics::plan_cache_hits)));
+    if let Some((hits, times)) = hits.zip(each(rivals, &Axis::Planner, cache_hit_ns)) {
+        text += &format!("The cache answers {hits} of plans, in {times}. ");
+    }
     if let Some(per_goal) = each(rivals, &Axis::Planner, search_ns_per_goal) {
         text += &format!("For each goal reached, that comes to {per_goal}. ");
     }
