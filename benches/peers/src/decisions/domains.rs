@@ -1,5 +1,6 @@
 //! Planning problems over flags, in a form that every planner can be given.
 
+#[derive(Clone)]
 pub(super) struct Step {
     pub(super) name: &'static str,
     pub(super) cost: u32,
@@ -11,7 +12,7 @@ pub(super) struct Step {
 pub(super) struct Task {
     pub(super) name: &'static str,
     /// Each flag and its first value.
-    pub(super) flags: &'static [(&'static str, bool)],
+    pub(super) flags: Vec<(&'static str, bool)>,
     pub(super) steps: Vec<Step>,
     /// The flag to set.
     pub(super) goal: &'static str,
@@ -26,7 +27,7 @@ pub(super) fn apple() -> Task {
     ];
     Task {
         name: "apple",
-        flags: &[("apple", false), ("fed", false)],
+        flags: vec![("apple", false), ("fed", false)],
         steps,
         goal: "fed",
         best: (2, 2),
@@ -50,7 +51,7 @@ pub(super) fn crafting() -> Task {
         step("wash", 1, &[], &[("clean", true)]),
         step("nap", 1, &[], &[("rested", true)]),
     ];
-    let flags = &[
+    let flags = vec![
         ("anvil", true),
         ("axe", false),
         ("pick", false),
@@ -69,6 +70,17 @@ pub(super) fn crafting() -> Task {
 impl Task {
     pub(super) fn flag(&self, name: &str) -> usize {
         self.flags.iter().position(|(flag, _)| *flag == name).expect("the flag is declared")
+    }
+
+    /// The task with these steps alone, and only the flags that they touch.
+    pub(super) fn keeping(&self, steps: impl Iterator<Item = usize>) -> Self {
+        let steps: Vec<Step> = steps.map(|step| self.steps[step].clone()).collect();
+        let touches = |step: &Step, flag| {
+            step.needs.contains(&flag) || step.sets.iter().any(|&(set, _)| set == flag)
+        };
+        let mut flags = self.flags.clone();
+        flags.retain(|&(flag, _)| steps.iter().any(|step| touches(step, flag)));
+        Self { flags, steps, ..*self }
     }
 
     /// Carries a plan out, and panics unless it is a best one.

@@ -9,8 +9,12 @@ use crate::contest::Contest;
 
 pub(crate) fn contests() -> Vec<Contest> {
     vec![
-        tree::contest(),
-        planners::contest(domains::apple(), 10.0),
-        planners::contest(domains::crafting(), 100.0),
+        tree::both_skip(),
+        tree::neither_skips(),
+        tree::as_shipped(),
+        // Both of the apple's actions bear on its goal, so there is nothing to prune.
+        planners::pruned(domains::apple(), Some(10.0)),
+        planners::pruned(domains::crafting(), None),
+        planners::unpruned(domains::crafting(), 100.0),
     ]
 }

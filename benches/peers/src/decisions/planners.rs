@@ -6,21 +6,36 @@ use crate::replays::{Lap, time_step};
 use std::cell::RefCell;
 use std::hint::black_box;
 use std::rc::Rc;
+use throng_layers::goap::astar::{Domain, Search};
 
 /// Batches of plans in a lap.
 const BATCHES: usize = 10;
 /// The least nanoseconds in a batch.
 const BATCH: f64 = 1e6;
 
-pub(super) fn contest(task: Task, floor: f64) -> Contest {
-    let (steps, flags, length) = (task.steps.len(), task.flags.len(), task.best.1);
-    let summary = format!(
-        "{steps} actions over {flags} flags, a best plan of {length}, no cache; time per plan"
-    );
-    let name = format!("plan-{}", task.name);
+/// The equal race: the peers get only the actions and flags that our compiler keeps.
+pub(super) fn pruned(task: Task, floor: Option<f64>) -> Contest {
+    let theirs = task.keeping(domain(&task).operators());
+    let terms =
+        format!("every side searches only the {} that bear on the goal", theirs.steps.len());
+    contest(format!("plan-{}", task.name), &terms, [task, theirs], floor)
+}
+
+/// Each library as it comes. None of the peers prunes.
+pub(super) fn unpruned(task: Task, floor: f64) -> Contest {
+    let terms = "NOT EQUAL: we leave out those that cannot help, and the peers search them all";
+    let theirs = task.keeping(0..task.steps.len());
+    contest(format!("plan-{}-unpruned", task.name), terms, [task, theirs], Some(floor))
+}
+
+fn contest(name: String, terms: &str, [task, theirs]: [Task; 2], floor: Option<f64>) -> Contest {
+    let (steps, length) = (task.steps.len(), task.best.1);
+    let summary =
+        format!("a best plan of {length} from {steps} actions, no cache; {terms}; time per plan");
     let sides = move || {
-        let peers = [with_rust_goap(&task), with_dogoap(&task), with_goap(&task)];
-        std::iter::once(ours(&task)).chain(peers.map(|peer| peer.floor(floor))).collect()
+        let peers = [with_rust_goap(&theirs), with_dogoap(&theirs), with_goap(&theirs)];
+        let peers = peers.map(|peer| floor.into_iter().fold(peer, Side::floor));
+        std::iter::once(ours(&task)).chain(peers).collect()
     };
     Contest { name, summary, sides: Box::new(sides) }
 }
@@ -47,8 +62,7 @@ fn timed<R>(name: &str, task: &Task, answer: &[String], plan: impl FnMut() -> R 
     })
 }
 
-fn ours(task: &Task) -> Side {
-    use throng_layers::goap::astar::{Domain, Search};
+fn domain(task: &Task) -> Domain {
     use throng_layers::goap::{Comparison, Condition, Effect, Operation, Operator};
     let set = |flag: &&str| Condition::new(task.flag(flag) as u16, Comparison::AtLeast, 1);
     let effect = |&(flag, value): &(&str, bool)| Effect {
@@ -61,8 +75,11 @@ fn ours(task: &Task) -> Side {
         cost: step.cost,
     });
     let ranges = vec![[0, 1]; task.flags.len()];
-    let domain = Domain::new(&ranges, &operators.collect::<Vec<_>>(), &[set(&task.goal)])
-        .expect("it is valid");
+    Domain::new(&ranges, &operators.collect::<Vec<_>>(), &[set(&task.goal)]).expect("it is valid")
+}
+
+fn ours(task: &Task) -> Side {
+    let domain = domain(task);
     let start: Vec<i32> = task.flags.iter().map(|&(_, value)| value.into()).collect();
     let mut search = Search::new(10_000);
     search.run(&domain, &start).expect("there is a plan");

@@ -1,4 +1,4 @@
-//! A reactive fallback over four guarded goals and wandering: 15 nodes, 10,000 agents.
+//! A reactive fallback over four guarded goals and wandering, for 10,000 agents.
 //!
 //! Every side's goals are checked against plain `if`s, for every agent on every tick.
 
@@ -24,17 +24,61 @@ type Keys = [i32; KEYS.len()];
 /// Ticks every agent once, and writes its goal.
 type Ticker = Box<dyn FnMut(u32, &[Keys], &mut [Goals])>;
 
-pub(super) fn contest() -> Contest {
-    let sides = || {
+/// How the policy is written. Both libraries are quickest with the guards on the leaves.
+#[derive(Clone, Copy)]
+enum Shape {
+    /// 15 nodes: a sequence for each goal, with a node for each comparison.
+    Nested,
+    /// 6 nodes. Ours are `_while` conditions; bonsai-bt's are code, which its tree does not show.
+    Flat,
+}
+
+/// Whether a tick that would change nothing is left out.
+#[derive(Clone, Copy, PartialEq)]
+enum Ticks {
+    Skipped,
+    All,
+}
+
+fn contest(name: &str, terms: &str, sides: fn() -> Vec<Side>) -> Contest {
+    let summary =
+        format!("a reactive tree of 5 goals, 10,000 agents; {terms}; time per agent-tick");
+    Contest { name: name.into(), summary, sides: Box::new(sides) }
+}
+
+pub(super) fn both_skip() -> Contest {
+    let terms = "both skip ticks that would change nothing: we derive that test from the tree, and \
+                 bonsai-bt's is Rust written for this tree";
+    contest("tree", terms, || {
         vec![
-            side("throng bt", || ours(GoalStatus::Running)),
-            side("bonsai-bt", || bonsai(nested())).floor(10.0),
-            side("bonsai-bt, guards inside 5 leaves", || bonsai(flat())),
-            side("throng bt, every tick in full", || ours(GoalStatus::Completed)),
+            side("throng bt, guards on the leaves", || ours(Shape::Flat, Ticks::Skipped)),
+            side("bonsai-bt, guards in the leaves", || bonsai(Shape::Flat, Ticks::Skipped)),
+            side("throng bt, 15 nodes", || ours(Shape::Nested, Ticks::Skipped)),
+            side("bonsai-bt, 15 nodes", || bonsai(Shape::Nested, Ticks::Skipped)),
         ]
-    };
-    let summary = "a reactive tree of 15 nodes, 10,000 agents; time per agent-tick";
-    Contest { name: "tree".into(), summary: summary.into(), sides: Box::new(sides) }
+    })
+}
+
+pub(super) fn neither_skips() -> Contest {
+    contest("tree-full-walk", "both walk the tree on every tick", || {
+        vec![
+            side("throng bt, guards on the leaves", || ours(Shape::Flat, Ticks::All)),
+            side("bonsai-bt, guards in the leaves", || bonsai(Shape::Flat, Ticks::All)),
+            side("throng bt, 15 nodes", || ours(Shape::Nested, Ticks::All)),
+            side("bonsai-bt, 15 nodes", || bonsai(Shape::Nested, Ticks::All)),
+        ]
+    })
+}
+
+pub(super) fn as_shipped() -> Contest {
+    let terms = "NOT EQUAL: we skip ticks that would change nothing, and bonsai-bt alone does not";
+    contest("tree-as-shipped", terms, || {
+        vec![
+            side("throng bt, 15 nodes", || ours(Shape::Nested, Ticks::Skipped)),
+            side("bonsai-bt, guards in the leaves", || bonsai(Shape::Flat, Ticks::All)),
+            side("bonsai-bt, 15 nodes", || bonsai(Shape::Nested, Ticks::All)).floor(10.0),
+        ]
+    })
 }
 
 fn guard_holds(goal: usize, keys: &Keys) -> bool {
@@ -80,13 +124,19 @@ fn side(name: &str, build: fn() -> Ticker) -> Side {
     Side::new(name, move |seed| move || lap(seed))
 }
 
-fn xml() -> String {
+fn xml(shape: Shape) -> String {
     let branches = GUARDS.iter().zip(GOALS).map(|(guard, goal)| {
-        let test = |&(key, level): &(usize, i32)| {
-            format!("<ScriptCondition code='{} > {level}'/>", KEYS[key])
-        };
-        let tests: String = guard.iter().map(test).collect();
-        format!("<ReactiveSequence>{tests}<Pursue goal='{goal}'/></ReactiveSequence>")
+        let tests = guard.iter().map(|&(key, level)| format!("{} > {level}", KEYS[key]));
+        match shape {
+            Shape::Nested => {
+                let tests: String =
+                    tests.map(|it| format!("<ScriptCondition code='{it}'/>")).collect();
+                format!("<ReactiveSequence>{tests}<Pursue goal='{goal}'/></ReactiveSequence>")
+            }
+            Shape::Flat => {
+                format!("<Pursue goal='{goal}' _while='{}'/>", Vec::from_iter(tests).join(" and "))
+            }
+        }
     });
     let tree = format!(
         "<ReactiveFallback>{}<Pursue goal='wander'/></ReactiveFallback>",
@@ -95,10 +145,9 @@ fn xml() -> String {
     format!("<root BTCPP_format='4'><BehaviorTree ID='main'>{tree}</BehaviorTree></root>")
 }
 
-/// News of an ended goal makes the selector walk the tree even when no condition has changed.
 /// The bytes include the simulation's own list of due agents and their statuses: 5 each.
-fn ours(news: GoalStatus) -> Ticker {
-    let tree = read_tree(&TextFile::new("tree", xml()), None).expect("the tree is valid");
+fn ours(shape: Shape, ticks: Ticks) -> Ticker {
+    let tree = read_tree(&TextFile::new("tree", xml(shape)), None).expect("the tree is valid");
     let policy = Policy { bt: Some(tree), ..Policy::default() };
     let keys = KeyNames { agent: KEYS.map(String::from).into(), world: Vec::new() };
     let goals = GOALS.map(String::from);
@@ -112,13 +161,10 @@ fn ours(news: GoalStatus) -> Ticker {
     let (.., compile) = SELECTORS.iter().find(|(name, ..)| *name == "bt").expect("it is built in");
     let mut selector = compile(&setup).expect("the tree is valid");
     (0..AGENTS).rev().for_each(|slot| selector.reset(slot, 0));
-    assert_eq!(selector.outline(0).nodes.len(), 15);
+    assert_eq!(selector.outline(0).nodes.len(), if let Shape::Nested = shape { 15 } else { 6 });
     let due: Vec<u32> = (0..AGENTS as u32).collect();
-    let mut status = vec![news; AGENTS];
+    let mut status = vec![GoalStatus::Running; AGENTS];
     Box::new(move |index, keys, goals| {
-        if news != GoalStatus::Running {
-            status.fill(news);
-        }
         let facts = Facts { agents: keys.as_flattened(), stride: KEYS.len(), world: &[] };
         let batch = SelectBatch {
             due: &due,
@@ -128,7 +174,11 @@ fn ours(news: GoalStatus) -> Ticker {
             goals,
             __non_exhaustive: (),
         };
-        selector.select(&Tick { index, dt: DT, ..Tick::default() }, batch);
+        let tick = Tick { index, dt: DT, ..Tick::default() };
+        match ticks {
+            Ticks::Skipped => selector.select(&tick, batch),
+            Ticks::All => selector.select_in_full(&tick, batch),
+        }
     })
 }
 
@@ -139,7 +189,6 @@ enum Leaf {
     PursueIfGuarded(u8),
 }
 
-/// The same 15 nodes.
 fn nested() -> Behavior<Leaf> {
     let branches = (0..).zip(GUARDS).map(|(goal, guard)| {
         let tests = guard.iter().map(|&(key, level)| Action(Leaf::Above(key as u8, level)));
@@ -148,18 +197,36 @@ fn nested() -> Behavior<Leaf> {
     Select(branches.chain([Action(Leaf::Pursue(WANDER))]).collect()).memory(false)
 }
 
-/// bonsai-bt copies each nested composite on every tick. Moving the guards into code avoids that,
-/// at the price of a tree that no longer shows them.
+/// bonsai-bt copies each nested composite on every tick. Moving the guards into code avoids that.
 fn flat() -> Behavior<Leaf> {
     let leaves = (0..WANDER).map(Leaf::PursueIfGuarded).chain([Leaf::Pursue(WANDER)]);
     Select(leaves.map(Action).collect()).memory(false)
 }
 
-fn bonsai(behaviour: Behavior<Leaf>) -> Ticker {
+/// What our compiler derives for each leaf: the goal's guard holds, and no earlier one does. As in
+/// ours, every comparison is made, so that no branch depends on the goal.
+fn stands(goals: Goals, keys: &Keys) -> bool {
+    let holds = |guard: &[(usize, i32)]| {
+        guard.iter().fold(true, |all, &(key, level)| all & (keys[key] > level))
+    };
+    let open = GUARDS.iter().rfold(1_u32, |open, guard| 2 * open + u32::from(holds(guard)));
+    goals == Goals::one(open.trailing_zeros() as u8)
+}
+
+/// bonsai-bt leaves it to the game when to tick, and this tree has no memory or timer that would
+/// miss a tick. So it can be given our skip.
+fn bonsai(shape: Shape, ticks: Ticks) -> Ticker {
+    let behaviour = match shape {
+        Shape::Nested => nested(),
+        Shape::Flat => flat(),
+    };
     let mut trees: Vec<_> = (0..AGENTS).map(|_| BT::new(behaviour.clone(), ())).collect();
     Box::new(move |_, keys, goals| {
         let event: Event = UpdateArgs { dt: DT.into() }.into();
         for ((tree, keys), goals) in trees.iter_mut().zip(keys).zip(goals) {
+            if ticks == Ticks::Skipped && stands(*goals, keys) {
+                continue;
+            }
             tree.tick(&event, &mut |args, ()| match *args.action {
                 Leaf::Above(key, level) if keys[usize::from(key)] > level => {
                     (Status::Success, args.dt)

@@ -182,6 +182,11 @@ impl Domain {
         Ok(Self { words, fields, steps, read, bounds })
     }
 
+    /// The operators that bear on the goal, ascending. No search tries any other.
+    pub fn operators(&self) -> impl Iterator<Item = usize> {
+        self.steps.iter().map(|step| usize::from(step.operator))
+    }
+
     #[inline]
     pub(super) fn packed<const W: usize>(&self, values: &[i32]) -> [u64; W] {
         let mut state = [0; W];
