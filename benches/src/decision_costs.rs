@@ -5,6 +5,7 @@
 //! thread and with warm caches.
 
 use std::hint::black_box;
+use std::ops::Range;
 use std::time::Instant;
 use throng_layers::goap::Minds;
 use throng_reports::results::Measurement;
@@ -21,6 +22,9 @@ const MOST_TICKS: usize = 300;
 const MOST_EXPANSIONS: u64 = 1 << 13;
 /// Timings of each job, of which the best counts.
 const PASSES: usize = 3;
+/// Searches are timed in parts of about this many nanoseconds: too short to be interrupted on every
+/// pass, and long enough to hide the reading of the clock.
+const PART_NS: f64 = 50_000.0;
 
 /// Nanoseconds for one of each. There is none of what a scenario does not do.
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,7 +75,7 @@ fn time_plans(simulation: &mut Simulation) -> Option<[Option<f64>; 2]> {
     simulation.rehearse_planning(|minds| {
         let mut sample = minds.end_plan_sample(REQUESTS);
         let requests = Some(sample.requests()).filter(|&count| count > 0)?;
-        let search_ns = best_ns(requests, || minds.search(&mut sample));
+        let search_ns = best_ns_in_parts(requests, |part| minds.search(&mut sample, part));
         let cache_hit_ns = minds.look_up(&sample).map(|_| {
             best_ns(requests, || {
                 black_box(minds.look_up(black_box(&sample)));
@@ -83,10 +87,24 @@ fn time_plans(simulation: &mut Simulation) -> Option<[Option<f64>; 2]> {
 
 /// Nanoseconds for each of the `count` things that `job` does.
 fn best_ns(count: usize, mut job: impl FnMut()) -> f64 {
-    let pass = |_| {
-        let began = Instant::now();
-        job();
-        began.elapsed().as_nanos() as f64 / count as f64
-    };
-    (0..PASSES).map(pass).fold(f64::INFINITY, f64::min)
+    (0..PASSES).map(|_| elapsed_ns(&mut job)).fold(f64::INFINITY, f64::min) / count as f64
+}
+
+/// The same for a job that may be long, from the best time of each part.
+fn best_ns_in_parts(count: usize, mut job: impl FnMut(Range<usize>)) -> f64 {
+    let parts = (elapsed_ns(|| job(0..count)) / PART_NS) as usize;
+    let size = count.div_ceil(parts.max(1));
+    let mut bests = vec![f64::INFINITY; count.div_ceil(size)];
+    for _ in 0..PASSES {
+        for (best, start) in bests.iter_mut().zip((0..count).step_by(size)) {
+            *best = best.min(elapsed_ns(|| job(start..count.min(start + size))));
+        }
+    }
+    bests.iter().sum::<f64>() / count as f64
+}
+
+fn elapsed_ns(job: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    job();
+    began.elapsed().as_nanos() as f64
 }

@@ -5,6 +5,7 @@ use super::minds::{Minds, Scene};
 use super::plan::Desk;
 use super::planner::{Answer, Query};
 use crate::goal::Goals;
+use std::ops::Range;
 
 /// Requests that agents really made, and room for their answers.
 #[derive(Debug)]
@@ -34,10 +35,14 @@ impl Minds {
         PlanSample { answers: vec![Answer::default(); queries.len()], queries }
     }
 
-    /// Has the planner answer every request, with no cache.
-    pub fn search(&mut self, sample: &mut PlanSample) {
+    /// Has the planner answer a part of the sample, with no cache.
+    pub fn search(&mut self, sample: &mut PlanSample, part: Range<usize>) {
         let Desk { repertoires, clerks, .. } = &mut self.desk;
-        clerks[0].planner.plan(repertoires, &sample.queries, &mut sample.answers);
+        clerks[0].planner.plan(
+            repertoires,
+            &sample.queries[part.clone()],
+            &mut sample.answers[part],
+        );
     }
 
     /// Looks every request up in the cache, and counts those found. `None` if there is no cache.
