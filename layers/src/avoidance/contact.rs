@@ -96,3 +96,11 @@ pub(super) fn resolve(velocity: Vec2, overlap: Vec2, dt: f32) -> Motion {
     let shift = outward * (depth - braking * dt).min(PARTING_SPEED * dt);
     Motion { velocity: velocity + outward * braking + 0.0, shift }
 }
+
+/// [`resolve`] for a model whose velocity already parts an overlapping pair: the two together move
+/// nobody faster than the faster alone.
+pub(super) fn resolve_unhurried(velocity: Vec2, overlap: Vec2, dt: f32) -> Motion {
+    let longest = velocity.length().max(PARTING_SPEED) * dt;
+    let Motion { velocity, shift } = resolve(velocity, overlap, dt);
+    Motion { velocity, shift: (velocity * dt + shift).clamp_length_max(longest) - velocity * dt }
+}

@@ -16,7 +16,7 @@ use super::grid::Grid;
 use super::looks::Turns;
 use super::memory::Memory;
 use super::walls::Walls;
-use super::{AvoidBatch, Avoidance, AvoidanceSettings, LookSettings};
+use super::{AvoidBatch, Avoidance, AvoidanceSettings, LookSettings, contact};
 use crate::map::Map;
 use crate::{Archive, Problem, Simd, Tick};
 use fearless_simd::{Level, dispatch};
@@ -96,7 +96,7 @@ impl Avoidance for Force {
             self.memory.columns(motions),
             |chunk, columns| dispatch!(self.level, simd => step.accelerate(simd, chunk, columns)),
         );
-        looked + self.memory.collide(tick, &batch, &self.walls, motions)
+        looked + self.memory.collide(tick, &batch, &self.walls, contact::resolve, motions)
     }
 
     fn save(&self, archive: &mut Archive) {

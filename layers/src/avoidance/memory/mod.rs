@@ -3,7 +3,7 @@
 mod saved;
 
 use super::AvoidBatch;
-use super::contact::{self, Contacts, Disc};
+use super::contact::{Contacts, Disc};
 use super::walls::{Clearance, Walls};
 use crate::batch::{BLOCK, those};
 use crate::{Chunk, Motion, Tick};
@@ -70,16 +70,18 @@ impl Memory {
         (&mut self.decisions, &mut self.surroundings, &mut self.discs, motions)
     }
 
-    /// The second pass of a tick: contact with neighbours, then with walls. Returns the pairs examined.
+    /// The second pass of a tick: contact with neighbours, then with walls. `resolve` turns a
+    /// velocity, an overlap and the step into a motion. Returns the pairs examined.
     pub(super) fn collide(
         &self,
         tick: &Tick,
         batch: &AvoidBatch<'_>,
         walls: &Walls,
+        resolve: impl Fn(Vec2, Vec2, f32) -> Motion + Copy + Sync,
         motions: &mut [Motion],
     ) -> u64 {
         tick.sum(batch.awake, motions, |chunk, motions| {
-            self.collide_chunk(tick, batch, walls, chunk, motions)
+            self.collide_chunk(tick, batch, walls, resolve, chunk, motions)
         })
     }
 
@@ -90,6 +92,7 @@ impl Memory {
         tick: &Tick,
         batch: &AvoidBatch<'_>,
         walls: &Walls,
+        resolve: impl Fn(Vec2, Vec2, f32) -> Motion,
         chunk: Chunk<'_>,
         motions: &mut [Motion],
     ) -> u64 {
@@ -103,7 +106,7 @@ impl Memory {
                 let overlap = contacts.overlap(slot, discs, ids);
                 tests += u64::from(contacts.len);
                 if overlap != Vec2::ZERO {
-                    motions[local] = contact::resolve(motions[local].velocity, overlap, dt);
+                    motions[local] = resolve(motions[local].velocity, overlap, dt);
                 }
             }
             // A step shorter than the radius that ends a radius from every wall has crossed none.

@@ -67,7 +67,7 @@ impl HalfPlane {
             (normal, -closing.dot(normal))
         };
         // As in dodgy_2d, an agent that is on no collision course may use all the room to spare.
-        let change = if depth > 0.0 { depth * share } else { depth };
+        let change = if depth > 0.0 || !apart { depth * share } else { depth };
         Self { normal, least: velocity.dot(normal) + change }
     }
 }

@@ -9,7 +9,7 @@ mod look;
 mod nearest;
 mod program;
 
-use super::contact::Disc;
+use super::contact::{Disc, resolve_unhurried};
 use super::grid::Grid;
 use super::looks::Turns;
 use super::memory::Memory;
@@ -80,7 +80,7 @@ impl Avoidance for Orca {
             }
             tests
         });
-        looked + self.memory.collide(tick, &batch, &self.walls, motions)
+        looked + self.memory.collide(tick, &batch, &self.walls, resolve_unhurried, motions)
     }
 
     fn save(&self, archive: &mut Archive) {
