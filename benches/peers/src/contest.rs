@@ -48,6 +48,9 @@ pub(crate) struct Side {
     name: String,
     bound: Option<Bound>,
     statistic: Statistic,
+    most_seeds: u64,
+    /// Agents in a tick, if the time of a whole tick is to be shown.
+    agents: Option<u32>,
     prepare: Box<dyn FnMut(u64) -> Replay>,
 }
 
@@ -59,7 +62,14 @@ impl Side {
         mut prepare: impl FnMut(u64) -> R + 'static,
     ) -> Self {
         let prepare = Box::new(move |seed| Box::new(prepare(seed)) as Replay);
-        Self { name: name.into(), bound: None, statistic: mean, prepare }
+        Self {
+            name: name.into(),
+            bound: None,
+            statistic: mean,
+            most_seeds: u64::MAX,
+            agents: None,
+            prepare,
+        }
     }
 
     /// This side's time is `statistic` of its steps, in place of their mean.
@@ -67,9 +77,19 @@ impl Side {
         Self { statistic, ..self }
     }
 
-    /// We claim to be at least `times` as fast as this peer.
-    pub(crate) fn floor(self, times: f64) -> Self {
-        Self { bound: Some(Bound::Floor(times)), ..self }
+    /// This side takes too long to prepare more than once, so its contest has no intervals.
+    pub(crate) fn on_one_seed(self) -> Self {
+        Self { most_seeds: 1, ..self }
+    }
+
+    /// Its steps are ticks of this many agents: show the time of a whole one too.
+    pub(crate) fn with_tick_of(self, agents: u32) -> Self {
+        Self { agents: Some(agents), ..self }
+    }
+
+    /// We claim to be at least `times` as fast as this peer; `None` claims nothing.
+    pub(crate) fn floor(self, times: impl Into<Option<f64>>) -> Self {
+        Self { bound: times.into().map(Bound::Floor), ..self }
     }
 
     /// We claim that this side takes at most `times` as long as the first.
@@ -104,10 +124,10 @@ impl Contest {
             met &= holds;
             let ratio = ratio.map_or(String::new(), describe);
             let line = format!(
-                "{:width$} {time:>11.1} ns {:22} {ratio:22} {verdict:20} {}",
+                "{:width$} {time:>11.1} ns {:22} {ratio:24} {verdict:20} {}",
                 side.name,
                 format!("(as seen {seen:.1})"),
-                figures(own)
+                figures(own, side.agents.map(|agents| time * f64::from(agents) / 1e6))
             );
             writeln!(out, "  {}", line.trim_end())?;
         }
@@ -129,7 +149,7 @@ impl Contest {
 
 /// Each side's replays, seed by seed. A best falls with the number of tries, so all get as many.
 fn race(sides: &mut [Side], effort: Effort) -> Vec<Vec<Replays>> {
-    let seeds = 1..=effort.seeds;
+    let seeds = 1..=sides.iter().map(|side| side.most_seeds).fold(effort.seeds, u64::min);
     let mut laps: Vec<Vec<Replay>> =
         sides.iter_mut().map(|side| seeds.clone().map(&mut side.prepare).collect()).collect();
     let empty = |side: &Side| seeds.clone().map(|_| Replays::new(side.statistic)).collect();
@@ -176,16 +196,19 @@ fn describe(ratio: Estimate) -> String {
     format!("{:.decimals$}x{interval}", ratio.value)
 }
 
-fn figures(seeds: &[Replays]) -> String {
-    let shown = seeds[0].figures().iter().enumerate().map(|(index, (label, _))| {
-        let value = mean(&seeds.iter().map(|seed| seed.figures()[index].1).collect::<Vec<_>>());
-        let decimals = if value.fract() == 0.0 {
-            0
-        } else {
-            (2.0 - value.abs().log10().floor()).clamp(0.0, 6.0) as usize
-        };
-        format!("{label} {value:.decimals$}")
+fn figures(seeds: &[Replays], tick_ms: Option<f64>) -> String {
+    let means = seeds[0].figures().iter().enumerate().map(|(index, &(label, _))| {
+        (label, mean(&seeds.iter().map(|seed| seed.figures()[index].1).collect::<Vec<_>>()))
     });
+    let shown =
+        tick_ms.map(|ms| ("tick (ms)", ms)).into_iter().chain(means).map(|(label, value)| {
+            let decimals = if value.fract() == 0.0 {
+                0
+            } else {
+                (2.0 - value.abs().log10().floor()).clamp(0.0, 6.0) as usize
+            };
+            format!("{label} {value:.decimals$}")
+        });
     shown.collect::<Vec<_>>().join(", ")
 }
 

@@ -4,6 +4,7 @@
 mod contest;
 mod decisions;
 mod movement;
+mod remembered;
 mod replays;
 mod scaling;
 

@@ -4,6 +4,7 @@ use std::time::Instant;
 use throng_reports::statistics::quantile;
 
 /// One timed run of one side on one seed.
+#[derive(Clone)]
 pub(crate) struct Lap {
     /// Each tick's or batch's nanoseconds for a unit of the contest's work, in the order they ran.
     /// Keep a step to a few milliseconds where the work allows, so that some replay of it is undisturbed.
@@ -28,6 +29,10 @@ pub(crate) fn mean(steps: &[f64]) -> f64 {
 
 pub(crate) fn median(steps: &[f64]) -> f64 {
     quantile(steps, 0.5)
+}
+
+pub(crate) fn p99(steps: &[f64]) -> f64 {
+    quantile(steps, 0.99)
 }
 
 /// The runs of one lap, oldest first.

@@ -2,8 +2,9 @@
 //!
 //! It gets every advantage that leaves its answers alone: agents are copied into cell order so that
 //! neighbours are close in memory, they are lent and not cloned, and no list of ours is reallocated.
+//! Between its looks an agent keeps its velocity.
 
-use super::{Crowd, DT, Walker};
+use super::crowd::{Crowd, DT, Saved, Walker, copies};
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 use std::borrow::Cow;
 
@@ -13,7 +14,11 @@ const MOST_NEIGHBOURS: usize = 10;
 const OPTIONS: AvoidanceOptions =
     AvoidanceOptions { obstacle_margin: 0.0, time_horizon: 2.0, obstacle_time_horizon: 1.0 };
 
+#[derive(Clone)]
 pub(super) struct Dodgy {
+    /// Steps between an agent's looks, a power of two, and steps taken.
+    period: usize,
+    steps: usize,
     agents: Vec<Agent>,
     walkers: Vec<Walker>,
     corner: Vec2,
@@ -23,6 +28,8 @@ pub(super) struct Dodgy {
     /// The agents in cell order, and which each one is.
     sorted: Vec<Agent>,
     order: Vec<u32>,
+    /// Room for one agent's candidates.
+    keys: Vec<u64>,
 }
 
 fn theirs(vector: throng_layers::Vec2) -> Vec2 {
@@ -30,7 +37,7 @@ fn theirs(vector: throng_layers::Vec2) -> Vec2 {
 }
 
 impl Dodgy {
-    pub(super) fn new(walkers: &[Walker]) -> Self {
+    pub(super) fn new(walkers: &[Walker], period: usize) -> Self {
         let agent = |walker: &Walker| Agent {
             position: theirs(walker.position),
             velocity: Vec2::ZERO,
@@ -43,6 +50,9 @@ impl Dodgy {
         let side = ((far - corner).max_element() / RANGE) as usize + 2;
         let (starts, order) = (vec![0; side * side + 1], vec![0; agents.len()]);
         Self {
+            period,
+            steps: 0,
+            keys: vec![0; agents.len()],
             sorted: agents.clone(),
             agents,
             walkers: walkers.to_vec(),
@@ -102,20 +112,34 @@ impl Dodgy {
 impl Crowd for Dodgy {
     fn step(&mut self) {
         self.sort();
-        let (mut keys, mut neighbours) =
-            (vec![0; self.sorted.len()], Vec::with_capacity(MOST_NEIGHBOURS));
+        let mut keys = std::mem::take(&mut self.keys);
+        let mut neighbours = Vec::with_capacity(MOST_NEIGHBOURS);
+        let interval = self.period as f32 * DT;
         for (own, agent) in self.sorted.iter().enumerate() {
+            let index = self.order[own] as usize;
+            if (index ^ self.steps) & (self.period - 1) != 0 {
+                continue;
+            }
             let nearest = self.nearest(own, &mut keys).iter();
             neighbours.clear();
             neighbours.extend(nearest.map(|&key| Cow::Borrowed(&self.sorted[key as u32 as usize])));
-            let index = self.order[own] as usize;
             let Walker { goal, speed, .. } = self.walkers[index];
-            let preferred = ((theirs(goal) - agent.position) / DT).clamp_length_max(speed);
-            let velocity =
-                agent.compute_avoiding_velocity(&neighbours, &[], preferred, speed, DT, &OPTIONS);
-            self.agents[index].velocity = velocity;
-            self.agents[index].position += velocity * DT;
+            let preferred = ((theirs(goal) - agent.position) / interval).clamp_length_max(speed);
+            self.agents[index].velocity = agent.compute_avoiding_velocity(
+                &neighbours,
+                &[],
+                preferred,
+                speed,
+                interval,
+                &OPTIONS,
+            );
         }
+        self.agents.iter_mut().for_each(|agent| agent.position += agent.velocity * DT);
+        (self.keys, self.steps) = (keys, self.steps + 1);
+    }
+
+    fn save(&self) -> Saved {
+        copies(self)
     }
 
     fn positions(&self) -> Vec<throng_layers::Vec2> {

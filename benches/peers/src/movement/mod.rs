@@ -1,203 +1,134 @@
-//! The movement step on `crossing`: neighbour search, steering, avoidance and integration.
+//! The movement step: neighbour search, steering, avoidance and integration.
 //!
-//! Every side starts from the same scene and is judged by the same code. Ours is a whole
-//! [`Simulation::tick`], navigation and bookkeeping included, with the default parameters.
+//! Looking at neighbours is most of its cost, so a race is fair only if every side looks as often.
+//! Ours is always a whole simulation tick, navigation and bookkeeping included.
 
+mod crowd;
 mod dodgy;
 mod rustsim;
+mod sides;
 
 use crate::contest::{Contest, Side};
-use crate::replays::{Lap, time_step};
-use dodgy::Dodgy;
-use rustsim::Rustsim;
-use rustsim_crowd::social_force::{step_scratch, step_scratch_simd};
-use std::hint::black_box;
-use throng_benches::validate::Overlaps;
-use throng_datasets::LoadOptions;
-use throng_sim::{Config, Errand, Scenario, Simulation, Start, Vec2};
+use crate::replays::{Statistic, mean, p99};
+use sides::{AGENTS, Entry, Model, Rate, Scene};
 
-/// Seconds in a step.
-const DT: f32 = 1.0 / 30.0;
-const AGENTS: u32 = 10_000;
-/// Steps.
-const WARM_UP: usize = 60;
-const TIMED: usize = 100;
-/// Steps before the town is timed: routes are found, and queues have formed at the signals.
-const TOWN_WARM_UP: usize = 900;
-/// Steps between samples of overlap, which are taken with the clock stopped.
-const SAMPLE_PERIOD: usize = 10;
+/// Steps timed: four looks each, in a crowd whose steps are all alike.
+const LAP: usize = 16;
+/// In a town, whose agents decide and search on some ticks only.
+const TOWN_LAP: usize = 60;
+const FORCE: Model = Model::Throng { navigation: "lanes", avoidance: "force" };
+const ORCA: Model = Model::Throng { navigation: "lanes", avoidance: "orca" };
 
-/// One agent of the scene, in metres and metres per second.
-#[derive(Clone, Copy)]
-struct Walker {
-    position: Vec2,
-    goal: Vec2,
-    radius: f32,
-    speed: f32,
+/// How often we look, and how often the peers do.
+#[derive(Clone, Copy, PartialEq)]
+enum Race {
+    SameRate,
+    EveryStep,
+    Unequal,
 }
 
-trait Crowd {
-    fn step(&mut self);
-    /// In the order of the scene's walkers.
-    fn positions(&self) -> Vec<Vec2>;
-}
-
-impl Crowd for Simulation {
-    fn step(&mut self) {
-        self.tick();
-    }
-
-    fn positions(&self) -> Vec<Vec2> {
-        self.agents().map(|agent| agent.position).collect()
-    }
-}
-
-/// The physical limit: each position and velocity is read and written, and nobody avoids anything.
-struct PlainPass(Vec<[Vec2; 2]>);
-
-impl PlainPass {
-    fn new(walkers: &[Walker]) -> Self {
-        let heading = |walker: &Walker| (walker.goal - walker.position).normalize_or_zero();
-        Self(
-            walkers
-                .iter()
-                .map(|walker| [walker.position, heading(walker) * walker.speed])
-                .collect(),
-        )
-    }
-}
-
-impl Crowd for PlainPass {
-    fn step(&mut self) {
-        let kept = black_box(1.0);
-        for [position, velocity] in &mut self.0 {
-            *velocity *= kept;
-            *position += *velocity * DT;
+impl Race {
+    /// Ours, then the peers'.
+    fn rates(self) -> [Rate; 2] {
+        match self {
+            Self::SameRate => [Rate::Staggered; 2],
+            Self::EveryStep => [Rate::EveryStep; 2],
+            Self::Unequal => [Rate::Staggered, Rate::EveryStep],
         }
     }
 
-    fn positions(&self) -> Vec<Vec2> {
-        self.0.iter().map(|&[position, _]| position).collect()
-    }
-}
-
-fn load(name: &str, seed: u64, density: Option<f32>) -> Scenario {
-    let mut options = LoadOptions::default();
-    (options.agents, options.seed) = (Some(AGENTS), seed);
-    options.overrides.extend(density.map(|density| ("density".into(), density.to_string())));
-    let scenario = throng_datasets::load(name, &options).expect("a built-in scenario loads");
-    assert_eq!(scenario.dt, DT, "every side takes the same step");
-    scenario
-}
-
-fn simulate(scenario: &Scenario, seed: u64) -> Simulation {
-    let mut config = Config::default();
-    config.seed = seed;
-    Simulation::new(scenario, &config).expect("a built-in scenario starts")
-}
-
-fn walkers(scenario: &Scenario) -> Vec<Walker> {
-    let group = &scenario.groups[0];
-    let (Start::Positions(positions), Errand::Walk { targets, .. }) = (&group.start, &group.errand)
-    else {
-        unreachable!("`crossing` gives each agent a start and a goal")
-    };
-    let (radius, speed) = (group.radius, group.speed.mean);
-    positions
-        .iter()
-        .zip(targets)
-        .map(|(&position, &goal)| Walker { position, goal, radius, speed })
-        .collect()
-}
-
-/// Nanoseconds per agent-step over the timed steps, and the overlap in them.
-fn time(crowd: &mut impl Crowd, radius: f32) -> Lap {
-    let (mut steps, mut overlaps) = (Vec::new(), Overlaps::default());
-    for _ in 0..TIMED / SAMPLE_PERIOD {
-        for _ in 0..SAMPLE_PERIOD {
-            steps.push(time_step(AGENTS as usize, || black_box(&mut *crowd).step()));
-        }
-        overlaps.sample(crowd.positions(), radius);
-    }
-    Lap {
-        steps,
-        figures: vec![("overlap share", overlaps.share()), ("deepest (m)", overlaps.deepest())],
-    }
-}
-
-/// A side that runs `crossing` with the crowd that `make` builds.
-fn on_crossing<C: Crowd>(
-    name: &str,
-    density: f32,
-    make: impl Fn(&Scenario, &[Walker], u64) -> C + Copy + 'static,
-) -> Side {
-    let lap = move |seed| {
-        let scenario = load("crossing", seed, Some(density));
-        let walkers = walkers(&scenario);
-        let mut crowd = make(&scenario, &walkers, seed);
-        let distance_left = |crowd: &C| -> f64 {
-            let each = crowd.positions().into_iter().zip(&walkers);
-            each.map(|(position, walker)| f64::from(position.distance(walker.goal))).sum()
+    fn contest(
+        self,
+        name: &str,
+        work: &str,
+        sides: impl FnOnce() -> Vec<Side> + 'static,
+    ) -> Contest {
+        let (ending, terms) = match self {
+            Self::SameRate => (
+                "same-rate",
+                "Every side looks 7.5 times a second. Only Throng parts touching agents between looks",
+            ),
+            Self::EveryStep => ("every-step", "Every side looks on every step, 30 times a second"),
+            Self::Unequal => (
+                "unequal",
+                "NOT LIKE FOR LIKE: each as it comes, so Throng looks 7.5 times a second and the peers 30",
+            ),
         };
-        (0..WARM_UP).for_each(|_| crowd.step());
-        let before = distance_left(&crowd);
-        let mut lap = time(&mut crowd, walkers[0].radius);
-        let progress =
-            (before - distance_left(&crowd)) / f64::from(AGENTS as f32 * TIMED as f32 * DT);
-        lap.figures.insert(0, ("progress (m/s)", progress));
-        lap
-    };
-    Side::new(name, move |seed| move || lap(seed))
-}
-
-fn dodgy(name: &str, density: f32) -> Side {
-    on_crossing(name, density, |_, walkers, _| Dodgy::new(walkers))
-}
-
-fn crossing(density: f32, dodgy_floor: f64) -> Contest {
-    let rustsim = move |name, step| {
-        on_crossing(name, density, move |_, walkers, _| Rustsim::new(walkers, step))
-    };
-    let sides = move || {
-        vec![
-            on_crossing("throng", density, |scenario, _, seed| simulate(scenario, seed)),
-            dodgy("dodgy_2d over a grid", density).floor(dodgy_floor),
-            rustsim("rustsim-crowd, social force", step_scratch as rustsim::Step).floor(3.0),
-            rustsim("rustsim-crowd, social force, SIMD", step_scratch_simd).floor(3.0),
-            on_crossing("a plain read and write", density, |_, walkers, _| PlainPass::new(walkers)),
-        ]
-    };
-    Contest {
-        name: format!("crossing-{density}"),
-        summary: format!("the movement step, {AGENTS} agents at {density} /m², per agent-step"),
-        sides: Box::new(sides),
+        let summary = format!("{work}, per agent-step.\n  {terms}.");
+        Contest { name: format!("{name}-{ending}"), summary, sides: Box::new(sides) }
     }
 }
 
-fn town() -> Contest {
-    let ours = |seed| {
-        let scenario = load("town", seed, None);
-        let mut town = simulate(&scenario, seed);
-        (0..TOWN_WARM_UP).for_each(|_| town.tick());
-        let mut lap = time(&mut town, scenario.groups[0].radius);
-        let speeds = town.agents().map(|agent| f64::from(agent.velocity.length()));
-        lap.figures.insert(0, ("mean speed (m/s)", speeds.sum::<f64>() / f64::from(AGENTS)));
-        lap
+/// The floors, where we claim any, are against dodgy_2d and rustsim-crowd.
+fn crossing(race: Race, density: f32, [dodgy_floor, rustsim_floor]: [Option<f64>; 2]) -> Contest {
+    let [ours, theirs] = race.rates();
+    let side =
+        move |name, model, rate| Entry(model, Scene::Crossing(density), rate).side(name, LAP);
+    let work = format!("the movement step, {AGENTS} agents at {density} /m²");
+    race.contest(&format!("crossing-{density}"), &work, move || {
+        let rustsim = |name, simd| side(name, Model::Rustsim { simd }, theirs).floor(rustsim_floor);
+        let mut sides = vec![
+            side("throng", FORCE, ours),
+            side("dodgy_2d over a grid", Model::Dodgy, theirs).floor(dodgy_floor),
+        ];
+        if race == Race::SameRate {
+            sides.push(rustsim("rustsim-crowd in our loop, too stiff for this rate", false));
+        } else {
+            sides.push(rustsim("rustsim-crowd, social force", false));
+            sides.push(rustsim("rustsim-crowd, social force, SIMD", true));
+        }
+        if race != Race::Unequal {
+            sides.push(side("throng with orca", ORCA, ours));
+            sides.push(side("a plain read and write", Model::PlainPass, Rate::EveryStep));
+        }
+        sides
+    })
+}
+
+fn town(race: Race, floor: Option<f64>) -> Contest {
+    let ([ours, theirs], town) = (race.rates(), Scene::Town { agents: AGENTS, work_budgets: true });
+    let work = format!("our whole default stack against a movement step alone, {AGENTS} agents");
+    race.contest("town", &work, move || {
+        let dodgy = Entry(Model::Dodgy, Scene::Crossing(0.5), theirs);
+        vec![
+            Entry(FORCE, town, ours).side("throng on town", TOWN_LAP),
+            dodgy.side("dodgy_2d on crossing at 0.5 /m²", LAP).floor(floor),
+        ]
+    })
+}
+
+/// Under a work budget, a slow search would show up as waiting and not as time.
+fn lanes_and_navmesh(name: &str, tick: &str, statistic: Statistic, ticks: usize) -> Contest {
+    const CROWD: u32 = 4000;
+    let side = move |[navigation, avoidance]: [&'static str; 2]| {
+        let town = Scene::Town { agents: CROWD, work_budgets: false };
+        let entry = Entry(Model::Throng { navigation, avoidance }, town, Rate::Staggered);
+        let side = entry.side(&format!("{navigation} and {avoidance}"), ticks);
+        side.judged_by(statistic).with_tick_of(CROWD)
     };
+    let stacks = [["lanes", "force"], ["navmesh", "orca"], ["lanes", "orca"], ["navmesh", "force"]];
     Contest {
-        name: "town".into(),
+        name: name.into(),
         summary: format!(
-            "our whole default stack against a movement step alone, {AGENTS} agents, per agent-step"
+            "the {tick} tick of town, {CROWD} agents, per agent.\n  \
+             Every side looks 7.5 times a second, and the work budgets are off."
         ),
-        sides: Box::new(move || {
-            vec![
-                Side::new("throng on town", move |seed| move || ours(seed)),
-                dodgy("dodgy_2d on crossing at 0.5 /m²", 0.5).floor(3.0),
-            ]
-        }),
+        sides: Box::new(move || stacks.map(side).into()),
     }
 }
 
 pub(crate) fn contests() -> Vec<Contest> {
-    vec![crossing(0.5, 5.0), crossing(2.0, 4.0), town()]
+    vec![
+        crossing(Race::SameRate, 0.5, [Some(2.0), None]),
+        crossing(Race::SameRate, 2.0, [Some(2.0), None]),
+        town(Race::SameRate, None),
+        crossing(Race::EveryStep, 0.5, [None; 2]),
+        crossing(Race::EveryStep, 2.0, [None; 2]),
+        town(Race::EveryStep, None),
+        crossing(Race::Unequal, 0.5, [5.0, 3.0].map(Some)),
+        crossing(Race::Unequal, 2.0, [4.0, 3.0].map(Some)),
+        town(Race::Unequal, Some(3.0)),
+        lanes_and_navmesh("lanes-navmesh", "mean", mean, TOWN_LAP),
+        lanes_and_navmesh("lanes-navmesh-p99", "p99", p99, 200),
+    ]
 }
