@@ -2,6 +2,7 @@
 
 use crate::host::memory;
 use crate::meter::exact;
+use atomic_write_file::AtomicWriteFile;
 use crossbeam::channel::{Receiver, Sender, bounded};
 use glam::{DVec2, Vec2};
 use std::fs::File;
@@ -24,6 +25,8 @@ pub(crate) struct Trajectory {
     path: PathBuf,
     frames: Sender<Frame>,
     writer: JoinHandle<io::Result<()>>,
+    /// Takes an earlier trajectory's place once the run has ended. A pipe or a device has none.
+    draft: Option<AtomicWriteFile>,
 }
 
 impl Trajectory {
@@ -31,14 +34,14 @@ impl Trajectory {
         if holds_something_else(path) {
             return Err(at(path, "this is not a trajectory file, so it is left as it is".into()));
         }
-        let file = File::create(path).map_err(|error| unwritten(path, &error))?;
+        let (file, draft) = open(path).map_err(|error| unwritten(path, &error))?;
         let (frames, backlog) = bounded(BACKLOG);
         let (dt, origin) = (simulation.scenario().dt, DVec2::from(simulation.map().plan().origin));
         let writer = std::thread::spawn(move || {
             memory::ignore_this_thread();
             write(file, dt, origin, &backlog)
         });
-        Ok(Self { path: path.to_owned(), frames, writer })
+        Ok(Self { path: path.to_owned(), frames, writer, draft })
     }
 
     /// Returns false if the writer has stopped; [`Self::finish`] says why.
@@ -50,8 +53,22 @@ impl Trajectory {
     pub(crate) fn finish(self) -> Result<(), Problem> {
         drop(self.frames);
         let written = self.writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        written.map_err(|error| unwritten(&self.path, &error))
+        let kept = written.and_then(|()| self.draft.map_or(Ok(()), AtomicWriteFile::commit));
+        kept.map_err(|error| unwritten(&self.path, &error))
     }
+}
+
+/// The file to write to, and the draft that it is, if it is one.
+fn open(path: &Path) -> io::Result<(File, Option<AtomicWriteFile>)> {
+    if path.exists() {
+        // Opened even if it is to be replaced, so that a read-only file is refused.
+        let file = File::options().append(true).open(path)?;
+        if !path.is_file() {
+            return Ok((file, None));
+        }
+    }
+    let draft = AtomicWriteFile::open(path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
+    Ok((draft.as_file().try_clone()?, Some(draft)))
 }
 
 fn write(file: File, dt: f32, origin: DVec2, backlog: &Receiver<Frame>) -> io::Result<()> {

@@ -1,9 +1,9 @@
 //! The page's file: it holds an earlier replay or the whole new one, and never replaces another file.
 
+use atomic_write_file::AtomicWriteFile;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 use throng_layers::{Origin, Problem};
 use throng_reports::replay::OPENING;
 
@@ -21,25 +21,20 @@ impl PageFile {
 
     pub(super) fn write(&self, html: &str) -> Result<(), Problem> {
         let write = || {
-            let (mut draft, path) = self.draft()?;
+            let mut draft = self.draft()?;
             draft.write_all(html.as_bytes())?;
-            draft.as_file().sync_all()?;
-            draft.persist(path)?;
-            Ok(())
+            draft.commit()
         };
         write().map_err(|error| self.unwritten(&error))
     }
 
-    /// A new file beside the page, and the page's own path behind any link.
-    fn draft(&self) -> io::Result<(NamedTempFile, PathBuf)> {
+    /// A new file that will take the page's place, behind any link.
+    fn draft(&self) -> io::Result<AtomicWriteFile> {
         let path = self.named.canonicalize().or_else(|_| std::path::absolute(&self.named))?;
         if path.exists() && !is_replaceable(&path)? {
             return Err(io::Error::other("it exists and is not a replay; choose another name"));
         }
-        // Made in the usual way, since a temporary file is for its owner alone and a page is shared.
-        let folder = path.parent().unwrap_or(&path);
-        let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-        Ok((draft, path))
+        AtomicWriteFile::open(path)
     }
 
     fn unwritten(&self, error: &io::Error) -> Problem {

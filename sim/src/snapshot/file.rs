@@ -9,6 +9,7 @@
 //! | rest | the body, in postcard: the setting as a JSON string, then the named columns |
 
 use super::Snapshot;
+use atomic_write_file::AtomicWriteFile;
 use std::io::{Read, Write};
 use std::path::Path;
 use throng_layers::{Archive, Origin, Problem};
@@ -89,13 +90,10 @@ impl Snapshot {
     pub fn write(&self, path: &Path) -> Result<(), Problem> {
         Self::check_destination(path)?;
         let write = || -> std::io::Result<()> {
-            // A temporary file is private by default. This one gets the usual permissions.
-            let create = |path: &Path| std::fs::File::create_new(path);
-            let mut file = tempfile::Builder::new().make_in(folder(path), create)?;
-            file.write_all(&self.to_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(path)?;
-            Ok(())
+            let bytes = self.to_bytes();
+            let mut file = AtomicWriteFile::open(path)?;
+            file.write_all(&bytes)?;
+            file.commit()
         };
         write().map_err(|error| {
             Problem::new(format!("cannot write the snapshot: {error}")).at(&origin(path))
@@ -108,9 +106,11 @@ impl Snapshot {
         let mut start = Vec::new();
         let read = std::fs::File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
         let fault = if !folder(path).is_dir() {
-            "its folder does not exist"
+            "its folder does not exist".to_owned()
         } else if path.is_dir() || read.is_ok() && !start.is_empty() && !Self::recognises(&start) {
-            "it exists and is not a snapshot; choose another name"
+            "it exists and is not a snapshot; choose another name".to_owned()
+        } else if let Err(error) = AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard) {
+            error.to_string()
         } else {
             return Ok(());
         };
