@@ -1,5 +1,6 @@
 //! Reading a file from disk within a size limit, and decoding it as text.
 
+use encoding_rs::{Encoding, UTF_8};
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 use throng_layers::{Origin, Problem};
@@ -36,26 +37,18 @@ pub(super) fn too_large(most_mb: u64) -> Problem {
     Problem::new(format!("the file is larger than the limit of {most_mb} MB"))
 }
 
-/// UTF-8, or UTF-16 in either byte order. An error comes with its line, or 0.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String, (u32, &'static str)> {
-    const BINARY: &str = "this is not a text file";
-    let text = match bytes.as_slice() {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ if bytes.contains(&0) => return Err((0, BINARY)),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = good.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
-            (line, "this line is not UTF-8; save the file as UTF-8")
-        })?,
-    };
-    if text.contains('\0') { Err((0, BINARY)) } else { Ok(text) }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, (u32, &'static str)> {
-    const BROKEN: (u32, &str) = (0, "the file starts as UTF-16 but is cut off or damaged");
-    let (pairs, []) = bytes.as_chunks::<2>() else { return Err(BROKEN) };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<_, _>>()
-        .map_err(|_| BROKEN)
+/// UTF-8, or what a byte order mark says. An error comes with its line, or 0.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, (u32, &'static str)> {
+    let (text, encoding, damaged) = UTF_8.decode(bytes);
+    if text.contains('\0') {
+        Err((0, "this is not a text file, or is UTF-16 with no byte order mark; save it as UTF-8"))
+    } else if !damaged {
+        Ok(text.into_owned())
+    } else if encoding == UTF_8 {
+        let good = &bytes[..Encoding::utf8_valid_up_to(bytes)];
+        let line = good.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
+        Err((line, "this line is not UTF-8; save the file as UTF-8"))
+    } else {
+        Err((0, "the file starts as UTF-16 but is cut off or damaged"))
+    }
 }

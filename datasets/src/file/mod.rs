@@ -1,6 +1,7 @@
 //! What every reader shares: getting a file's contents, and saying where in it a fault is.
 
 mod bytes;
+mod folding;
 mod letter_case;
 mod overrides;
 mod text;

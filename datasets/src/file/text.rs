@@ -31,7 +31,7 @@ enum Home {
 }
 
 impl TextFile {
-    /// Reads UTF-8 or UTF-16 of up to 8 MB from disk.
+    /// Reads up to 8 MB from disk: UTF-8, or UTF-16 with a byte order mark.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Problem> {
         let path = path.as_ref();
         Self::from_disk(path, bytes::read(path, MOST_MB)?)
@@ -48,7 +48,7 @@ impl TextFile {
 
     /// Decodes bytes that are not on disk. Messages call them `name`.
     pub fn decode(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, Problem> {
-        match bytes::decode(bytes) {
+        match bytes::decode(&bytes) {
             Ok(text) => Ok(Self::new(name, text)),
             Err((line, cause)) => Err(Problem::new(cause).at(&Origin::new(name, line))),
         }

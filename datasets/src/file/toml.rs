@@ -1,15 +1,13 @@
 //! TOML into a type, as people write it.
 
-use super::letter_case::{self, is_header};
-use super::toml_errors::Unknown;
+use super::folding::Folding;
+use super::letter_case::join_alike;
 use super::{TextFile, overrides};
 use serde::de::DeserializeOwned;
 use throng_layers::Problem;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer};
+use toml::de::{DeTable, DeValue};
 
-/// Each word put right for its letter case costs another parse. This bounds them all, in bytes.
-const MOST_REPARSED: usize = 32 << 20;
 /// A parsed table takes about a kilobyte, however short its text.
 const MOST_KEYS: usize = 500_000;
 
@@ -17,7 +15,8 @@ impl TextFile {
     /// Reads the text as TOML. Give `T` and its parts `#[serde(deny_unknown_fields)]`, so that a
     /// misspelt key is refused; wrap a field in `toml::Spanned` to find its line later.
     ///
-    /// Keys and enum values may be in any letter case. NaN and infinity are always refused.
+    /// Keys and enum values may be in any letter case, so name them in lower case in `T`. NaN and
+    /// infinity are always refused.
     #[doc(hidden)]
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         self.toml_with(&[])
@@ -38,37 +37,20 @@ impl TextFile {
             let cause = format!("the file has more than the limit of {MOST_KEYS} keys and tables");
             return Err(Problem::new(cause).at(&self.whole()));
         }
-        let mut text = self.text().to_owned();
-        let mut reparsed = 0;
-        loop {
-            let mut table = DeTable::parse(&text).map_err(|error| self.explain_syntax(&error))?;
-            self.refuse_non_finite(table.get_ref())?;
-            table.get_mut().iter_mut().for_each(|(_, value)| make_whole(value, &text));
-            for (index, (key, value)) in overrides.iter().enumerate() {
-                overrides::apply(table.get_mut(), key, value, offset(index))
-                    .and_then(|()| self.refuse_non_finite(table.get_ref()))
-                    .map_err(|problem| blame(index, problem))?;
-            }
-            let error = match T::deserialize(Deserializer::from(table)) {
-                Ok(value) => return Ok(value),
-                Err(error) => error,
-            };
-            reparsed += text.len();
-            let corrected =
-                Unknown::parse(error.message()).zip(error.span()).and_then(|(it, span)| {
-                    let meant =
-                        it.known.into_iter().find(|known| known.eq_ignore_ascii_case(it.word))?;
-                    letter_case::corrected(&text, span, it.word, meant)
-                });
-            let Some(corrected) = corrected.filter(|_| reparsed <= MOST_REPARSED) else {
-                let problem = self.explain(&error);
-                let index = error.span().and_then(|span| span.start.checked_sub(offset(0)));
-                return Err(index
-                    .into_iter()
-                    .fold(problem, |problem, index| blame(index, problem)));
-            };
-            text = corrected;
+        let parsed = DeTable::parse(self.text()).map_err(|error| self.explain_syntax(error))?;
+        let (span, mut table) = (parsed.span(), parsed.into_inner());
+        self.refuse_non_finite(&table)?;
+        table.iter_mut().for_each(|(_, value)| make_whole(value, self.text()));
+        join_alike(&mut table).map_err(|fault| self.explain(fault))?;
+        for (index, (key, value)) in overrides.iter().enumerate() {
+            overrides::apply(&mut table, key, value, offset(index))
+                .and_then(|()| self.refuse_non_finite(&table))
+                .map_err(|problem| blame(index, problem))?;
         }
+        T::deserialize(Folding(Spanned::new(span, DeValue::Table(table)))).map_err(|fault| {
+            let index = fault.offset().and_then(|at| at.checked_sub(offset(0)));
+            index.into_iter().fold(self.explain(fault), |problem, index| blame(index, problem))
+        })
     }
 
     fn refuse_non_finite(&self, table: &DeTable<'_>) -> Result<(), Problem> {
@@ -97,6 +79,11 @@ fn most_keys(text: &str) -> usize {
     let openings =
         text.matches(['=', '{']).count() + text.lines().filter(|line| is_header(line)).count();
     openings + dotted.map(|word| word.matches('.').count()).sum::<usize>()
+}
+
+fn is_header(line: &str) -> bool {
+    let name = line.trim_start().strip_prefix('[').map(|rest| rest.trim_start_matches(['[', ' ']));
+    name.is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
 }
 
 /// A spreadsheet writes 8 as `8.0`. Whatever takes a decimal takes a whole number too.

@@ -1,12 +1,77 @@
 //! A TOML error in plain words, with its line and the word that was probably meant.
 
 use super::TextFile;
+use std::fmt;
+use std::ops::Range;
 use throng_layers::Problem;
+
+/// What is wrong with a TOML file, and where.
+#[derive(Debug)]
+pub(super) struct Fault {
+    cause: String,
+    span: Option<Range<usize>>,
+    /// The keys that lead to it, innermost first. `None` if the cause names the word at fault.
+    keys: Option<Vec<String>>,
+}
+
+impl Fault {
+    /// Places the fault, unless it already has a place.
+    pub(super) fn at(self, span: Range<usize>) -> Self {
+        Self { span: self.span.or(Some(span)), ..self }
+    }
+
+    pub(super) fn under(mut self, key: &str) -> Self {
+        self.keys.iter_mut().for_each(|keys| keys.push(key.to_owned()));
+        self
+    }
+
+    /// Where it starts in the text, if anywhere.
+    pub(super) fn offset(&self) -> Option<usize> {
+        self.span.as_ref().filter(|span| span.end > 0).map(|span| span.start)
+    }
+
+    fn unknown(what: &str, word: &str, known: &[&str]) -> Self {
+        let cause = Problem::unknown(what, word, known.iter().copied()).message;
+        Self { cause, span: None, keys: None }
+    }
+}
+
+impl serde::de::Error for Fault {
+    fn custom<T: fmt::Display>(cause: T) -> Self {
+        Self { cause: in_plain_words(cause.to_string()), span: None, keys: Some(Vec::new()) }
+    }
+
+    fn unknown_field(word: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("key", word, known)
+    }
+
+    fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("value", word, known)
+    }
+}
+
+impl From<toml::de::Error> for Fault {
+    fn from(error: toml::de::Error) -> Self {
+        Self { span: error.span(), ..serde::de::Error::custom(error.message()) }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let keys: Vec<&str> = self.keys.iter().flatten().rev().map(|key| &**key).collect();
+        if !keys.is_empty() {
+            write!(f, "`{}`: ", keys.join("."))?;
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for Fault {}
 
 impl TextFile {
     /// Text pasted from a web page or a word processor looks right and is not.
-    pub(super) fn explain_syntax(&self, error: &toml::de::Error) -> Problem {
-        let mut problem = self.explain(error);
+    pub(super) fn explain_syntax(&self, error: toml::de::Error) -> Problem {
+        let mut problem = self.explain(error.into());
         let line = self.text().lines().nth((problem.origin.line as usize).wrapping_sub(1));
         let line = line.unwrap_or_default();
         if line.contains(['\u{a0}', '\u{3000}']) {
@@ -19,37 +84,14 @@ impl TextFile {
         problem
     }
 
-    pub(super) fn explain(&self, error: &toml::de::Error) -> Problem {
-        let problem = match Unknown::parse(error.message()) {
-            Some(unknown) => Problem::unknown(unknown.what, unknown.word, unknown.known),
-            None => Problem::new(in_plain_words(error)),
-        };
-        match error.span() {
-            Some(span) if span.end > 0 => problem.at(&self.origin(span.start)),
-            _ => problem.at(&self.whole()),
-        }
+    pub(super) fn explain(&self, fault: Fault) -> Problem {
+        let origin = fault.offset().map_or_else(|| self.whole(), |offset| self.origin(offset));
+        Problem::new(fault.to_string()).at(&origin)
     }
 }
 
-/// Serde's complaint about a key or an enum value, taken apart.
-pub(super) struct Unknown<'a> {
-    what: &'static str,
-    pub(super) word: &'a str,
-    pub(super) known: Vec<&'a str>,
-}
-
-impl<'a> Unknown<'a> {
-    pub(super) fn parse(message: &'a str) -> Option<Self> {
-        let (what, rest) = [("key", "unknown field `"), ("value", "unknown variant `")]
-            .into_iter()
-            .find_map(|(what, opening)| Some((what, message.strip_prefix(opening)?)))?;
-        let (word, known) = rest.rsplit_once("`, expected ")?;
-        Some(Self { what, word, known: known.split('`').skip(1).step_by(2).collect() })
-    }
-}
-
-/// The message without Rust's type names, and with the key that it is about.
-fn in_plain_words(error: &toml::de::Error) -> String {
+/// The message without Rust's type names.
+fn in_plain_words(mut message: String) -> String {
     const WORDS: [(&str, &str); 13] = [
         ("missing field", "missing key"),
         ("invalid type: ", "found "),
@@ -65,16 +107,8 @@ fn in_plain_words(error: &toml::de::Error) -> String {
         ("expected u64", "expected a whole number, 0 or more"),
         ("expected i8", "expected a whole number from -128 to 127"),
     ];
-    let mut message = error.message().to_owned();
     if let Some((found, _)) = message.split_once("expected struct ") {
         message = format!("{found}expected a table");
     }
-    let message = WORDS.iter().fold(message, |message, (rust, plain)| message.replace(rust, plain));
-    // The error shows the path of keys only when it has no source text to quote.
-    let mut bare = error.clone();
-    bare.set_input(None);
-    match bare.to_string().lines().last().and_then(|line| line.strip_prefix("in `")) {
-        Some(keys) => format!("`{keys}: {message}"),
-        None => message,
-    }
+    WORDS.iter().fold(message, |message, (rust, plain)| message.replace(rust, plain))
 }

@@ -55,9 +55,8 @@ impl Format {
 
     /// What a file's first bytes say that it holds, whatever it is called.
     pub(crate) fn sniffed(bytes: &[u8]) -> Option<Self> {
-        // Dropping all but printable ASCII sees through a byte order mark and UTF-16.
-        let head = bytes.iter().take(2048).filter(|byte| byte.is_ascii_graphic());
-        let head: String = head.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+        let (head, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(2048)]);
+        let head = head.replace(|c: char| !c.is_ascii_graphic(), "").to_ascii_lowercase();
         let wkt = ["polygon", "multipolygon", "geometrycollection", "srid="];
         if osm::is_pbf(bytes) {
             Some(Self::OsmPbf)

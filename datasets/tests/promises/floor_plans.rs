@@ -30,12 +30,12 @@ fn every_spelling_of_a_plan_gives_the_same_ground() {
 }
 
 #[test]
-fn utf16_is_read_in_either_byte_order() {
-    for text in [format!("\u{feff}{HALL}"), HALL.to_owned()] {
-        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            let saved: Vec<u8> = text.encode_utf16().flat_map(bytes).collect();
-            assert_eq!(plan("hall", saved), plan("hall.wkt", HALL));
-        }
+fn utf16_is_read_in_either_byte_order_if_it_has_a_mark() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let saved: Vec<u8> = format!("\u{feff}{HALL}").encode_utf16().flat_map(bytes).collect();
+        assert_eq!(plan("hall", &saved), plan("hall.wkt", HALL));
+        assert_says(&map_refusal("hall", &saved[2..]), "UTF-16 with no byte order mark");
+        assert_says(&map_refusal("hall", &saved[..saved.len() - 1]), "cut off or damaged");
     }
 }
 
