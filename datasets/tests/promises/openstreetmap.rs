@@ -183,7 +183,7 @@ fn overpass_may_draw_a_multipolygons_members_inside_it() {
         format!("<member type='way' ref='{id}' role='{role}'>{points}</member>")
     });
     let text = format!(
-        "<osm><relation id='1'>{}<tag k='type' v='multipolygon'/><tag k='place' v='square'/></relation></osm>",
+        "<osm><relation id='1'>{}<tag k='type' v='multipolygon'/><tag k='highway' v='pedestrian'/></relation></osm>",
         members.collect::<String>()
     );
     // Eight ninths of a square 100 m a side.

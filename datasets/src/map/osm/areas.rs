@@ -1,8 +1,8 @@
 //! Squares, buildings and amenities, from nodes, closed ways and multipolygons.
 
-use super::connect::Square;
 use super::extract::{self, Extract, Relation, Tags};
-use super::meaning;
+use super::squares::Square;
+use super::{meaning, necks};
 use crate::map::Outline;
 use crate::map::frame::MOST_EXTENT;
 use crate::map::furnish::Landmark;
@@ -22,7 +22,8 @@ const MOST_WORK: usize = 30_000_000;
 /// A closed way or a multipolygon that means something here. Rings are indices of nodes.
 pub(super) struct Shape<'a> {
     tags: &'a Tags,
-    pub(super) is_square: bool,
+    /// Its lane tags, if it is walked over.
+    pub(super) floor: Option<u32>,
     pub(super) outers: Vec<Vec<u32>>,
     holes: Vec<Vec<u32>>,
 }
@@ -35,31 +36,46 @@ pub(super) fn shapes<'a>(
     let ring = |ids: &[i64]| ids.iter().map(|&id| extract.node(id)).collect::<Option<Vec<u32>>>();
     let rings = |ids: Vec<Vec<i64>>| ids.iter().map(|ids| ring(ids)).collect::<Option<Vec<_>>>();
     let (mut shapes, mut incomplete, mut work) = (Vec::new(), 0, 0);
-    let mut add = |tags, is_square, rings: Option<[Vec<Vec<u32>>; 2]>| match rings {
-        Some([outers, holes]) => shapes.push(Shape { tags, is_square, outers, holes }),
+    let mut add = |tags, floor, rings: Option<[Vec<Vec<u32>>; 2]>| match rings {
+        Some([outers, holes]) => shapes.push(Shape { tags, floor, outers, holes }),
         None => incomplete += 1,
     };
     for way in &extract.ways {
-        let is_square = meaning::is_square(&way.tags, false);
-        let closed = way.nodes.len() > 3 && way.nodes.first() == way.nodes.last();
-        if closed && (is_square || matters(&way.tags)) {
-            add(&way.tags, is_square, ring(&way.nodes[1..]).map(|ring| [vec![ring], Vec::new()]));
+        let floor = meaning::floor_tags(&way.tags, false);
+        if way.is_closed() && (floor.is_some() || matters(&way.tags)) {
+            add(&way.tags, floor, ring(&way.nodes[1..]).map(|ring| [vec![ring], Vec::new()]));
         }
     }
     for relation in &extract.relations {
-        let is_square = meaning::is_square(&relation.tags, true);
-        if is_square || matters(&relation.tags) {
+        let floor = meaning::floor_tags(&relation.tags, true);
+        if floor.is_some() || matters(&relation.tags) {
             let ways = relation.ways.iter().filter_map(|&(id, _)| extract.way(id));
             work += ways.map(|way| way.nodes.len()).sum::<usize>() * relation.ways.len().min(64);
             if work > MOST_WORK {
                 return Err(extract::too_large());
             }
             let [outers, holes] = [false, true].map(|hole| rings(chain(extract, relation, hole)?));
-            add(&relation.tags, is_square, outers.zip(holes).map(<[_; 2]>::from));
+            add(&relation.tags, floor, outers.zip(holes).map(<[_; 2]>::from));
         }
     }
     super::note(notes, "squares and buildings dropped, as parts of them are missing", incomplete);
+    note_unwalked(extract, notes);
     Ok(shapes)
+}
+
+/// Counts the areas that look like ground and are not. A closed `highway` is counted with the ways.
+fn note_unwalked(extract: &Extract, notes: &mut Vec<String>) {
+    let ways = extract.ways.iter().map(|way| &way.tags);
+    let relations = extract.relations.iter().map(|relation| &relation.tags);
+    let outlines = ways.chain(relations.clone());
+    let outlines =
+        outlines.filter(|tags| tags.get("place") == "square" && meaning::kind(tags).is_empty());
+    let what = "`place=square` outlines not walked over, as they have no `highway`";
+    super::note(notes, what, outlines.count());
+    let barred = relations.filter(|tags| {
+        !meaning::kind(tags).is_empty() && meaning::floor_tags(tags, true).is_none()
+    });
+    super::note(notes, "multipolygons dropped, as they are not for walkers", barred.count());
 }
 
 /// Joins a multipolygon's outer or inner ways end to end. `None` if one is missing or a ring is open.
@@ -104,19 +120,27 @@ pub(super) fn squares(
     let points = |ring: &Vec<u32>| -> Vec<DVec2> {
         ring.iter().map(|&node| nodes[node as usize].as_dvec2()).collect()
     };
-    let (mut squares, mut crossed) = (Vec::new(), 0);
-    for shape in shapes.iter().filter(|shape| shape.is_square) {
-        for outer in shape.outers.iter().map(points) {
-            let polygon = Polygon::new(line_string(&outer), Vec::new());
-            let within = |hole: &Vec<DVec2>| hole.iter().any(|&at| polygon.contains(&coord(at)));
-            let holes = shape.holes.iter().map(points).filter(within);
-            match Outline::new(std::iter::once(outer).chain(holes).collect()) {
-                Ok(outline) => squares.push(Square { outline, level: meaning::level(shape.tags) }),
+    let (mut squares, mut crossed, mut narrow) = (Vec::new(), 0, 0);
+    for (shape, tags) in shapes.iter().filter_map(|shape| Some((shape, shape.floor?))) {
+        for outer in &shape.outers {
+            let polygon = Polygon::new(line_string(&points(outer)), Vec::new());
+            let within =
+                |hole: &&Vec<u32>| points(hole).iter().any(|&at| polygon.contains(&coord(at)));
+            let rings: Vec<_> =
+                std::iter::once(outer).chain(shape.holes.iter().filter(within)).collect();
+            match Outline::new(rings.iter().copied().map(points).collect()) {
+                Ok(outline) => {
+                    let outline =
+                        necks::widened(&outline).inspect(|_| narrow += 1).unwrap_or(outline);
+                    let nodes = rings.into_iter().flatten().copied().collect();
+                    squares.push(Square::new(outline, nodes, meaning::level(shape.tags), tags));
+                }
                 Err(_) => crossed += 1,
             }
         }
     }
     super::note(notes, "squares dropped, as their outlines cross themselves", crossed);
+    super::note(notes, "squares widened where two people could not pass", narrow);
     squares
 }
 

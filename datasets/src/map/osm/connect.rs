@@ -1,68 +1,18 @@
 //! Making the network one connected whole: spare edges where needed, and no islands.
 
 use super::network::{Groups, Network};
-use crate::map::Outline;
-use geo::indexed::IntervalTreeMultiPolygon;
-use geo::{Area, Contains, Coord, MultiPolygon};
-use glam::{DVec2, Vec2};
-use rstar::primitives::{GeomWithData, Line};
-use rstar::{AABB, RTree};
+use super::squares::{Square, entrances};
+use geo::Area;
 
-/// Metres from a square's edge at which a node still joins it.
-const AT_EDGE: f32 = 0.1;
 /// Metres. A shorter dead end is what remains of a path that ran to the middle of a road.
 const SHORTEST_DEAD_END: f32 = 5.0;
-
-pub(super) struct Square {
-    pub(super) outline: Outline,
-    pub(super) level: i8,
-}
-
-/// Each node that lies on a square of its own level, with that square.
-pub(super) fn entrances(network: &Network, squares: &[Square]) -> Vec<(u32, u32)> {
-    if squares.is_empty() {
-        return Vec::new();
-    }
-    let mut ends: Vec<_> =
-        network.edges.iter().flat_map(|edge| edge.ends.map(|node| (node, edge.level))).collect();
-    ends.sort_unstable();
-    ends.dedup();
-    let ends = ends.into_iter().map(|end| GeomWithData::new(network.at(end.0).to_array(), end));
-    let ends = RTree::bulk_load(ends.collect());
-
-    let mut entrances = Vec::new();
-    for (square, index) in squares.iter().zip(0..) {
-        let sides = RTree::bulk_load(sides(&square.outline));
-        let inside = IntervalTreeMultiPolygon::new(&MultiPolygon(vec![square.outline.polygon()]));
-        let bounds = sides.root().envelope();
-        let [low, high] =
-            [Vec2::from(bounds.lower()) - AT_EDGE, Vec2::from(bounds.upper()) + AT_EDGE];
-        let around = AABB::from_corners(low.to_array(), high.to_array());
-        let on_it = ends.locate_in_envelope(&around).filter(|end| {
-            let [x, y] = end.geom().map(f64::from);
-            end.data.1 == square.level
-                && (inside.contains(&Coord { x, y })
-                    || sides
-                        .locate_within_distance(*end.geom(), AT_EDGE * AT_EDGE)
-                        .next()
-                        .is_some())
-        });
-        entrances.extend(on_it.map(|end| (end.data.0, index)));
-    }
-    entrances
-}
-
-fn sides(outline: &Outline) -> Vec<Line<[f32; 2]>> {
-    let side = |(a, b): (&DVec2, &DVec2)| Line::new(a.as_vec2().to_array(), b.as_vec2().to_array());
-    let rings = outline.rings.iter();
-    rings.flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)).map(side)).collect()
-}
 
 /// Keeps the spare edges that join what is otherwise apart, shortest first as in Kruskal's
 /// algorithm, then the largest connected part. Says what was dropped.
 pub(super) fn keep_largest_part(
     network: &mut Network,
     squares: &mut Vec<Square>,
+    merged: &mut Groups,
     notes: &mut Vec<String>,
 ) {
     let first_square = network.nodes.len() as u32;
@@ -70,6 +20,9 @@ pub(super) fn keep_largest_part(
     let mut parts = Groups::new(network.nodes.len() + squares.len());
     for &(node, square) in &entrances {
         parts.join([node, first_square + square]);
+    }
+    for square in 0..squares.len() as u32 {
+        parts.join([square, merged.of(square)].map(|square| first_square + square));
     }
     let mut edges = std::mem::take(&mut network.edges);
     edges.sort_by_cached_key(|edge| edge.spare.then(|| network.span(edge).length().to_bits()));

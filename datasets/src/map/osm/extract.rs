@@ -8,11 +8,13 @@ const MOST_PARTS: usize = 12_000_000;
 
 /// The keys that are kept.
 #[rustfmt::skip]
-const KEYS: [&str; 31] = [
-    "access", "amenity", "area", "bridge", "building", "crossing", "crossing:signals", "cycleway",
-    "est_width", "foot", "footway", "highway", "lanes", "layer", "level", "office", "oneway",
-    "path", "place", "shop", "sidewalk", "sidewalk:both", "sidewalk:both:width", "sidewalk:left",
-    "sidewalk:left:width", "sidewalk:right", "sidewalk:right:width", "sidewalk:width", "tunnel",
+const KEYS: [&str; 44] = [
+    "access", "amenity", "area", "barrier", "bridge", "building", "crossing", "crossing:signals",
+    "crossing_ref", "cycleway", "door", "entrance", "est_width", "foot", "footway", "highway",
+    "indoor", "lanes", "layer", "level", "location", "locked", "man_made", "motorroad", "office",
+    "oneway", "oneway:foot", "path", "place", "public_transport", "railway", "shop", "sidewalk",
+    "sidewalk:both", "sidewalk:both:width", "sidewalk:left", "sidewalk:left:width",
+    "sidewalk:right", "sidewalk:right:width", "sidewalk:width", "traffic_signals", "tunnel",
     "type", "width",
 ];
 
@@ -57,6 +59,12 @@ pub(super) struct Way {
     pub(super) id: i64,
     pub(super) nodes: Vec<i64>,
     pub(super) tags: Tags,
+}
+
+impl Way {
+    pub(super) fn is_closed(&self) -> bool {
+        self.nodes.len() > 3 && self.nodes.first() == self.nodes.last()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -126,8 +134,17 @@ impl Extract {
         self.nodes.binary_search_by_key(&id, |node| node.0).ok().map(|index| index as u32)
     }
 
+    /// The index of each node whose tags pass a test.
+    pub(super) fn nodes_that(&self, test: fn(&Tags) -> bool) -> impl Iterator<Item = u32> {
+        self.tagged_nodes
+            .iter()
+            .filter(move |node| test(&node.1))
+            .filter_map(|node| self.node(node.0))
+    }
+
+    /// None for a node that was made up, and so lies past the end of `nodes`.
     pub(super) fn node_tags(&self, node: u32) -> Option<&Tags> {
-        let id = self.nodes[node as usize].0;
+        let id = self.nodes.get(node as usize)?.0;
         let index = self.tagged_nodes.binary_search_by_key(&id, |node| node.0).ok()?;
         Some(&self.tagged_nodes[index].1)
     }

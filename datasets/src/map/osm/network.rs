@@ -24,6 +24,8 @@ impl Edge {
 pub(super) struct Network {
     pub(super) nodes: Vec<Vec2>,
     pub(super) edges: Vec<Edge>,
+    /// A node of the extract, and one at which its ways now end: itself, or a corner beside it.
+    pub(super) stand_ins: Vec<(u32, u32)>,
 }
 
 impl Network {
@@ -47,6 +49,7 @@ impl Network {
     /// Moves each edge's ends to other nodes, and drops the edges that this empties or doubles.
     pub(super) fn redirect(&mut self, mut to: impl FnMut(u32) -> u32) {
         self.edges.iter_mut().for_each(|edge| edge.ends = edge.ends.map(&mut to));
+        self.stand_ins.iter_mut().for_each(|(_, node)| *node = to(*node));
         self.edges.retain(|edge| edge.ends[0] != edge.ends[1]);
         let key = |&Edge { ends: [a, b], level, .. }: &Edge| (a.min(b), a.max(b), level);
         self.edges.sort_by_key(|edge| (key(edge), edge.spare, !edge.signalled));
@@ -71,8 +74,12 @@ impl Meetings {
         Self { starts, edges: pairs.into_iter().map(|(_, edge)| edge).collect() }
     }
 
+    /// No edges meet at a node that was added later.
     pub(super) fn at(&self, node: u32) -> &[u32] {
-        &self.edges[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+        match self.starts.get(node as usize..node as usize + 2) {
+            Some(&[start, end]) => &self.edges[start as usize..end as usize],
+            _ => &[],
+        }
     }
 
     /// The other edge at a node where exactly two meet.

@@ -65,7 +65,7 @@ pub(super) fn lay_out(
         extract,
         segments,
         meetings: Meetings::new(count, segments.iter().map(|segment| segment.ends)),
-        network: Network { nodes, edges: Vec::new() },
+        network: Network { nodes, ..Network::default() },
         ends: segments.iter().map(|segment| [segment.ends; 2]).collect(),
     };
     if let Some(node) = (0..count as u32).find(|&node| builder.meetings.at(node).len() > MOST_ARMS)
@@ -110,9 +110,11 @@ impl Builder<'_> {
     fn divide(&mut self, node: u32) {
         let arms = self.arms(node);
         if arms.is_empty() {
-            return;
+            let walked = !self.meetings.at(node).is_empty();
+            return self.network.stand_ins.extend(walked.then_some((node, node)));
         }
         let mut corners = self.corners(node, &arms);
+        self.network.stand_ins.extend(corners.iter().map(|corner| (node, corner.node)));
         self.attach_paths(node, &arms, &mut corners);
         let crossed = if arms.len() == 2 { 1 } else { arms.len() };
         for (index, arm) in arms.iter().enumerate() {
@@ -185,12 +187,15 @@ impl Builder<'_> {
         }
         let wanted = if junction { !self.has_crossing_soon(node, arm) } else { mapped || dead_end };
         let spare = !wanted || !sides.iter().all(|side| side.paved || side.has_path);
-        if !mapped && arm.sides.iter().all(|side| side.paving == Paving::Forbidden) {
+        let forbidden = node_tags.is_some_and(meaning::forbids_crossing);
+        if !mapped && (forbidden || arm.sides.iter().all(|side| side.paving == Paving::Forbidden)) {
             return;
         }
         let signalled = sides.iter().any(|side| side.signalled)
             || node_tags.is_some_and(|tags| {
-                meaning::has_signals(tags) || (junction && tags.get("highway") == "traffic_signals")
+                let lights = tags.get("highway") == "traffic_signals"
+                    && tags.get("crossing:signals") != "no";
+                meaning::has_signals(tags) || (lights && !forbidden && junction)
             });
         let (ends, level) = (sides.map(|side| side.node), arm.level);
         let (width, tags) = (USUAL_WIDTH, tags::CROSSING);

@@ -1,8 +1,14 @@
-//! Signal timings for crossings. The map says where lights are, but not when they change.
+//! Which crossings have lights, and their timings. The map says where they are, but not when they
+//! change.
 
-use super::network::{Groups, Network};
+use super::extract::Extract;
+use super::meaning::{self, Path, Use};
+use super::network::{Groups, Meetings, Network};
+use super::segments::Segment;
 use crate::map::tags;
 use glam::Vec2;
+use rstar::RTree;
+use rstar::primitives::Line;
 use throng_layers::Random;
 use throng_layers::map::Signal;
 
@@ -15,6 +21,47 @@ const DISTRICT: f32 = 150.0;
 const STRAIGHT: f32 = 0.9;
 /// Metres. A shorter crossing is all kerb.
 const SHORTEST: f32 = 4.5;
+/// Metres from the middle of a crossing to its end, where nothing says.
+const HALF_CROSSING: f32 = 4.5;
+
+/// Lights the paths that cross what nobody walks along, such as a busway, a cycleway or a tram line.
+pub(super) fn light_paths(extract: &Extract, segments: &mut Vec<Segment>, nodes: &mut Vec<Vec2>) {
+    let meetings = Meetings::new(nodes.len(), segments.iter().map(|segment| segment.ends));
+    for node in extract.nodes_that(meaning::has_signals) {
+        let &[a, b] = meetings.at(node) else { continue };
+        let [a, b] = [a as usize, b as usize];
+        let (Use::Path(one), Use::Path(other)) = (segments[a].used, segments[b].used) else {
+            continue;
+        };
+        for (index, path) in [(a, one), (b, other)] {
+            let Segment { ends, level, .. } = segments[index];
+            let end = usize::from(ends[1] == node);
+            let [from, to] = [node, ends[1 - end]].map(|node| nodes[node as usize]);
+            let used = Use::Path(Path { tags: tags::CROSSING, signalled: true, ..path });
+            if path.tags == tags::CROSSING || from.distance(to) < 1.5 * HALF_CROSSING {
+                segments[index].used = used;
+            } else {
+                let kerb = nodes.len() as u32;
+                nodes.push(from.move_towards(to, HALF_CROSSING));
+                segments[index].ends[end] = kerb;
+                segments.push(Segment { ends: [node, kerb], level, used });
+            }
+        }
+    }
+}
+
+/// How many of the crossing nodes with lights have no signalled edge at them.
+pub(super) fn count_lost(extract: &Extract, network: &Network) -> usize {
+    let lit = network.edges.iter().filter(|edge| edge.signalled).map(|edge| {
+        let [from, to] = edge.ends.map(|node| network.at(node).to_array());
+        Line::new(from, to)
+    });
+    let lit = RTree::bulk_load(lit.collect());
+    let mapped = extract.nodes_that(meaning::has_signals).map(|node| network.at(node).to_array());
+    mapped
+        .filter(|&at| lit.locate_within_distance(at, SHORTEST * SHORTEST).next().is_none())
+        .count()
+}
 
 /// The runs of crossing edges that go straight on with nothing joining them.
 fn crossings(network: &Network) -> Groups {

@@ -38,6 +38,7 @@ pub(super) fn merge_close_nodes(network: &mut Network) {
             }
         }
     }
+    network.stand_ins.retain(|&(_, node)| target[node as usize] != u32::MAX);
     network.redirect(|node| target[node as usize]);
 }
 

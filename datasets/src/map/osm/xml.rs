@@ -1,6 +1,7 @@
 //! OpenStreetMap XML, as the website, JOSM, Overpass and osmium write it.
 
 use super::extract::{Extract, Relation, Tags, Way};
+use super::versions::{Kind, Versions};
 use crate::TextFile;
 use glam::DVec2;
 use quick_xml::Reader;
@@ -12,7 +13,7 @@ use throng_layers::Problem;
 
 const MOST_DEPTH: usize = 16;
 
-pub(super) fn read(file: &TextFile) -> Result<Extract, Problem> {
+pub(super) fn read(file: &TextFile, versions: &mut Versions) -> Result<Extract, Problem> {
     let mut reader = Reader::from_str(file.text());
     reader.config_mut().expand_empty_elements = true;
     let mut document = Document::default();
@@ -23,7 +24,7 @@ pub(super) fn read(file: &TextFile) -> Result<Extract, Problem> {
             file.problem(reader.error_position() as usize, cause)
         })?;
         match event {
-            Event::Start(tag) => document.open(&tag),
+            Event::Start(tag) => document.open(&tag, versions),
             Event::End(_) => document.close(),
             Event::Text(_) => document.text(&file.text()[start..reader.buffer_position() as usize]),
             Event::Eof if document.depth == 0 && document.rooted => {
@@ -62,7 +63,7 @@ enum Element {
 }
 
 impl Document {
-    fn open(&mut self, tag: &BytesStart<'_>) -> Result<(), Problem> {
+    fn open(&mut self, tag: &BytesStart<'_>, versions: &mut Versions) -> Result<(), Problem> {
         self.depth += 1;
         let name = tag.local_name().into_inner();
         match self.depth {
@@ -72,7 +73,7 @@ impl Document {
                     format!("this is not an OpenStreetMap file: it holds <{name}>, not <osm>");
                 return Err(Problem::new(cause));
             }
-            2 => self.element = element(&name.to_ascii_lowercase(), tag)?,
+            2 => self.element = element(&name.to_ascii_lowercase(), tag, versions)?,
             3 => self.add_child(&name.to_ascii_lowercase(), tag)?,
             4 if name.eq_ignore_ascii_case("nd") => self.draw_member(tag)?,
             4..=MOST_DEPTH => {}
@@ -162,17 +163,23 @@ impl Document {
     }
 }
 
-fn element(name: &str, tag: &BytesStart<'_>) -> Result<Element, Problem> {
-    let [id, lon, lat, action, visible] =
-        attributes(tag, ["id", "lon", "lat", "action", "visible"])?;
+fn element(name: &str, tag: &BytesStart<'_>, versions: &mut Versions) -> Result<Element, Problem> {
+    let [id, lon, lat, action, visible, version] =
+        attributes(tag, ["id", "lon", "lat", "action", "visible", "version"])?;
+    let kind = match name {
+        "node" => Kind::Node,
+        "way" => Kind::Way,
+        "relation" => Kind::Relation,
+        "remark" => return Ok(Element::Remark),
+        _ => return Ok(Element::Ignored),
+    };
+    let id = number("id", &id)?;
     let deleted = action.eq_ignore_ascii_case("delete") || visible.eq_ignore_ascii_case("false");
-    Ok(match name {
-        _ if deleted => Element::Ignored,
-        "node" => Element::Node(number("id", &id)?, position(&lon, &lat)?),
-        "way" => Element::Way(Way { id: number("id", &id)?, ..Way::default() }),
-        "relation" => Element::Relation(Relation { id: number("id", &id)?, ..Relation::default() }),
-        "remark" => Element::Remark,
-        _ => Element::Ignored,
+    Ok(match kind {
+        _ if !versions.admit(kind, id, version.trim().parse().ok()) || deleted => Element::Ignored,
+        Kind::Node => Element::Node(id, position(&lon, &lat)?),
+        Kind::Way => Element::Way(Way { id, ..Way::default() }),
+        Kind::Relation => Element::Relation(Relation { id, ..Relation::default() }),
     })
 }
 
