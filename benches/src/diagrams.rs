@@ -4,8 +4,8 @@ use crate::Harness;
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 use std::path::Path;
-use throng_datasets::{LoadOptions, TextFile, load, read_behaviour, read_map, read_tree};
-use throng_layers::goal::{self, Outline, SelectorSetup};
+use throng_datasets::{LoadOptions, TextFile, load, read_behaviour, read_map, survey_trees};
+use throng_layers::goal::{self, Outline, SelectorSetup, Survey};
 use throng_layers::goap::{Behaviour, Finding, Minds, Profession};
 use throng_layers::map::Map;
 use throng_layers::{Problem, Tick};
@@ -18,7 +18,7 @@ const STEP: f32 = 1.0 / 30.0;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Drawing {
-    /// The profession, or a tree file's main tree.
+    /// The profession, or a main tree of a tree file.
     pub subject: String,
     /// A selector's name, or `actions` for the GOAP graph.
     pub part: String,
@@ -39,8 +39,10 @@ impl Harness {
     pub fn drawings(&self, source: &str) -> Result<Vec<Drawing>, Problem> {
         let ending = Path::new(source).extension().unwrap_or_default();
         if ["xml", "btproj"].iter().any(|tree| ending.eq_ignore_ascii_case(tree)) {
-            let tree = read_tree(&TextFile::read(source)?, None)?;
-            return Ok(vec![Drawing::new(&tree.main, "bt", &tree.survey()?.outline)]);
+            let trees = survey_trees(&TextFile::read(source)?)?;
+            let draw =
+                |(main, survey): &(String, Survey)| Drawing::new(main, "bt", &survey.outline);
+            return Ok(trees.iter().map(draw).collect());
         }
         let behaviour = behaviour_of(source, ending.eq_ignore_ascii_case("toml"))?;
         let (keys, goals) = (behaviour.key_names(), behaviour.goal_names());

@@ -4,6 +4,7 @@ use crate::load::{self, Input};
 use crate::{Kind, LoadOptions, TextFile, map, scenario, tree_xml};
 use std::collections::BTreeMap;
 use std::path::Path;
+use throng_layers::goap::Behaviour;
 use throng_layers::map::Map;
 use throng_layers::{Origin, Problem};
 use throng_sim::{Config, Errand, Group, Scenario, Simulation};
@@ -19,7 +20,8 @@ pub fn check(path: &Path) -> Result<String, Problem> {
     }
     match Input::open(path)? {
         Input::Toml(file) if Kind::of(&file)? == Kind::Behaviour => {
-            crate::behaviour::describe(&file)
+            let described = crate::behaviour::describe(&file)?;
+            Ok([vec![described], warnings(&crate::read_behaviour(&file)?)].concat().join("\n"))
         }
         Input::Toml(file) => {
             describe_scenario(&scenario::read_scenario(&file, &options)?, &file.whole())
@@ -58,7 +60,12 @@ fn describe_scenario(scenario: &Scenario, origin: &Origin) -> Result<String, Pro
         lines.push(format!("  and {}", counted(more, "more group")));
     }
     lines.extend(describe_map(&scenario.map));
+    lines.extend(scenario.behaviour.iter().flat_map(warnings));
     Ok(lines.join("\n"))
+}
+
+fn warnings(behaviour: &Behaviour) -> Vec<String> {
+    tree_xml::warnings(behaviour).iter().map(|warning| format!("  warning: {warning}")).collect()
 }
 
 fn describe_group(group: &Group) -> String {

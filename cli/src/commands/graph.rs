@@ -22,8 +22,8 @@ pub(crate) struct Graph {
     /// A folder for every diagram in both formats, or one .svg or .dot file for a single diagram
     #[arg(long, value_name = "PATH", default_value = "throng-diagrams")]
     out: PathBuf,
-    /// Draw only these professions
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    /// Draw only these professions, or these trees of a project
+    #[arg(long, alias = "tree", value_name = "NAMES", value_delimiter = ',')]
     profession: Vec<String>,
     /// Draw only these: bt, fsm, utility, goap, or actions for the GOAP graph
     #[arg(long, alias = "selector", value_name = "NAMES", value_delimiter = ',')]

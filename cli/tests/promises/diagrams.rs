@@ -30,3 +30,14 @@ fn another_programs_tree_is_drawn_inside_the_folder_and_over_no_other_file() {
     desk.refuses("graph guard.xml --out mine.svg", &["mine.svg", "not replaced"]);
     assert_eq!(desk.read("mine.svg"), "<svg/>");
 }
+
+#[test]
+fn every_tree_of_a_project_is_drawn() {
+    let desk = Desk::new();
+    let tree = |id| format!("<BehaviorTree ID='{id}'><Pursue goal='{id}'/></BehaviorTree>");
+    desk.write("two.btproj", format!("<root>{}{}</root>", tree("guard"), tree("trader")));
+    let drawn = desk.done("graph two.btproj --out all").out;
+    assert!(drawn.contains("guard-bt.svg") && drawn.contains("trader-bt.svg"), "{drawn}");
+    desk.done("graph two.btproj --tree trader --out one.dot");
+    assert!(desk.read("one.dot").contains("Pursue trader"));
+}

@@ -3,24 +3,30 @@
 mod describe;
 mod dialect;
 mod elements;
+mod precedence;
+mod standard;
 
 pub(crate) use describe::describe_tree;
+pub use precedence::warnings;
 
 use crate::TextFile;
 use dialect::Version;
 use std::collections::{BTreeMap, BTreeSet};
-use throng_layers::goal::{Tree, TreeNode};
+use throng_layers::goal::{Survey, Tree, TreeNode};
 use throng_layers::{Origin, Problem};
 
 /// Over a file and all that it includes.
 const MOST_ELEMENTS: usize = 100_000;
 const MOST_INCLUDES: usize = 256;
 const MOST_MB: usize = 16;
+/// Trees that no other uses, each of which is described or drawn.
+const MOST_MAIN_TREES: usize = 100;
 
 /// Reads a tree file and those that it includes.
 ///
 /// The tree to run is `main`, or else the file's `main_tree_to_execute`, or else the one tree that
-/// no other uses. Nodes are not judged here: see [`Tree::survey`].
+/// no other uses. BehaviorTree.CPP's own nodes are refused if they cannot run here; the rest are
+/// judged by [`Tree::survey`].
 pub fn read(file: &TextFile, main: Option<&str>) -> Result<Tree, Problem> {
     read_inline(file, file.text(), 1, main)
 }
@@ -32,18 +38,71 @@ pub(crate) fn read_inline(
     line: u32,
     main: Option<&str>,
 ) -> Result<Tree, Problem> {
+    let (tree, mains) = read_project(file, xml, line, main)?;
+    if mains.len() > 1 {
+        return Err(several(&mains).at(&tree.origin));
+    }
+    // The file's other trees may hold what they like.
+    if tree.nodes.iter().any(|node| standard::obstacle(&node.kind).is_some()) {
+        let foreign = tree.survey()?.foreign;
+        let refusal =
+            foreign.iter().find_map(|it| Some(standard::refusal(&it.kind)?.at(&it.origin)));
+        refusal.map_or(Ok(()), Err)?;
+    }
+    Ok(tree)
+}
+
+/// The `ID` and the survey of a file's main tree or, if it names none, of each that no other uses.
+pub fn survey(file: &TextFile) -> Result<Vec<(String, Survey)>, Problem> {
+    let (mut tree, mains) = read_project(file, file.text(), 1, None)?;
+    survey_each(&mut tree, mains)
+}
+
+fn survey_each(tree: &mut Tree, mains: Vec<String>) -> Result<Vec<(String, Survey)>, Problem> {
+    if mains.len() > MOST_MAIN_TREES {
+        return Err(several(&mains).at(&tree.origin));
+    }
+    let survey = |main: String| {
+        tree.main.clone_from(&main);
+        Ok((main, tree.survey()?))
+    };
+    mains.into_iter().map(survey).collect()
+}
+
+fn several(mains: &[String]) -> Problem {
+    Problem::new(format!(
+        "several trees could be the main one ({}); name it in `main_tree_to_execute`, or with \
+         `tree` in the behaviour file",
+        mains[..mains.len().min(12)].join(", ")
+    ))
+}
+
+/// All the trees, and the `ID` of each that could be the main one. The first is made so.
+fn read_project(
+    file: &TextFile,
+    xml: &str,
+    line: u32,
+    main: Option<&str>,
+) -> Result<(Tree, Vec<String>), Problem> {
     let mut project = Project::default();
     let root = project.document(file, xml, line)?;
+    project.modernise()?;
     project.apply_defaults()?;
     let named = main.or(root.attribute("main_tree_to_execute")).filter(|id| !id.is_empty());
-    let main = named.map_or_else(|| project.outermost(), |id| Ok(id.to_owned()));
-    let main = main.map_err(|problem| problem.at(&root.origin))?;
-    Ok(Tree { main, nodes: project.nodes, origin: root.origin, __non_exhaustive: () })
+    let mains = named.map_or_else(|| project.outermost(), |id| vec![id.to_owned()]);
+    let Some(main) = mains.first().cloned() else {
+        return Err(Problem::new("there is no `<BehaviorTree>`").at(&root.origin));
+    };
+    Ok((Tree { main, nodes: project.nodes, origin: root.origin, __non_exhaustive: () }, mains))
 }
 
 #[derive(Default)]
 struct Project {
+    /// The trees' elements as they are written, until they are turned into `nodes`.
+    written: Vec<(TreeNode, Version)>,
     nodes: Vec<TreeNode>,
+    /// The nodes that `TreeNodesModel` lists, other than subtrees.
+    modelled: BTreeSet<String>,
     /// Each subtree's ports that have a default, from `TreeNodesModel`.
     defaults: BTreeMap<String, BTreeMap<String, String>>,
     /// The text of each file met, and whether it is still being read. Paths cannot tell two files
@@ -71,7 +130,11 @@ impl Project {
             let head = &section[0];
             match &*head.kind {
                 _ if head.depth == 0 => Err(Problem::new("nothing may follow `</root>`")),
-                "BehaviorTree" => self.tree(section, version),
+                "BehaviorTree" => {
+                    let lifted = |it: &TreeNode| TreeNode { depth: it.depth - 1, ..it.clone() };
+                    self.written.extend(section.iter().map(|element| (lifted(element), version)));
+                    Ok(())
+                }
                 "include" => self.include(file, head),
                 "TreeNodesModel" => {
                     self.model(section);
@@ -89,11 +152,17 @@ impl Project {
         Ok(root.clone())
     }
 
-    fn tree(&mut self, section: &[TreeNode], version: Version) -> Result<(), Problem> {
-        for element in section {
-            let mut node = TreeNode { depth: element.depth - 1, ..element.clone() };
-            dialect::modernise(&mut node, version)?;
-            self.nodes.push(node);
+    fn modernise(&mut self) -> Result<(), Problem> {
+        dialect::modernise(&mut self.written, &self.modelled)?;
+        let written: Vec<TreeNode> = self.written.drain(..).map(|(node, _)| node).collect();
+        let mut met = BTreeSet::new();
+        for tree in written.chunk_by(|_, next| next.depth > 0) {
+            // `WriteTreeToXML` writes a subtree once for each use of it.
+            let shape: Vec<_> =
+                tree.iter().map(|it| (it.depth, &it.kind, &it.attributes)).collect();
+            if met.insert(shape) {
+                standard::rewrite(tree, 0, &mut self.nodes);
+            }
         }
         Ok(())
     }
@@ -124,9 +193,11 @@ impl Project {
 
     fn model(&mut self, section: &[TreeNode]) {
         for entry in section[1..].chunk_by(|_, next| next.depth > 2) {
-            let Some(id) = entry[0].attribute("ID").filter(|_| entry[0].kind == "SubTree") else {
+            let Some(id) = entry[0].attribute("ID") else { continue };
+            if entry[0].kind != "SubTree" {
+                self.modelled.extend((entry[0].kind != "SubTreePlus").then(|| id.to_owned()));
                 continue;
-            };
+            }
             let ports = entry[1..].iter().filter_map(|port| {
                 Some((port.attribute("name")?.to_owned(), port.attribute("default")?.to_owned()))
             });
@@ -159,22 +230,16 @@ impl Project {
         Ok(())
     }
 
-    /// The one tree that no other uses.
-    fn outermost(&self) -> Result<String, Problem> {
+    /// The trees that no other uses.
+    fn outermost(&self) -> Vec<String> {
         let ids = |kind: &str| -> BTreeSet<&str> {
             let nodes = self.nodes.iter().filter(|node| node.kind == kind);
             nodes.map(|node| node.attribute("ID").unwrap_or_default()).collect()
         };
         let (trees, used) = (ids("BehaviorTree"), ids("SubTree"));
         let unused: Vec<&str> = trees.difference(&used).copied().collect();
-        match (&unused[..], trees.first()) {
-            (_, None) => Err(Problem::new("there is no `<BehaviorTree>`")),
-            // With none unused they form a ring, which is reported when they are expanded.
-            ([only], _) | ([], Some(only)) => Ok((*only).to_owned()),
-            (several, _) => Err(Problem::new(format!(
-                "several trees could be the main one ({}); name it in `main_tree_to_execute`",
-                several[..several.len().min(12)].join(", ")
-            ))),
-        }
+        // With none unused they form a ring, which is reported when they are expanded.
+        let first = trees.first().copied().filter(|_| unused.is_empty());
+        unused.into_iter().chain(first).map(str::to_owned).collect()
     }
 }

@@ -6,6 +6,7 @@ mod machines;
 mod planned_goals;
 mod random_policies;
 mod scores;
+mod tree_dialects;
 mod tree_files;
 mod tree_nodes;
 

@@ -7,12 +7,12 @@ use throng_layers::goal::Policy;
 
 pub(super) const GROOT: &str = include_str!("groot.xml");
 
-fn agent(file: &TextFile) -> Agent {
+pub(super) fn agent(file: &TextFile) -> Agent {
     Agent::of("bt", &Policy { bt: Some(read_tree(file, None).unwrap()), ..Policy::default() })
 }
 
 /// What `throng check` says of the first file, with the folder left out.
-fn checked(files: &[(&str, &str)]) -> Result<String, String> {
+pub(super) fn checked(files: &[(&str, &str)]) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     let short = |text: String| text.replace(&format!("{}/", folder.path().display()), "");
@@ -21,7 +21,7 @@ fn checked(files: &[(&str, &str)]) -> Result<String, String> {
         .map_err(|problem: Problem| short(problem.to_string()))
 }
 
-fn document(body: &str) -> String {
+pub(super) fn document(body: &str) -> String {
     format!("<root BTCPP_format=\"4\">\n{body}</root>")
 }
 
@@ -62,8 +62,9 @@ fn another_programs_tree_is_described_with_its_leaves() {
       RecoveryNode (tries: 2)
         OpenDoor (post: n += 1)
         Sleep (msec: x)
+BehaviorTree.CPP nodes that are not supported:
+  Script (main.xml:4; a selector reads keys and never writes them)
 Leaves that belong to another program:
-  Script (main.xml:4)
   OpenDoor (door.xml:3)
 Control nodes that belong to another program:
   RecoveryNode (door.xml:2)
