@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod diagrams;
+mod earlier_outputs;
 mod fixed_interface;
 mod living_crowds;
 mod long_sweeps;
@@ -10,4 +11,5 @@ mod measured_people;
 mod outcomes;
 mod replay_files;
 mod small_machines;
+mod station_floors;
 mod throng;

@@ -47,11 +47,12 @@ impl Errands {
             Errand::Exit(rings) => placement::region(map, "exit", rings, level).map(Task::Exit),
             Errand::Roam(radius) => Ok(Task::Roam(*radius)),
         };
-        let tasks = scenario.groups.iter().map(|group| match task(&group.errand, group.level) {
-            Ok(task) => Ok((task, group.level)),
-            Err(problem) => Err(Problem::at(problem, &group.origin)),
+        let tasks = scenario.groups.iter().map(|group| {
+            let level = errand_level(map, &group.errand, group.level);
+            let task = task(&group.errand, level).map_err(|it| Problem::at(it, &group.origin))?;
+            Ok((task, level))
         });
-        let tasks = tasks.collect::<Result<_, _>>()?;
+        let tasks = tasks.collect::<Result<_, Problem>>()?;
         Ok(Self { map: Arc::clone(map), tasks, homes: Vec::new(), leavers: Outbox::default() })
     }
 
@@ -63,6 +64,19 @@ impl Errands {
         self.homes =
             archive.points("errands.home", archive.list::<f32>("errands.home")?.len() / 2)?;
         Ok(())
+    }
+}
+
+/// The group's own level, unless its targets lie on one other level alone.
+fn errand_level(map: &Map, errand: &Errand, own: i8) -> i8 {
+    let Errand::Walk { targets, .. } = errand else { return own };
+    let holds = |&level: &i8| targets.iter().all(|&at| map.contains(at, level));
+    if holds(&own) {
+        return own;
+    }
+    match (i8::MIN..=i8::MAX).filter(holds).collect::<Vec<_>>()[..] {
+        [only] => only,
+        _ => own,
     }
 }
 
