@@ -62,6 +62,8 @@ impl Run {
             None => harness.start(&setup)?,
         };
         run.simulation().map().plan().notes.iter().chain(run.stand_ins()).for_each(terminal::note);
+        let behaviour = run.simulation().scenario().behaviour.iter();
+        behaviour.flat_map(throng_datasets::tree_warnings).for_each(terminal::warn);
 
         let mut options = RunOptions::default();
         options.seconds = self.seconds;

@@ -30,7 +30,7 @@ pub(crate) fn read_policies_with(
 ) -> Result<BTreeMap<String, Policy>, Problem> {
     #[derive(Deserialize)]
     struct Policies {
-        #[serde(default, alias = "Policy", alias = "POLICY")]
+        #[serde(default)]
         policy: BTreeMap<Spanned<String>, PolicyTables>,
     }
     let reader = Reader { file };

@@ -121,6 +121,7 @@ fn side_by_side(section: &mut Section, study: &Study, subject: &Subject, layer: 
             .timed("One search|ns", decisions::search_ns)
             .averaged("Searches|per goal", decisions::searches_per_goal, figure)
             .timed("Cache hit|ns", decisions::cache_hit_ns)
+            .timed("Whole layer|ns/agent", |run| Some(run.layers.plan))
             .timed("Whole layer|ns per plan", metrics::ns_per_plan)
             .column("Searching|of the layer", |p| {
                 Cell::number(decisions::searching_share(p), percent)
