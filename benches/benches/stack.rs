@@ -9,7 +9,7 @@ use std::time::Duration;
 use throng_benches::{Axis, Clock, WallClock};
 use throng_datasets::LoadOptions;
 use throng_reports::results::TickSample;
-use throng_sim::{Config, LAYERS, Registry, Simulation, Snapshot};
+use throng_sim::{Checkpoint, Config, LAYERS, Registry, Simulation};
 
 /// With the settling, 60 simulated seconds: where a sweep's window begins.
 const WARM_UP_TICKS: u32 = 1740;
@@ -101,21 +101,21 @@ fn measure(
     let warmed = LazyCell::new(|| warm(config, agents));
     group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(agents.into()));
     group.bench_function(name, |bencher| {
-        let mut simulation = warmed.resume(&Registry::default()).expect("its own snapshot loads");
+        let mut simulation = warmed.resume(&Registry::default()).expect("its own checkpoint loads");
         (0..SETTLING_TICKS).for_each(|_| simulation.tick());
+        let clock = WallClock::default();
         bencher.iter_custom(|ticks| {
-            let ns: f64 =
-                (0..ticks).map(|_| part_ns(&WallClock::default().tick(&mut simulation))).sum();
+            let ns: f64 = (0..ticks).map(|_| part_ns(&clock.tick(&mut simulation))).sum();
             Duration::from_nanos(ns as u64)
         });
     });
 }
 
-fn warm(config: &Config, agents: u32) -> Snapshot {
+fn warm(config: &Config, agents: u32) -> Checkpoint {
     let mut options = LoadOptions::default();
     (options.agents, options.seed) = (Some(agents), config.seed);
     let scenario = throng_datasets::load("town", &options).expect("town is built in");
     let mut simulation = Simulation::new(&scenario, config).expect("the choices are built in");
     (0..WARM_UP_TICKS).for_each(|_| simulation.tick());
-    simulation.snapshot()
+    simulation.checkpoint()
 }

@@ -1,6 +1,7 @@
 //! Where every reported time comes from, so that a test can plant its own.
 
 use crate::device::workload;
+use cpu_time::ProcessTime;
 use std::cell::RefCell;
 use std::hint::black_box;
 use std::time::Instant;
@@ -27,21 +28,22 @@ pub trait Clock {
     /// Does to the caches what the rest of a game's frame does.
     fn clear_caches(&self);
 
-    /// Seconds since some fixed moment.
+    /// Seconds since some fixed moment, less those for which other programs had the processor. So a
+    /// busy machine takes longer over the same replays, and does not make do with fewer.
     fn seconds(&self) -> f64;
 }
 
 /// Real time.
 #[derive(Debug)]
 pub struct WallClock {
-    began: Instant,
+    began: (Instant, ProcessTime),
     /// Stands for the rest of a game's memory. It is empty until the caches are first cleared.
     frame: RefCell<Vec<u8>>,
 }
 
 impl Default for WallClock {
     fn default() -> Self {
-        Self { began: Instant::now(), frame: RefCell::default() }
+        Self { began: (Instant::now(), ProcessTime::now()), frame: RefCell::default() }
     }
 }
 
@@ -62,7 +64,7 @@ impl Clock for WallClock {
     /// Eight independent chains keep a core's units as busy as a tick does. One long chain would
     /// not notice another program on the same physical core, which slows a tick by half.
     fn yardstick_ns(&self) -> f64 {
-        const STEPS: u64 = 5000;
+        const STEPS: u64 = 3000;
         let mut chains = [1_u64, 2, 3, 4, 5, 6, 7, 8];
         let began = Instant::now();
         for step in (0..STEPS).map(black_box) {
@@ -82,6 +84,6 @@ impl Clock for WallClock {
     }
 
     fn seconds(&self) -> f64 {
-        self.began.elapsed().as_secs_f64()
+        self.began.0.elapsed().min(self.began.1.elapsed()).as_secs_f64()
     }
 }

@@ -119,7 +119,7 @@ impl Harness {
         let [start, timed] = window.ticks(dt);
         let config = choices::config(&point.combination, options.seed)?;
         let mut run = Metered::start(inputs, &config, self.registry())?;
-        let mut observer = Observer::new(&run.simulation, outcome::SWEEP_PERIOD);
+        let mut observer = Observer::new(&run.simulation, outcome::trial_period(&run.simulation));
         let (mut events, mut picture) = (EventTally::new(&run.simulation), None);
         let pictured = picture::moment(if start == 0 { timed } else { start }, start == 0);
         let mut run_to = |end: u32, run: &mut Metered, mut meter: Option<&mut Meter>| {

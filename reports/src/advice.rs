@@ -104,7 +104,7 @@ pub struct Compromise {
 pub struct Swap {
     /// Such as "selector fsm".
     pub name: String,
-    /// The p99 tick over that of the unchanged stack, both warm; none if it was not timed.
+    /// The mean tick over that of the unchanged stack, with warm caches; none if it was not timed.
     pub cost: Option<f64>,
     /// Why it was not timed, or why its crowd does not work.
     pub faults: Vec<String>,

@@ -2,7 +2,7 @@
 
 use super::ladder::{self, Rung};
 use super::recipe::{Lod, Recipe, layers_of};
-use super::trials::Trials;
+use super::trials::{Change, Trials};
 use crate::{Axis, choices};
 use throng_reports::advice::{Stack, Swap};
 
@@ -10,6 +10,10 @@ use throng_reports::advice::{Stack, Swap};
 const AIMS: [f64; 2] = [0.94, 0.85];
 /// A swap must bring the tick under this share to be worth a change of architecture.
 const WORTH_SWAPPING: f64 = 0.93;
+/// The share of a map's diagonal at which LOD is taken to leave everyone awake.
+const EVERYONE_AWAKE: f64 = 0.6;
+/// Where caps decide who is awake, the distances are this much longer, so as not to.
+const ROOM_FOR_CAPS: f64 = 1.3;
 /// Looks are tried at these multiples of the scenario's own interval.
 const SLOWER_LOOKS: [f64; 2] = [1.5, 2.0];
 /// Looking less often never saves more than this share of a tick.
@@ -34,8 +38,8 @@ impl Trials<'_> {
     pub(super) fn lod_ladder(&self) -> Vec<Recipe> {
         let names = choices::names(self.inquiry.harness.registry(), Axis::Lod);
         let named = names.into_iter().filter(|&name| name != "off").map(|it| Lod::Named(it.into()));
-        let within: Vec<Lod> =
-            ladder::rungs(self.diagonal()).into_iter().map(Lod::Within).collect();
+        let rungs = ladder::rungs(self.diagonal()).into_iter();
+        let within = rungs.filter(|&metres| metres as f32 != self.own_metres()).map(Lod::Within);
         let full = Recipe::default();
         let is_useful = |lod: &Lod| match *lod {
             // A rung also shows where the caps of `budget` should be.
@@ -44,7 +48,7 @@ impl Trials<'_> {
                 .any(|lod| self.allows(&full.with_lod(lod))),
             _ => self.allows(&full.with_lod(lod.clone())),
         };
-        let lods = within.into_iter().chain(named).filter(is_useful);
+        let lods = within.chain(named).filter(is_useful);
         [full.clone()].into_iter().chain(lods.map(|lod| full.with_lod(lod))).collect()
     }
 
@@ -79,93 +83,109 @@ impl Trials<'_> {
     }
 
     /// `base` with each other choice of each free layer, and with the slowest looks.
-    pub(super) fn changes_to(&self, base: &Recipe) -> Vec<(String, Recipe)> {
+    pub(super) fn changes_to(&self, base: &Recipe) -> Vec<Change> {
         let thinks = self.inquiry.inputs.scenario.behaviour.is_some();
-        let mut recipes = Vec::new();
+        let mut changes = Vec::new();
         for (axis, asked) in layers_of(&mut self.combination(base)) {
             let is_idle = !thinks && matches!(axis, Axis::Selector | Axis::Planner);
             if !is_idle && !self.question.pinned.contains(&axis) {
                 let names = choices::names(self.inquiry.harness.registry(), axis);
                 let others = names.into_iter().filter(|name| name != asked);
-                recipes.extend(others.map(|name| base.with_layer(axis, name)));
+                changes.extend(
+                    others.map(|name| Change { recipe: base.with_layer(axis, name), axis }),
+                );
             }
         }
-        recipes.extend(self.slower_looks(base).pop());
-        recipes.into_iter().map(|recipe| (recipe.with_lod(Lod::Off).name(), recipe)).collect()
+        let slowest = self.slower_looks(base).pop();
+        changes.extend(slowest.map(|recipe| Change { recipe, axis: Axis::Avoidance }));
+        changes
     }
 
     /// The stacks that should just fit, with the asked layers and with the swaps worth making.
     pub(super) fn refinements(
         &self,
         base: &Recipe,
-        changes: &[(String, Recipe)],
+        changes: &[Change],
         swaps: &[Swap],
     ) -> Vec<Recipe> {
-        let stacks = self.stacks();
-        let find =
-            |wanted: &Recipe| stacks.iter().find(|(recipe, _)| recipe == wanted).map(|it| &it.1);
-        let (full, budget_ms) = (Recipe::default(), self.question.budget.ms);
-        if find(&full).is_some_and(|it| it.fits && it.faults.is_empty()) && self.allows(&full) {
+        let (full, stacks) = (Recipe::default(), self.stacks());
+        let of_base = stacks.iter().find(|(recipe, _)| recipe == base).map(|(_, stack)| stack);
+        let (fits, works) = of_base.map_or((false, false), |it| (it.fits, it.faults.is_empty()));
+        if fits && works && *base == full {
             return Vec::new();
         }
-        let mends = find(base).is_some_and(|stack| !stack.faults.is_empty());
-        let mut worthwhile: Vec<(f64, &Recipe)> = (changes.iter().zip(swaps))
-            .filter_map(|((_, recipe), swap)| {
-                Some((swap.cost.filter(|_| swap.faults.is_empty())?, recipe))
-            })
-            .filter(|(cost, _)| mends || *cost <= WORTH_SWAPPING)
-            .collect();
-        worthwhile.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut swapped, mut swapped_cost) = (full.clone(), 1.0);
-        for (cost, recipe) in worthwhile {
-            let new = recipe.layers.iter().find(|(axis, _)| !swapped.layers.contains_key(axis));
-            if let Some((&axis, choice)) = new {
-                (swapped, swapped_cost) = (swapped.with_layer(axis, choice), swapped_cost * cost);
+        let (swapped, cost) =
+            best_swaps(changes, swaps, if works { WORTH_SWAPPING } else { f64::INFINITY });
+        let mut recipes = Vec::new();
+        for (layers, cost) in [(full, 1.0), (swapped, cost)] {
+            // The times so far are of the asked layers, so the budget is stretched to suit these.
+            let budget_ms = self.question.budget.ms / cost;
+            recipes.extend(
+                self.just_fitting(&stacks, budget_ms).into_iter().map(|it| layers.with_lod(it)),
+            );
+            recipes.push(layers.with_lod(base.lod.clone()));
+            let full_ms = stacks[0].1.p99_ms;
+            if full_ms <= budget_ms {
+                recipes.push(layers.clone());
+            } else if full_ms * (1.0 - MOST_SAVED_BY_LOOKS) <= budget_ms {
+                // The only saving there is, where LOD makes a crowd drift.
+                recipes.extend(self.slower_looks(&layers));
+            }
+            if !fits {
+                recipes.extend(self.slower_looks(&layers.with_lod(base.lod.clone())).pop());
             }
         }
+        recipes.retain(|recipe| self.allows(recipe));
+        recipes
+    }
 
+    /// LOD settings that should take a little less than `budget_ms`, by the times of `stacks`.
+    fn just_fitting(&self, stacks: &[(Recipe, Stack)], budget_ms: f64) -> Vec<Lod> {
         let rung = |(recipe, stack): &(Recipe, Stack)| {
-            let metres = match recipe.lod {
-                Lod::Within(metres) => f64::from(metres),
-                Lod::Off => f64::from(self.diagonal()) * 0.6,
+            let metres = match &recipe.lod {
+                Lod::Within(metres) => f64::from(*metres),
+                Lod::Named(name) if name == "distance" => self.own_metres().into(),
+                Lod::Off => EVERYONE_AWAKE * f64::from(self.diagonal()),
                 _ => return None,
             };
             Some(Rung { metres, ms: stack.p99_ms, awake_share: stack.awake_share })
         };
         let mut rungs: Vec<Rung> = stacks.iter().filter_map(rung).collect();
         rungs.sort_by(|a, b| a.metres.total_cmp(&b.metres));
-        let mut recipes = Vec::new();
-        let mut families = vec![(full.clone(), 1.0)];
-        families.extend((swapped != full).then_some((swapped, swapped_cost)));
-        for (layers, cost) in families {
-            let reached = AIMS.map(|aim| ladder::reaching(&rungs, aim * budget_ms / cost));
-            let metres = |rung: &Rung, wider: f64| ladder::round_down(rung.metres * wider) as u32;
-            recipes.extend(
-                reached.iter().flatten().map(|it| layers.with_lod(Lod::Within(metres(it, 1.0)))),
-            );
-            // Caps hold the cost steady where the crowd round a viewer comes and goes.
-            recipes.extend(reached[0].map(|rung| {
-                let agents =
-                    ladder::round_down(rung.awake_share * self.inquiry.inputs.crowd() as f64);
-                layers.with_lod(Lod::Nearest { metres: metres(&rung, 1.3), agents: agents.max(3) })
-            }));
-            // Looking less often is the last resort, or the only one where LOD makes a crowd drift.
-            let unfit = stacks.iter().filter(|(_, it)| it.faults.is_empty() || mends);
-            let unfit = unfit.filter(|(_, it)| it.p99_ms * cost > AIMS[0] * budget_ms);
-            let nearest = unfit.min_by(|a, b| a.1.p99_ms.total_cmp(&b.1.p99_ms));
-            let any_fits = find(base).is_some_and(|it| it.fits && it.faults.is_empty());
-            if let Some((recipe, stack)) = nearest {
-                let within_reach = stack.p99_ms * cost * (1.0 - MOST_SAVED_BY_LOOKS) <= budget_ms;
-                if !any_fits || within_reach && recipe.lod == Lod::Off {
-                    recipes.extend(self.slower_looks(&layers.with_lod(recipe.lod.clone())));
-                }
-            }
-            recipes.push(layers.with_lod(base.lod.clone()));
-            if find(&full).is_some_and(|stack| stack.p99_ms * cost <= budget_ms) {
-                recipes.push(layers);
-            }
-        }
-        recipes.retain(|recipe| self.allows(recipe));
-        recipes
+        let reached = AIMS.map(|aim| ladder::reaching(&rungs, aim * budget_ms));
+        let metres = |metres: f64| ladder::round_down(metres) as u32;
+        // Caps hold the cost steady where the crowd round a viewer comes and goes.
+        let capped = reached[1].map(|rung| Lod::Nearest {
+            metres: metres(ROOM_FOR_CAPS * rung.metres),
+            agents: ladder::round_down(rung.awake_share * self.inquiry.inputs.crowd() as f64)
+                .max(3),
+        });
+        reached
+            .iter()
+            .flatten()
+            .map(|rung| Lod::Within(metres(rung.metres)))
+            .chain(capped)
+            .collect()
     }
+
+    /// Within which the scenario's own LOD keeps agents awake.
+    fn own_metres(&self) -> f32 {
+        self.inquiry.inputs.scenario.lod.distances[1]
+    }
+}
+
+/// For each layer, the cheapest swap that works and costs at most `dearest`; and their cost together.
+fn best_swaps(changes: &[Change], swaps: &[Swap], dearest: f64) -> (Recipe, f64) {
+    let working = changes.iter().zip(swaps).filter(|(_, swap)| swap.faults.is_empty());
+    let mut priced: Vec<_> =
+        working.filter_map(|(change, swap)| Some((change, swap.cost?))).collect();
+    priced.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let (mut recipe, mut together) = (Recipe::default(), 1.0);
+    for (Change { recipe: changed, axis }, cost) in priced {
+        let is_open = cost <= dearest && !recipe.layers.contains_key(axis);
+        if let Some(choice) = changed.layers.get(axis).filter(|_| is_open) {
+            (recipe, together) = (recipe.with_layer(*axis, choice), together * cost);
+        }
+    }
+    (recipe, together)
 }

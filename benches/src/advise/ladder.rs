@@ -1,9 +1,8 @@
 //! The distances at which LOD is tried, and the one between them that should just fit.
 
-/// Metres within which agents are awake. Each holds about three times the ground of the one before.
-/// The least leaves room beyond the 10 m within which overlap is judged.
+/// Metres within which agents are awake. The least leaves room beyond the 10 m within which overlap is judged.
 const RUNGS: [u32; 10] = [15, 25, 40, 60, 100, 170, 300, 500, 850, 1500];
-const MOST_RUNGS: usize = 6;
+const MOST_RUNGS: usize = 4;
 
 /// The distances to try on a map whose diagonal is `diagonal` metres, rising. Past half of that,
 /// nearly everyone is awake.
@@ -47,7 +46,7 @@ mod tests {
     fn the_rungs_span_a_room_or_a_city() {
         assert_eq!(rungs(20.0), [15]);
         assert_eq!(rungs(150.0), [15, 25, 40, 60]);
-        assert_eq!(rungs(9000.0), [15, 25, 60, 170, 500, 1500]);
+        assert_eq!(rungs(9000.0), [15, 60, 300, 1500]);
     }
 
     #[test]

@@ -2,7 +2,8 @@
 
 use super::drift::drift;
 use super::question::AdviceQuestion;
-use super::recipe::{Recipe, flags};
+use super::recipe::{Lod, Recipe, flags};
+use crate::Axis;
 use crate::inquiry::Inquiry;
 use crate::outcome::{self, Achievement, WATCHED_S};
 use crate::timing::Effort;
@@ -10,7 +11,7 @@ use crate::trial::{FirstRun, Measured, Point, Stopped, TrialOptions};
 use std::collections::BTreeMap;
 use throng_layers::{Problem, Tick, Workers};
 use throng_reports::advice::{Stack, Swap};
-use throng_reports::results::{Cache, Combination, Stretch};
+use throng_reports::results::{Cache, Combination, Measurement, Stretch};
 
 /// Fresh seeds on which a pick must fit and work.
 const CONFIRMING_SEEDS: u64 = 3;
@@ -19,13 +20,35 @@ const CONFIRMING_SEEDS: u64 = 3;
 const TELLING_CROWD: f64 = 4000.0;
 /// The most simulated seconds for which a scene that plays out is watched.
 const LONGEST_SCENE_S: f64 = 1800.0;
-/// A swap is given up when its run has taken this many times as long as the unchanged stack's,
-/// and a few seconds more.
-const DEAREST_SWAP: f64 = 4.0;
-const GRACE_S: f64 = 3.0;
-/// Stacks take many turns in one batch, which spreads their replays further than a lone trial's.
-const SEARCHING: Effort = Effort { enough: 8, ..Effort::ROUGH };
-const CONFIRMING: Effort = Effort { enough: 16, spread_s: 6.0, ..Effort::FULL };
+/// A swap is given up when its run has taken this many times as long as the unchanged stack's, and
+/// a moment more. One that may cure a failing crowd is given longer.
+const DEAREST_SWAP: f64 = 2.0;
+const DEAREST_CURE: f64 = 10.0;
+const GRACE_S: f64 = 1.5;
+/// Stacks take turns in one batch, which spreads their replays further than a lone trial's.
+const SEARCHING: Effort = Effort { passes: 7.0, ..Effort::ROUGH };
+const SWAPPING: Effort = Effort { most: 2, ..Effort::ROUGH };
+const CONFIRMING: Effort = Effort { passes: 16.0, ..Effort::FULL };
+
+/// A stack that differs from another in one layer.
+pub(super) struct Change {
+    pub(super) recipe: Recipe,
+    pub(super) axis: Axis,
+}
+
+impl Change {
+    /// The mean tick over the part of it that the change leaves alone. Both are of the same moments,
+    /// so the machine's speed cancels, and a change of a few percent shows from a few replays.
+    fn weight(&self, run: &Measurement) -> f64 {
+        let changed = match self.axis {
+            Axis::Selector => run.layers.select,
+            Axis::Planner => run.layers.plan,
+            Axis::Navigation => run.layers.navigate,
+            _ => run.layers.avoid,
+        };
+        run.ns_per_agent_tick / (run.ns_per_agent_tick - changed).max(f64::MIN_POSITIVE)
+    }
+}
 
 /// The stacks tried so far.
 pub(super) struct Trials<'a> {
@@ -123,35 +146,37 @@ impl<'a> Trials<'a> {
     pub(super) fn try_swaps(
         &mut self,
         base: &Recipe,
-        changes: &[(String, Recipe)],
+        changes: &[Change],
     ) -> Result<Vec<Swap>, Problem> {
+        let works = self.stacks().iter().any(|(it, stack)| it == base && stack.faults.is_empty());
+        let dearest = if works { DEAREST_SWAP } else { DEAREST_CURE };
         let (mut options, mut runs) = (self.options(&self.stretch, 0), Vec::new());
-        for recipe in [base].into_iter().chain(changes.iter().map(|(_, recipe)| recipe)) {
+        for recipe in [base].into_iter().chain(changes.iter().map(|change| &change.recipe)) {
             (self.tell)(&format!("trying: {}", recipe.name()));
             let mut point = self.point(recipe);
             point.combination.cache = Cache::Warm;
             let run = self.inquiry.harness.first_run(&point, &point.load(options.seed)?, &options);
             if let (true, Ok(base)) = (runs.is_empty(), &run) {
-                options.time_limit_s = DEAREST_SWAP * base.took_s + GRACE_S;
+                options.time_limit_s = dearest * base.took_s + GRACE_S;
             }
             runs.push(run.map_err(|stopped| match stopped {
-                Stopped::TimedOut => {
-                    Problem::new(format!("given up, at over {DEAREST_SWAP} times the cost"))
-                }
+                Stopped::TimedOut => Problem::new(format!("given up, at over {dearest}×")),
                 Stopped::Refused(problem) => Problem::new(format!("cannot run: {problem}")),
             }));
         }
         (self.tell)("timing them in turns");
-        let mut runs = self.inquiry.time(runs, SEARCHING).into_iter();
-        let base_ms = runs.next().transpose()?.map_or(f64::NAN, |run| run.figures.tick_ms.p99);
-        let swap = |((name, recipe), run): (&(String, Recipe), Result<Measured, Problem>)| match run
-        {
-            Ok(run) => Swap {
-                name: name.clone(),
-                cost: Some(run.figures.tick_ms.p99 / base_ms),
-                faults: self.judge(recipe, &[run], &self.full[..1]).faults,
-            },
-            Err(problem) => Swap { name: name.clone(), cost: None, faults: vec![problem.message] },
+        let mut runs = self.inquiry.time(runs, SWAPPING).into_iter();
+        let base = runs.next().expect("the base ran first")?.figures;
+        let swap = |(change, run): (&Change, Result<Measured, Problem>)| {
+            let name = change.recipe.with_lod(Lod::Off).name();
+            match run {
+                Ok(run) => Swap {
+                    name,
+                    cost: Some(change.weight(&run.figures) / change.weight(&base)),
+                    faults: self.judge(&change.recipe, &[run], &self.full[..1]).faults,
+                },
+                Err(problem) => Swap { name, cost: None, faults: vec![problem.message] },
+            }
         };
         Ok(changes.iter().zip(runs).map(swap).collect())
     }
@@ -233,7 +258,7 @@ impl<'a> Trials<'a> {
 
     fn share_of_looks(&self, recipe: &Recipe, combination: &Combination) -> f64 {
         let swapped_out =
-            combination.avoidance == "none" && recipe.layers.contains_key(&crate::Axis::Avoidance);
+            combination.avoidance == "none" && recipe.layers.contains_key(&Axis::Avoidance);
         let slower = recipe.look_ms.zip(self.own_look_s(&combination.avoidance));
         if swapped_out {
             0.0

@@ -23,7 +23,9 @@ const FIRST_CROWD: u64 = 1000;
 /// How far from a timed crowd an answer may be scaled: while searching, and in the end. Scaling
 /// up is trusted less, since cost may jump.
 const SEARCHING_REACH: RangeInclusive<f64> = 0.8..=1.25;
-const FINAL_REACH: RangeInclusive<f64> = 0.85..=1.08;
+const FINAL_REACH: RangeInclusive<f64> = 0.85..=1.12;
+/// A settled time over a rough one of the same ticks, usually.
+const ROUGH_LUCK: f64 = 0.95;
 /// A crowd works while at most this share of it is stuck.
 const MOST_STUCK: f64 = 0.005;
 
@@ -57,6 +59,10 @@ impl Harness {
             budget.search(&mut search, question.cache)?;
         }
 
+        // A rough time errs high, and so a rough crowd low.
+        if search.cap().is_none() {
+            search = search.restarted(search.agents, question.ms * ROUGH_LUCK);
+        }
         let runs = budget.confirm(&mut search)?;
         let mut answer = budget.answer(&search, &runs);
         if let Some(warm) = runs[runs.len() / 2].figures.warm_tick_ms {

@@ -36,7 +36,7 @@ use throng_reports::results::{Measurement, Outcome, Tiers, Town};
 use throng_sim::Simulation;
 
 // Ticks between samples. Primes, so that they never keep step with a tier's period.
-pub(crate) const SWEEP_PERIOD: u32 = 37;
+const TRIAL_PERIOD: u32 = 37;
 const RUN_PERIOD: u32 = 13;
 /// A tick with LOD on costs a fraction of one without, and a sample costs the same.
 const LOD_PERIOD: u32 = 61;
@@ -45,6 +45,10 @@ const EXAMPLES: usize = 5;
 
 pub(crate) fn run_period(simulation: &Simulation) -> u32 {
     if simulation.config().lod == "off" { RUN_PERIOD } else { LOD_PERIOD }
+}
+
+pub(crate) fn trial_period(simulation: &Simulation) -> u32 {
+    run_period(simulation).max(TRIAL_PERIOD)
 }
 
 pub(crate) struct Observer {

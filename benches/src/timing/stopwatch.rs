@@ -1,43 +1,24 @@
 //! The times gathered for one trial, replay by replay.
 
-use super::best::{BestTimes, quantiles};
+use super::best::quantiles;
 use super::cold::ColdSample;
+use super::series::{Lap, Series};
 use super::tape::Tape;
-use crate::clock::Clock;
+use super::yardstick::Yardstick;
 use crate::decision_costs::DecisionCosts;
 use crate::panics::unless_it_panics;
 use throng_layers::Problem;
 use throng_reports::results::{Cache, Replays, TickMs, TickSample};
+use throng_sim::Simulation;
 
-/// Ticks between readings of the yardstick in a warm replay.
-const YARDSTICK_EVERY: usize = 16;
-/// How far the runners-up may be from the best times, in the median and in the p99.
-const MOST_DOUBT: [f64; 2] = [0.03, 0.06];
-/// How far a trial's yardstick may be from the best that the machine has shown. Past that, every
-/// replay so far came in a slow spell, and they agree for that reason.
-const MOST_SLOWNESS: f64 = 1.06;
+/// How far the runners-up may be from the best times, in the median and in the p99. Cold ticks vary
+/// more, with what the memory is doing for other programs.
+const MOST_WARM_DOUBT: [f64; 2] = [0.03, 0.06];
+const MOST_COLD_DOUBT: [f64; 2] = [0.1, 0.1];
 /// Stands for the doubt about a tick that has run only once.
 const ALL_DOUBT: f64 = 1.0;
-
-/// Replays with the caches in one state.
-#[derive(Default)]
-struct Series {
-    times: BestTimes,
-    /// The run that gave each best time.
-    samples: Vec<TickSample>,
-    yardstick: BestTimes,
-    /// What each replay saw by itself.
-    seen: Vec<TickMs>,
-}
-
-impl Series {
-    fn add(&mut self, piece: usize, sample: TickSample) {
-        self.samples.resize(self.samples.len().max(piece + 1), sample);
-        if self.times.add(piece, sample.total_ns) {
-            self.samples[piece] = sample;
-        }
-    }
-}
+/// A replay may wait for quiet moments for this many times as long as it runs.
+const PATIENCE: f64 = 2.0;
 
 /// Times one trial: warm first, and then cold if that was asked for.
 pub(crate) struct Stopwatch {
@@ -46,10 +27,8 @@ pub(crate) struct Stopwatch {
     warm: Series,
     cold: Option<(ColdSample, Series)>,
     decisions: DecisionCosts,
-    /// Wall seconds spent on the series in hand.
-    pub(super) spent_s: f64,
-    /// The machine's best yardstick during this trial's batch, in nanoseconds.
-    pub(super) fastest_yardstick_ns: f64,
+    /// Whether the series in hand has settled, and the quiet reading that this was judged by.
+    settled: Option<(bool, f64)>,
     /// What stopped a replay.
     failure: Option<Problem>,
 }
@@ -69,79 +48,115 @@ impl Stopwatch {
     /// `first` is the window as the original run timed it, between its checks.
     pub(crate) fn new(tape: Tape, cache: Cache, first: &[TickSample]) -> Self {
         let mut warm = Series::default();
-        first.iter().enumerate().for_each(|(tick, &sample)| warm.add(tick, sample));
-        let (cold, failure, fastest_yardstick_ns) = (None, None, f64::INFINITY);
-        let decisions = DecisionCosts::default();
-        Self { tape, cache, warm, cold, decisions, spent_s: 0.0, fastest_yardstick_ns, failure }
+        for (piece, &sample) in first.iter().enumerate() {
+            warm.add(Lap { piece, sample, yardstick_ns: f64::INFINITY });
+        }
+        let (cold, decisions, settled, failure) = Default::default();
+        Self { tape, cache, warm, cold, decisions, settled, failure }
     }
 
-    pub(super) fn cache(&self) -> Cache {
-        self.cache
+    /// Whether the series in hand is warm, and a cold one is to follow.
+    pub(super) fn is_to_go_cold(&self) -> bool {
+        self.cache == Cache::Cold && self.cold.is_none()
     }
 
-    /// From here on, replays are cold.
     pub(super) fn go_cold(&mut self) {
+        self.settled = None;
         self.cold = Some((ColdSample::choose(self.warm.times.best()), Series::default()));
-        self.spent_s = 0.0;
-    }
-
-    pub(super) fn replay(&mut self, clock: &dyn Clock) {
-        let began_s = clock.seconds();
-        self.failure = unless_it_panics(|| self.run_window(clock)).err();
-        self.spent_s += clock.seconds() - began_s;
     }
 
     pub(super) fn has_failed(&self) -> bool {
         self.failure.is_some()
     }
 
-    fn run_window(&mut self, clock: &dyn Clock) -> Result<(), Problem> {
-        let mut simulation = match self.tape.rewind() {
-            Ok(simulation) => simulation,
-            Err(problem) => return if self.tape.accepts(None) { Err(problem) } else { Ok(()) },
-        };
-        let (mut samples, mut yardsticks) = (Vec::with_capacity(self.tape.ticks()), Vec::new());
+    pub(super) fn series(&self) -> &Series {
+        self.cold.as_ref().map_or(&self.warm, |(_, series)| series)
+    }
+
+    fn series_mut(&mut self) -> &mut Series {
+        self.cold.as_mut().map_or(&mut self.warm, |(_, series)| series)
+    }
+
+    pub(super) fn replay(&mut self, yardstick: &mut Yardstick<'_>) {
+        self.settled = None;
+        let (began_s, mut waited_ns) = (yardstick.clock().seconds(), 0.0);
+        self.failure = unless_it_panics(|| {
+            let mut simulation = match self.tape.rewind() {
+                Ok(simulation) => simulation,
+                Err(problem) => return if self.tape.accepts(None) { Err(problem) } else { Ok(()) },
+            };
+            let laps = self.run_window(&mut simulation, yardstick, &mut waited_ns);
+            if self.tape.accepts(Some(&simulation)) {
+                self.record(laps);
+                if self.cold.is_none() {
+                    self.decisions.measure(&mut simulation);
+                }
+            }
+            Ok(())
+        })
+        .err();
+        let (took_s, series) = (yardstick.clock().seconds() - began_s, self.series_mut());
+        series.spent_s += took_s;
+        series.replay_s =
+            series.replay_s.min((took_s - waited_ns / 1e9).max(took_s / (1.0 + 2.0 * PATIENCE)));
+    }
+
+    /// Times the ticks of the series in hand. A warm tick waits for a quiet moment until it has had
+    /// two. A cold one always does, for its share of the patience, since it is dear to repeat.
+    fn run_window(
+        &self,
+        simulation: &mut Simulation,
+        yardstick: &mut Yardstick<'_>,
+        waited_ns: &mut f64,
+    ) -> Vec<Lap> {
+        let (clock, series) = (yardstick.clock(), self.series());
+        let allowed_ns =
+            if series.seen.is_empty() { 0.0 } else { PATIENCE * 1e9 * series.replay_s };
+        let share_ns = allowed_ns / series.samples.len().max(1) as f64;
+        let mut patience_ns = if self.cold.is_none() { allowed_ns } else { 0.0 };
+        let (mut laps, mut reading_ns) = (Vec::with_capacity(self.tape.ticks()), yardstick.read());
+        // Whoever shared the core also filled its caches, so a warm tick is quiet only if the one
+        // before it was. This is the reading from before that one.
+        let mut earlier_ns: f64 = 0.0;
         for tick in 0..self.tape.ticks() {
-            match self.cold.as_ref().map(|(sample, _)| sample.place_of(tick)) {
-                None if tick % YARDSTICK_EVERY == 0 => yardsticks.push(clock.yardstick_ns()),
-                None => {}
-                Some(Some(_)) => {
+            let (piece, waits) = match self.cold.as_ref().map(|(sample, _)| sample.place_of(tick)) {
+                None => (tick, (tick..=tick + 1).any(|it| series.wants_quiet(it, yardstick))),
+                Some(Some(place)) => {
                     clock.clear_caches();
-                    yardsticks.push(clock.yardstick_ns());
+                    (reading_ns, patience_ns) = (yardstick.read(), patience_ns + share_ns / 2.0);
+                    (place, true)
                 }
                 Some(None) => {
                     simulation.tick();
                     continue;
                 }
+            };
+            let had_ns = patience_ns;
+            let before_ns =
+                if waits { yardstick.wait(reading_ns, &mut patience_ns) } else { reading_ns };
+            if self.cold.is_some() || tick == 0 {
+                earlier_ns = 0.0;
+            } else if patience_ns < had_ns {
+                earlier_ns = earlier_ns.max(reading_ns);
             }
-            samples.push((tick, clock.tick(&mut simulation)));
+            let sample = clock.tick(simulation);
+            (reading_ns, *waited_ns) = (yardstick.read(), *waited_ns + had_ns - patience_ns);
+            laps.push(Lap {
+                piece,
+                sample,
+                yardstick_ns: earlier_ns.max(before_ns).max(reading_ns),
+            });
+            earlier_ns = before_ns;
         }
-        if self.tape.accepts(Some(&simulation)) {
-            self.record(&samples, &yardsticks);
-            if self.cold.is_none() {
-                self.decisions.measure(&mut simulation);
-            }
-        }
-        Ok(())
+        laps
     }
 
-    fn record(&mut self, samples: &[(usize, TickSample)], yardsticks: &[f64]) {
-        let piece =
-            |tick| self.cold.as_ref().and_then(|cold| cold.0.place_of(tick)).unwrap_or(tick);
-        let mut samples: Vec<_> = samples.iter().map(|&(tick, it)| (piece(tick), it)).collect();
-        samples.sort_by_key(|&(piece, _)| piece);
-        let totals: Vec<f64> = samples.iter().map(|(_, sample)| sample.total_ns).collect();
-        let seen = tick_ms(&self.whole_window(&totals));
-        let series = self.cold.as_mut().map_or(&mut self.warm, |(_, series)| series);
+    fn record(&mut self, mut laps: Vec<Lap>) {
+        laps.sort_by_key(|lap| lap.piece);
+        let totals: Vec<f64> = laps.iter().map(|lap| lap.sample.total_ns).collect();
+        let (seen, series) = (tick_ms(&self.whole_window(&totals)), self.series_mut());
         series.seen.push(seen);
-        samples.into_iter().for_each(|(piece, sample)| series.add(piece, sample));
-        for (piece, &ns) in yardsticks.iter().enumerate() {
-            series.yardstick.add(piece, ns);
-        }
-    }
-
-    fn series(&self) -> &Series {
-        self.cold.as_ref().map_or(&self.warm, |(_, series)| series)
+        laps.into_iter().for_each(|lap| series.add(lap));
     }
 
     /// A time for every tick, from one for each piece of the series in hand.
@@ -150,18 +165,6 @@ impl Stopwatch {
         match &self.cold {
             Some((sample, _)) => sample.extend(warm, warm, pieces_ns),
             None => pieces_ns.to_vec(),
-        }
-    }
-
-    pub(super) fn count(&self) -> u32 {
-        self.series().seen.len() as u32
-    }
-
-    /// The yardstick, taken as the median tick is; infinite before the first replay.
-    pub(super) fn yardstick_ns(&self) -> f64 {
-        match self.series().yardstick.best() {
-            [] => f64::INFINITY,
-            best => quantiles(best, [0.5])[0],
         }
     }
 
@@ -176,9 +179,18 @@ impl Stopwatch {
         [0, 1].map(|at| (next[at] / best[at].max(f64::MIN_POSITIVE) - 1.0).max(0.0))
     }
 
-    pub(super) fn is_settled(&self) -> bool {
-        self.doubt().into_iter().zip(MOST_DOUBT).all(|(doubt, most)| doubt <= most)
-            && self.yardstick_ns() <= MOST_SLOWNESS * self.fastest_yardstick_ns
+    /// Says whether the series in hand has settled. Replays that all came in a slow spell agree
+    /// too, so the ticks that count must also have had a quiet moment.
+    pub(super) fn review(&mut self, yardstick: &Yardstick<'_>) -> bool {
+        if let Some((settled, _)) = self.settled.filter(|it| it.1 == yardstick.quiet_ns()) {
+            return settled;
+        }
+        let most = if self.cold.is_some() { MOST_COLD_DOUBT } else { MOST_WARM_DOUBT };
+        let settled = !self.series().seen.is_empty()
+            && self.series().was_timed_in_quiet(self.tape.ticks().div_ceil(100) + 1, yardstick)
+            && self.doubt().into_iter().zip(most).all(|(doubt, most)| doubt <= most);
+        self.settled = Some((settled, yardstick.quiet_ns()));
+        settled
     }
 
     pub(crate) fn finish(self) -> Result<Timed, Problem> {
@@ -189,12 +201,12 @@ impl Stopwatch {
         seen.sort_by(|a, b| a.p99.total_cmp(&b.p99));
         let [p50_doubt, p99_doubt] = self.doubt().map(|share| (share * 1e4).round() / 1e4);
         let replays = Replays {
-            count: self.count(),
-            settled: self.is_settled(),
+            count: seen.len() as u32,
+            settled: self.settled.is_some_and(|(settled, _)| settled),
             p50_doubt,
             p99_doubt,
             as_seen_ms: seen[seen.len() / 2],
-            yardstick_ns: self.yardstick_ns(),
+            yardstick_ns: self.series().yardstick_ns(),
         };
         let (ticks, warm_ms) = match &self.cold {
             Some((sample, cold)) => {

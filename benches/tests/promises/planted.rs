@@ -20,7 +20,7 @@ pub(crate) struct Machine {
     pub(crate) cold: bool,
 }
 
-/// Charges `agent_ns` to `avoid` for each agent. Its seconds pass a few at each reading.
+/// Charges `agent_ns` for each agent, three quarters of it to `avoid`. Its seconds pass a few at each reading.
 pub(crate) struct Planted<F> {
     agent_ns: F,
     workload_ms: f64,
@@ -43,7 +43,7 @@ impl<F: Fn(&Simulation, Machine) -> f64> Clock for Planted<F> {
         let total_ns = (self.agent_ns)(simulation, machine) * agents as f64;
         simulation.tick();
         let mut layer_ns = [0.0; 9];
-        layer_ns[7] = total_ns;
+        (layer_ns[5], layer_ns[7]) = (total_ns / 4.0, total_ns - total_ns / 4.0);
         TickSample { total_ns, layer_ns, agents }
     }
 

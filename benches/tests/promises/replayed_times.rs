@@ -53,7 +53,7 @@ fn a_slow_spell_over_the_first_replays_is_outlasted() {
 fn times_that_never_agree_are_said_not_to_have_settled() {
     let run = timed(|_, machine| 1e5 * (1.0 + 9.0 * chance(machine)));
     let replays = run.replays.unwrap();
-    assert!(!replays.settled && replays.p50_doubt > 0.1 && replays.count >= 20, "{replays:?}");
+    assert!(!replays.settled && replays.p50_doubt > 0.1 && replays.count >= 15, "{replays:?}");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_cold_trial_gives_the_warm_time_beside_it_and_keeps_its_spikes() {
     let run = trial.measurement().unwrap();
     let warm = run.warm_tick_ms.unwrap();
     assert_eq!([run.tick_ms.p50, run.tick_ms.p99, warm.p50, warm.p99], [2.0, 4.0, 1.0, 3.0]);
-    assert!((run.layers.avoid / run.ns_per_agent_tick - 1.0).abs() < 1e-9);
+    assert!((run.layers.avoid / run.ns_per_agent_tick - 0.75).abs() < 1e-9);
     assert_eq!(
         (trial.combination.cache, trial.provenance.method),
         (Cache::Cold, Method::BestOfReplays)

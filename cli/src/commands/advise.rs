@@ -152,7 +152,7 @@ fn print_others(out: &mut dyn Write, advice: &Advice) -> io::Result<()> {
     if !advice.swaps.is_empty() {
         writeln!(
             out,
-            "\nOne change at a time, with {} (p99 tick, caches warm):",
+            "\nOne change at a time, with {} (mean tick, caches warm):",
             advice.swapped_into
         )?;
     }

@@ -93,6 +93,22 @@ fn budget_json_says_its_basis_and_a_miss_exits_1() {
 }
 
 #[test]
+fn advice_gives_flags_that_run_takes_and_exits_1_when_nothing_fits() {
+    let desk = Desk::new();
+    let quick = "advise door.toml --agents 6 --replays 1 --cache warm --seconds 1";
+    let advice = desk.json(&format!("{quick} --ms 1000"));
+    assert!(advice["fits"] == true && advice["front"].is_array(), "{advice}");
+    let flags: Vec<_> =
+        advice["flags"].as_array().unwrap().iter().flat_map(|it| it.as_str()).collect();
+    let run = desk.json(&format!("run door.toml --agents 6 {}", flags.join(" ")));
+    assert_eq!(run["combination"], advice["pick"]["combination"]);
+    assert!(desk.read(advice["plot"].as_str().unwrap()).starts_with("<svg"));
+
+    let missed = desk.run(&format!("{quick} --ms 0.000001"));
+    assert!(missed.status == Some(1) && missed.out.contains("What would fit"), "{missed:?}");
+}
+
+#[test]
 fn an_alarm_is_answered_within_a_few_ticks_and_explain_shows_it() {
     let (desk, alarm) = (Desk::new(), "town-alarm --agents 100 --set event.0.at=2");
     let ticks =

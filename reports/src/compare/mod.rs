@@ -171,8 +171,10 @@ impl Comparison {
     fn judge_times(&mut self, pairs: &[Pair]) {
         let [p50, p99] =
             [metrics::p50, metrics::p99].map(|metric| time::changes(pairs, metric, self.threshold));
-        for (row, times) in self.rows.iter_mut().zip(p50.into_iter().zip(p99)) {
-            (row.p50, row.p99) = times;
+        for ((row, &pair), (p50, p99)) in
+            self.rows.iter_mut().zip(pairs).zip(p50.into_iter().zip(p99))
+        {
+            (row.p50, row.p99) = (p50, p99.map(|p99| p99.unless_unsettled(pair)));
         }
         self.overall_time = time::overall(pairs, self.threshold);
     }

@@ -18,6 +18,8 @@ pub(super) struct Doubt(pub(super) &'static str);
 
 impl Doubt {
     pub(super) const NOISE: Self = Self("noise could explain it");
+    pub(super) const MACHINE: Self = Self("the machine itself was slower");
+    pub(super) const UNSETTLED: Self = Self("the times did not settle");
     pub(super) const ONE_SEED: Self = Self("one seed cannot show the noise");
     pub(super) const RESHUFFLED: Self = Self("another seed could move it as far");
     pub(super) const FEW: Self = Self("too few to judge");

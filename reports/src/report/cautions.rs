@@ -88,8 +88,8 @@ fn unsettled(study: &Study) -> Option<String> {
     let p50 = doubtful.iter().map(|replays| replays.p50_doubt).reduce(f64::max)?;
     let p99 = doubtful.iter().map(|replays| replays.p99_doubt).reduce(f64::max)?;
     Some(format!(
-        "The times of {} of {} had not settled when their replays ended, and may be too high: one half \
-         of the replays differs from the other by up to {} in median tick and {} in p99. Measure again \
+        "The times of {} of {} had not settled when their replays ended, and may be too high. Without \
+         each tick's best replay, they are up to {} higher in median tick and {} in p99. Measure again \
          on a quieter machine.",
         count(doubtful.len()),
         counted(study.results.trials.len(), "run"),

@@ -6,7 +6,7 @@ mod trend;
 
 pub use estimate::{Estimate, ratio, typical};
 pub(crate) use estimate::{FALSE_ALARMS, Mean};
-pub(crate) use ranking::{BySeed, Ranking, paired_ratio};
+pub(crate) use ranking::{BySeed, Ranking, log_gap, paired_ratio};
 pub use trend::drift;
 pub(crate) use trend::growth;
 

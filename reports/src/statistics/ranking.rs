@@ -12,7 +12,7 @@ pub(crate) type BySeed = BTreeMap<u64, f64>;
 
 /// The logarithm of one figure over another. Sides that ran the same seeds are paired by seed, which
 /// cancels what each seed adds to both. Either way it is the ratio of their typical values.
-fn log_gap(above: &BySeed, below: &BySeed) -> Option<Mean> {
+pub(crate) fn log_gap(above: &BySeed, below: &BySeed) -> Option<Mean> {
     let [ours, theirs] = [above, below].map(|side| Mean::of_logs(&values(side)));
     let apart = ours?.minus(theirs?);
     let ratios: Vec<f64> = above.values().zip(below.values()).map(|(a, b)| a / b).collect();

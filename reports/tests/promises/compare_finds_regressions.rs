@@ -139,6 +139,37 @@ fn a_slowdown_that_noise_could_explain_is_inconclusive() {
 }
 
 #[test]
+fn a_slowdown_that_the_yardstick_shares_is_put_down_to_the_machine() {
+    let measured = |seed, slowdown, yardstick_ns| {
+        let mut results = sweep(seed, 0.005, slowdown);
+        for trial in &mut results.trials {
+            if let Status::Ok(run) = &mut trial.status {
+                run.replays.as_mut().unwrap().yardstick_ns = yardstick_ns;
+            }
+        }
+        results
+    };
+    let old = measured(1, 1.0, 5000.0);
+    is_inconclusive(&old, &measured(2, 1.3, 6500.0), "the machine itself was slower");
+    assert!(compare(&old, &measured(2, 1.3, 5000.0), 0.05).unwrap().regressed());
+}
+
+#[test]
+fn a_p99_that_did_not_settle_proves_nothing_unless_it_doubled() {
+    let old = sweep(1, 0.005, 1.0);
+    let with_p99 = |times: f64, settled| {
+        altered(&old, |run| {
+            run.tick_ms.p99 *= times;
+            run.replays.as_mut().unwrap().settled = settled;
+        })
+    };
+    is_inconclusive(&old, &with_p99(1.4, false), "the times did not settle");
+    for new in [with_p99(1.4, true), with_p99(2.5, false)] {
+        assert!(compare(&old, &new, 0.05).unwrap().regressed());
+    }
+}
+
+#[test]
 fn times_taken_in_different_ways_are_never_judged() {
     let old = sweep(1, 0.01, 1.0);
     for slowdown in [0.5, 1.0, 2.0] {

@@ -363,6 +363,7 @@ pub(crate) fn everything() -> Results {
         workload_ms: 10.0,
         score: 1000.0,
         soak,
+        ..Calibration::default()
     });
     lab.results.budgets.push(BudgetAnswer {
         agents: 15_000,
