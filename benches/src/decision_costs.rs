@@ -7,7 +7,7 @@
 use std::hint::black_box;
 use std::ops::Range;
 use std::time::Instant;
-use throng_layers::goap::Minds;
+use throng_layers::goap::PlanQueue;
 use throng_reports::results::Measurement;
 use throng_sim::Simulation;
 
@@ -63,7 +63,7 @@ impl DecisionCosts {
 /// A search, and an answer from the cache, for the next requests that the crowd makes. Asking for
 /// every agent now would not do: most are halfway through a plan, and would get a short one.
 fn time_plans(simulation: &mut Simulation) -> Option<[Option<f64>; 2]> {
-    simulation.rehearse_planning(Minds::begin_plan_sample)?;
+    simulation.rehearse_planning(PlanQueue::begin_plan_sample)?;
     let before = simulation.work();
     for _ in 0..MOST_AGENT_TICKS.div_ceil(simulation.len().max(1)).min(MOST_TICKS) {
         simulation.tick();
@@ -72,13 +72,13 @@ fn time_plans(simulation: &mut Simulation) -> Option<[Option<f64>; 2]> {
             break;
         }
     }
-    simulation.rehearse_planning(|minds| {
-        let mut sample = minds.end_plan_sample(REQUESTS);
+    simulation.rehearse_planning(|queue| {
+        let mut sample = queue.end_plan_sample(REQUESTS);
         let requests = Some(sample.requests()).filter(|&count| count > 0)?;
-        let search_ns = best_ns_in_parts(requests, |part| minds.search(&mut sample, part));
-        let cache_hit_ns = minds.look_up(&sample).map(|_| {
+        let search_ns = best_ns_in_parts(requests, |part| queue.search(&mut sample, part));
+        let cache_hit_ns = queue.look_up(&sample).map(|_| {
             best_ns(requests, || {
-                black_box(minds.look_up(black_box(&sample)));
+                black_box(queue.look_up(black_box(&sample)));
             })
         });
         Some([Some(search_ns), cache_hit_ns])

@@ -5,8 +5,9 @@ use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 use std::path::Path;
 use throng_datasets::{LoadOptions, TextFile, load, read_behaviour, read_map, survey_trees};
+use throng_layers::Minds;
 use throng_layers::goal::{self, Outline, SelectorSetup, Survey};
-use throng_layers::goap::{Behaviour, Finding, Minds, Profession};
+use throng_layers::goap::{Behaviour, Finding, Profession};
 use throng_layers::map::Map;
 use throng_layers::{Problem, Tick};
 use throng_reports::diagram::{Diagram, Edge, Node, Role};
@@ -77,8 +78,7 @@ impl Harness {
         }
         let room = Map::new(read_map("room.wkt", b"POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0))".into())?)?;
         let (registry, tick) = (self.registry(), Tick { dt: STEP, ..Tick::default() });
-        let planner = registry.planners.find("backward")?.factory;
-        Minds::new(&behaviour, &room, &tick, planner, &registry.extensions, 1)
+        Minds::new(&behaviour, &room, &tick, &registry.extensions)
     }
 }
 

@@ -10,10 +10,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use throng_layers::{Problem, Work};
 use throng_reports::results::{Lod, Mark, Measurement, Memory, TickSample, Timeline, Wait};
-use throng_sim::{Config, Registry, Scenario, Simulation, Snapshot};
+use throng_sim::{Config, Layer, Registry, Scenario, Simulation, Snapshot};
 
-/// `avoid` runs for exactly the agents that are awake.
-const AVOID: usize = 7;
 /// Ticks for which room is made at once, so that the list seldom moves while it is timed.
 const MOST_RESERVED: u32 = 1 << 16;
 
@@ -107,7 +105,7 @@ impl Meter {
         let simulation = &run.simulation;
         self.allocations += run.heap.allocations;
         self.most_agents = self.most_agents.max(simulation.len() as u64);
-        self.awake_ticks += simulation.layer_agents()[AVOID] as u64;
+        self.awake_ticks += simulation.layer_agents()[Layer::Avoid as usize] as u64;
         let before = std::mem::replace(&mut self.last_work, simulation.work());
         let this_tick = queues(&self.last_work.since(&before));
         for (backlog, (_, waiting, served)) in self.backlogs.iter_mut().zip(this_tick) {

@@ -25,7 +25,7 @@ const AS_BUSY: f64 = 0.97;
 const DWINDLING: f64 = 1.05;
 const MOST_STRETCHES: usize = 4;
 /// Roughly the nanoseconds for an agent's turn in each layer. They only rank ticks.
-const TURN_NS: [f64; 9] = [5.0, 2.0, 4.0, 2.0, 3.0, 8.0, 2.0, 30.0, 3.0];
+const TURN_NS: [f64; 9] = [20.0, 20.0, 15.0, 10.0, 60.0, 120.0, 2.0, 20.0, 2.0];
 
 /// What each tick of a run did.
 #[derive(Default)]

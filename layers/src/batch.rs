@@ -1,7 +1,8 @@
 //! Running a layer over the agents that are due, on one thread or many, with one result.
 
+use crate::team;
 use serde::{Deserialize, Serialize};
-use std::ops::Add;
+use std::ops::{Add, Range};
 use std::sync::{Mutex, PoisonError};
 
 /// Which vector instructions the kernels may use. Every setting gives the same results.
@@ -9,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Simd {
-    /// The widest that this processor has.
+    /// The widest that this processor has, up to 256 bits.
     #[default]
     Auto,
     /// 128 bits at most, as on a phone.
@@ -18,7 +19,7 @@ pub enum Simd {
     Off,
 }
 
-/// Whether work may be split over the rayon pool that the caller is running in.
+/// Whether work may be split over the [`Team`](crate::Team) that is running the tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Workers {
     /// Everything runs on the calling thread.
@@ -58,10 +59,34 @@ impl<'a> Chunk<'a> {
     pub fn indices(self) -> impl Iterator<Item = (usize, usize)> + 'a {
         self.slots.iter().map(move |&slot| (slot as usize, slot as usize - self.base))
     }
+
+    /// Each stretch of due slots with no gap, and the same in the chunk's columns. A loop over slices
+    /// cut to these has no bounds checks.
+    #[inline]
+    pub(crate) fn runs(self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + 'a {
+        let mut rest = self.slots;
+        std::iter::from_fn(move || {
+            let first = *rest.first()? as usize;
+            let follows = |at: &usize| rest[*at] as usize == first + at;
+            let len = if follows(&(rest.len() - 1)) {
+                rest.len()
+            } else {
+                (0..rest.len()).take_while(follows).count()
+            };
+            rest = &rest[len..];
+            Some((first..first + len, first - self.base..first - self.base + len))
+        })
+    }
 }
 
 /// Agents that go through the stages of a pass together, while they are in the cache.
 pub(crate) const BLOCK: usize = 256;
+
+/// Room for a list of those of `agents` to whom something happens in one tick, so that a steady tick
+/// allocates nothing and a large crowd does not pay for its worst one.
+pub fn usual_room(agents: usize) -> usize {
+    agents.min(agents / 128 + 4096)
+}
 
 /// The slots of a block that pass a test, listed without a branch.
 #[inline(always)]
@@ -91,6 +116,25 @@ impl<T: Send> Columns for &mut [T] {
     }
 }
 
+/// Rows of equal length, one for each slot.
+pub(crate) struct Rows<'a, T> {
+    pub(crate) values: &'a mut [T],
+    pub(crate) stride: usize,
+}
+
+impl<T> Rows<'_, T> {
+    pub(crate) fn row(&mut self, index: usize) -> &mut [T] {
+        &mut self.values[index * self.stride..][..self.stride]
+    }
+}
+
+impl<T: Send> Columns for Rows<'_, T> {
+    fn split(self, slots: usize) -> (Self, Self) {
+        let (low, high) = self.values.split_at_mut(slots * self.stride);
+        (Self { values: low, stride: self.stride }, Self { values: high, stride: self.stride })
+    }
+}
+
 macro_rules! tuple_columns {
     ($($column:ident $index:tt),*) => {
         impl<$($column: Columns),*> Columns for ($($column,)*) {
@@ -107,10 +151,16 @@ tuple_columns!(A 0, B 1, C 2, D 3);
 tuple_columns!(A 0, B 1, C 2, D 3, E 4);
 tuple_columns!(A 0, B 1, C 2, D 3, E 4, F 5);
 
-/// Below this many agents a chunk costs less than waking another thread for half of it.
-const SMALLEST_SPLIT: usize = 2048;
+/// The fewest agents that a thread takes at a time.
+const SMALLEST_SHARE: usize = 128;
+/// Below this many agents a pass costs less than sharing it out.
+const SMALLEST_SPLIT: usize = 768;
 
 impl Tick {
+    /// A tick that never comes, or an interval that never ends.
+    #[doc(hidden)]
+    pub const NEVER: u32 = u32::MAX;
+
     /// Seconds since the start.
     pub fn time(&self) -> f64 {
         f64::from(self.index) * f64::from(self.dt)
@@ -131,14 +181,12 @@ impl Tick {
         columns: C,
         work: impl Fn(Chunk<'_>, C) -> R + Sync,
     ) -> R {
-        let all = Chunk { slots: due, base: 0 };
-        match self.workers {
-            Workers::One => work(all, columns),
-            Workers::Pool => {
-                let grain = (due.len() / (8 * rayon::current_num_threads())).max(SMALLEST_SPLIT);
-                halve(all, columns, grain, &work)
-            }
+        if self.workers == Workers::One || due.len() < SMALLEST_SPLIT {
+            return work(Chunk { slots: due, base: 0 }, columns);
         }
+        let chunk =
+            |part: Range<usize>, base, columns| work(Chunk { slots: &due[part], base }, columns);
+        share(due.len(), SMALLEST_SHARE, columns, |item| due[item] as usize, chunk)
     }
 
     /// [`Self::sum`] for work that returns nothing.
@@ -148,25 +196,64 @@ impl Tick {
             0_u8
         });
     }
+
+    /// Calls `work` on parts that cover the first `len` elements of `columns`, and adds up what it returns.
+    pub(crate) fn sum_over<C: Columns, R: Add<Output = R> + Send>(
+        &self,
+        len: usize,
+        columns: C,
+        work: impl Fn(usize, C) -> R + Sync,
+    ) -> R {
+        match self.workers == Workers::One || len < SMALLEST_SPLIT {
+            true => work(len, columns),
+            false => {
+                share(len, SMALLEST_SHARE, columns, |item| item, |part, _, it| work(part.len(), it))
+            }
+        }
+    }
+
+    /// Calls `work` on each of a few large jobs.
+    pub(crate) fn each_of<T: Send>(&self, jobs: &mut [T], work: impl Fn(&mut T) + Sync) {
+        if self.workers == Workers::One || jobs.len() < 2 {
+            return jobs.iter_mut().for_each(work);
+        }
+        share(jobs.len(), 1, jobs, |job| job, |_, _, jobs| jobs.iter_mut().map(&work).count());
+    }
 }
 
-fn halve<C: Columns, R: Add<Output = R> + Send>(
-    chunk: Chunk<'_>,
+/// Shares `items` out in ever smaller parts, each with its columns and the offset that those start at.
+/// The caller takes from the front and the helpers from the back, so on two threads each keeps to
+/// much the same agents, and to its own cache, from pass to pass.
+fn share<C: Columns, R: Add<Output = R> + Send>(
+    items: usize,
+    fewest: usize,
     columns: C,
-    grain: usize,
-    work: &(impl Fn(Chunk<'_>, C) -> R + Sync),
+    offset_of: impl Fn(usize) -> usize + Sync,
+    work: impl Fn(Range<usize>, usize, C) -> R + Sync,
 ) -> R {
-    if chunk.slots.len() <= grain {
-        return work(chunk, columns);
-    }
-    let (first, second) = chunk.slots.split_at(chunk.slots.len() / 2);
-    let middle = second[0] as usize;
-    let (low, high) = columns.split(middle - chunk.base);
-    let (a, b) = rayon::join(
-        || halve(Chunk { slots: first, base: chunk.base }, low, grain, work),
-        || halve(Chunk { slots: second, base: middle }, high, grain, work),
-    );
-    a + b
+    let (left, total, threads) =
+        (Mutex::new(Some((0..items, 0, columns))), Mutex::new(None), team::size());
+    let take = |from_front: bool| {
+        let left = &mut *left.lock().unwrap_or_else(PoisonError::into_inner);
+        let (part, base, columns) = left.take()?;
+        let size = (part.len() / (threads + 1)).max(fewest);
+        if part.len() < size + fewest {
+            return Some((part, base, columns));
+        }
+        let cut = if from_front { part.start + size } else { part.end - size };
+        let (low, high) = columns.split(offset_of(cut) - base);
+        let (low, high) = ((part.start..cut, base, low), (cut..part.end, offset_of(cut), high));
+        let (taken, kept) = if from_front { (low, high) } else { (high, low) };
+        *left = Some(kept);
+        Some(taken)
+    };
+    team::together(items / fewest - 1, &|is_caller| {
+        let parts = std::iter::from_fn(|| take(is_caller));
+        let sum = parts.map(|(part, base, columns)| work(part, base, columns)).reduce(R::add);
+        let total = &mut *total.lock().unwrap_or_else(PoisonError::into_inner);
+        *total = total.take().into_iter().chain(sum).reduce(R::add);
+    });
+    total.into_inner().unwrap_or_else(PoisonError::into_inner).expect("someone took the first part")
 }
 
 /// Rare requests raised inside a parallel pass, to be served afterwards in a fixed order.
@@ -189,6 +276,11 @@ impl<T: Ord> Outbox<T> {
     pub fn reserve(&mut self, requests: usize) {
         let list = self.list();
         list.reserve(requests.saturating_sub(list.len()));
+    }
+
+    /// Gives back the room beyond `requests`.
+    pub(crate) fn shrink_to(&mut self, requests: usize) {
+        self.list().shrink_to(requests);
     }
 
     /// Takes the requests, smallest first.

@@ -1,6 +1,7 @@
 //! World keys: the integers through which selectors and planners see the game.
 
 use crate::Problem;
+use std::collections::BTreeSet;
 
 /// Where a key's value lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,5 +64,57 @@ impl Facts<'_> {
             Key::Agent(index) => self.agents[slot * self.stride + usize::from(index)],
             Key::World(index) => self.world[usize::from(index)],
         }
+    }
+}
+
+/// The values at which something that reads a key may answer differently. A key that moves between
+/// two of them wakes nobody.
+#[derive(Clone, Debug, Default)]
+#[doc(hidden)]
+pub struct Thresholds([Vec<Marks>; 2]);
+
+#[derive(Clone, Debug, Default)]
+struct Marks {
+    /// Each may be judged differently from the value just below it.
+    values: BTreeSet<i32>,
+    /// The key is compared with another, so any change may matter.
+    every: bool,
+}
+
+impl Thresholds {
+    fn place(key: Key) -> (usize, usize) {
+        let (Key::Agent(index) | Key::World(index)) = key;
+        (matches!(key, Key::World(_)).into(), index.into())
+    }
+
+    fn marks(&mut self, key: Key) -> &mut Marks {
+        let (scope, index) = Self::place(key);
+        let keys = &mut self.0[scope];
+        keys.resize(keys.len().max(index + 1), Marks::default());
+        &mut keys[index]
+    }
+
+    /// `value` may be judged differently from the one below it.
+    pub(crate) fn add(&mut self, key: Key, value: i32) {
+        self.marks(key).values.insert(value);
+    }
+
+    pub(crate) fn add_every(&mut self, key: Key) {
+        self.marks(key).every = true;
+    }
+
+    /// The first value that may be judged differently, going up or down from `value`.
+    pub(crate) fn next(&self, key: Key, value: i32, rising: bool) -> Option<i32> {
+        let (scope, index) = Self::place(key);
+        let marks = self.0[scope].get(index)?;
+        match (marks.every, rising) {
+            (true, _) => value.checked_add(if rising { 1 } else { -1 }),
+            (false, true) => marks.values.range(value.checked_add(1)?..).next().copied(),
+            (false, false) => marks.values.range(..=value).next_back()?.checked_sub(1),
+        }
+    }
+
+    pub(crate) fn lie_between(&self, key: Key, a: i32, b: i32) -> bool {
+        self.next(key, a.min(b), true).is_some_and(|next| next <= a.max(b))
     }
 }

@@ -1,25 +1,39 @@
 //! The algorithms of Throng, with no ECS and no I/O.
 //!
-//! From the top of the stack down: [`lod`] decides who is due, [`goal`] selects goals, [`goap`]
-//! turns goals into actions, [`navigation`] turns a destination into a move target, and
-//! [`avoidance`] turns that into motion. Each layer takes a whole batch of agents as slices indexed
-//! by *slot*, and touches only the slots that are due.
+//! From the top of the stack down: [`lod`] gives each agent its level of detail, `sense` keeps its
+//! keys, [`goal`] selects its goals, [`goap`] plans actions for them, `act` runs those,
+//! [`navigation`] turns a destination into a move target, and `steer`, [`avoidance`] and `integrate`
+//! turn that into motion. Each layer takes a whole batch of agents as slices indexed by *slot*, and
+//! touches only the slots that are due.
 
+#[doc(hidden)]
+pub mod act;
 pub mod avoidance;
 pub mod goal;
 pub mod goap;
+#[doc(hidden)]
+pub mod integrate;
 pub mod keys;
 pub mod lod;
 pub mod map;
 pub mod navigation;
+#[doc(hidden)]
+pub mod sets;
+#[doc(hidden)]
+pub mod steer;
 
 mod agent;
 mod archive;
 mod batch;
+mod behaviour;
+mod condition;
 mod list;
+mod mind;
 mod prefetch;
 mod problem;
 mod random;
+mod sense;
+mod team;
 mod work;
 
 pub use agent::{AgentId, Arrival, Body, Destination, Motion, MoveStatus, MoveTarget, Tier};
@@ -31,4 +45,7 @@ pub use random::Random;
 pub use work::Work;
 
 #[doc(hidden)]
-pub use {archive::Column, batch::Workers, list::exact_list};
+pub use {
+    archive::Column, batch::Workers, batch::usual_room, list::exact_list, mind::knowledge::Scene,
+    mind::minds::Minds, mind::observe::Doing, prefetch::prefetch, team::Team,
+};

@@ -6,7 +6,7 @@
 
 /// Hints that `items[index]` will be read soon. It changes no result, and any index is allowed.
 #[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+pub fn prefetch<T>(items: &[T], index: usize) {
     let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     #[expect(unsafe_code, reason = "stable Rust has no safe prefetch")]
@@ -14,6 +14,20 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    #[expect(unsafe_code, reason = "stable Rust has no safe prefetch")]
+    // SAFETY: `prfm` is in every AArch64 processor, writes nothing, and never faults.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address.addr(), options(nomem, nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
+}
+
+/// The same for `count` items in a row.
+#[inline(always)]
+pub(crate) fn prefetch_run<T>(items: &[T], first: usize, count: usize) {
+    const LINE: usize = 64;
+    let step = (LINE / size_of::<T>()).max(1);
+    (0..count).step_by(step).for_each(|at| prefetch(items, first + at));
 }

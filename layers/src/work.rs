@@ -38,7 +38,7 @@ macro_rules! counters {
 }
 
 counters! {
-    /// Times the selector ran for an agent.
+    /// Turns that agents had to select. One whose choice cannot have changed is not even visited.
     decisions,
     /// Of those, the ones that it worked out in full, and did not skip as unchanged.
     evaluations,

@@ -1,5 +1,6 @@
 //! An agent's components. Each is stored densely by entity index, the *slot*, so that a layer
-//! takes it as one slice.
+//! takes it as one slice. What only the awake need is in the awake set instead: a specs storage cannot
+//! be kept in spatial order, and a dense one still costs every sleeper four bytes.
 
 use bytemuck::TransparentWrapper;
 use specs::storage::MaskedStorage;
@@ -70,8 +71,10 @@ macro_rules! components {
 
 components! {
     Id(throng_layers::AgentId),
-    Position(Vec2),
-    Velocity(Vec2),
+    /// Whether it is awake, and where its other state is if so.
+    Residence(throng_layers::sets::Residence),
+    /// Where it was when navigation last visited it. For a sleeper, that is where its leg began.
+    Anchor(Vec2),
     Level(i8),
     Body(throng_layers::Body),
     /// A mask of the lane tags that it keeps off.
@@ -85,9 +88,6 @@ components! {
     Destination(throng_layers::Destination),
     Status(throng_layers::MoveStatus),
     Target(throng_layers::MoveTarget),
-    /// The velocity that it would take with nobody in the way.
-    Steering(Vec2),
-    Motion(throng_layers::Motion),
 }
 
 /// Sets one agent's component, from outside a system.

@@ -1,9 +1,12 @@
 //! What a scenario does to a running simulation: timed events, and late groups coming in.
 
+use crate::components::{Id, Slice};
+use crate::movers::Navigating;
 use crate::placement::{self, Spot};
-use crate::systems::{Navigating, Tiers};
+use crate::tiers::Tiers;
+use crate::wakes::Wakes;
 use crate::{Errand, Event, Happening, Scenario, decide, population};
-use specs::World;
+use specs::{World, WorldExt};
 use throng_layers::map::Map;
 use throng_layers::{Archive, Problem, Tick, Vec2, Work};
 
@@ -139,6 +142,15 @@ pub(crate) fn happen(world: &World, map: &Map, what: &Happening) -> Result<(), P
                 .into_iter()
                 .for_each(|lane| flags[lane as usize] = *closed);
             navigator.set_closed(flags);
+            let (tiers, ids, now) =
+                (world.fetch::<Tiers>(), world.read_storage::<Id>(), world.fetch::<Tick>().index);
+            let walks = &mut world.fetch_mut::<Wakes>().walks;
+            for slot in tiers.live_slots() {
+                walks.wake(
+                    slot,
+                    tiers.turns.movement.turn(tiers.roster.tier(slot), ids.slice()[slot], now),
+                );
+            }
         }
         Happening::MoveViewer { viewer, to } => {
             if let Some(viewer) = world.fetch_mut::<Tiers>().viewers.get_mut(*viewer) {

@@ -20,19 +20,29 @@
 //! # Ok::<(), throng_sim::Problem>(())
 //! ```
 
+#[macro_use]
+mod system_data;
+
+mod census;
 mod components;
 mod config;
 mod decide;
 mod director;
+mod errands;
 mod event;
+mod lookout;
+mod movers;
 mod placement;
 mod population;
 mod registry;
 mod scenario;
 mod schedule;
+mod sets;
 mod simulation;
 mod snapshot;
 mod systems;
+mod tiers;
+mod wakes;
 
 pub use config::Config;
 #[doc(hidden)]
@@ -45,6 +55,8 @@ pub use scenario::{
     Budgets, Errand, Group, Happening, MOST_AGENTS, Scenario, Speed, Start, TimedEvent, Viewer,
 };
 pub use schedule::LAYERS;
+#[doc(hidden)]
+pub use schedule::Layer;
 pub use simulation::{AgentView, Simulation};
 #[doc(hidden)]
 pub use snapshot::Checkpoint;

@@ -1,12 +1,24 @@
 //! Bringing agents in and taking them out, so that every layer hears of it.
 
-use crate::components::{self, Avoided, Body, Id, Level, Membership, Position, set};
+use crate::census::{self, Census};
+use crate::components::{
+    self, Avoided, Body, Destination, Id, Level, Membership, Status, get, set,
+};
+use crate::decide::{self, Deciding};
+use crate::event::Event;
+use crate::movers::Navigating;
 use crate::placement::Spot;
-use crate::systems::{Avoiding, Navigating, Tiers, errands};
-use crate::{Errand, Scenario, decide};
+use crate::scenario::{Errand, Scenario};
+use crate::sets::{Pose, Sets};
+use crate::systems::Leavers;
+use crate::tiers::Tiers;
+use crate::wakes::{AT_ONCE, Wakes};
 use specs::{World, WorldExt};
-use std::collections::HashMap;
-use throng_layers::{AgentId, Problem, Random, Tick, Vec2};
+use std::sync::Arc;
+use throng_layers::act::Errands;
+use throng_layers::goap::Fate;
+use throng_layers::map::Map;
+use throng_layers::{AgentId, MoveStatus, Problem, Random, Tick, Tier, Vec2, Work};
 
 /// An agent to bring in with [`Simulation::spawn`](crate::Simulation::spawn).
 #[derive(Clone, Debug, PartialEq)]
@@ -45,23 +57,6 @@ impl Newcomer {
     }
 }
 
-/// Who is in which slot.
-#[derive(Default)]
-pub(crate) struct Census {
-    pub(crate) slots: HashMap<AgentId, u32>,
-    pub(crate) next_id: u32,
-    /// Empty slots in the order that they were emptied. specs refills the last first, and a
-    /// snapshot must bring that order back.
-    pub(crate) vacant: Vec<u32>,
-}
-
-impl Census {
-    pub(crate) fn slot(&self, agent: AgentId) -> Result<usize, Problem> {
-        let slot = self.slots.get(&agent).map(|&slot| slot as usize);
-        slot.ok_or_else(|| Problem::new(format!("there is no agent {} now", agent.0)))
-    }
-}
-
 /// Brings in the `member`th agent of a scenario's group.
 pub(crate) fn enter(
     world: &mut World,
@@ -83,15 +78,20 @@ pub(crate) fn enter(
     let avoided = scenario.map.tag_mask(&spec.avoid);
     let (agent, slot) = spawn(world, (position, level), body, avoided, profession);
     set::<Membership>(world, slot, group as u16 + 1);
-    errands::begin(world, slot, group, member);
+    let mut order = throng_layers::Destination::default();
+    world.fetch_mut::<Errands>().begin((group, member), (slot, position), &mut order);
+    if order.arrival.is_some() {
+        set::<Destination>(world, slot, order);
+        set::<Status>(world, slot, MoveStatus::Routing);
+    }
     Ok(agent)
 }
 
 pub(crate) fn spawn(
     world: &mut World,
     (position, level): Spot,
-    body: throng_layers::Body,
-    avoided: u32,
+    mut body: throng_layers::Body,
+    mut avoided: u32,
     profession: Option<u8>,
 ) -> (AgentId, usize) {
     let slot = open_slot(world);
@@ -99,49 +99,63 @@ pub(crate) fn spawn(
         let mut census = world.fetch_mut::<Census>();
         let agent = AgentId(census.next_id);
         census.next_id += 1;
-        census.slots.insert(agent, slot as u32);
+        census.note(agent, slot);
         let refilled = census.vacant.pop();
         debug_assert!(refilled.is_none_or(|refilled| refilled as usize == slot));
         agent
     };
+    if let Some(profession) = profession {
+        let deciding = world.fetch::<Deciding>();
+        let profession = &deciding.minds.behaviour().professions[usize::from(profession)];
+        body.speed = profession.speed.unwrap_or(body.speed);
+        avoided |= world.fetch::<Arc<Map>>().tag_mask(&profession.avoid);
+    }
     set::<Id>(world, slot, agent);
-    set::<Position>(world, slot, position);
     set::<Level>(world, slot, level);
     set::<Body>(world, slot, body);
     set::<Avoided>(world, slot, avoided);
-    world.fetch_mut::<Tiers>().admit(slot);
+    admit(world, slot, position);
     decide::spawn(world, slot, profession);
     (agent, slot)
+}
+
+/// A newcomer waits in the last tier for its review, which comes before anything else runs.
+fn admit(world: &World, slot: usize, position: Vec2) {
+    let (mut tiers, mut sets) = (world.fetch_mut::<Tiers>(), world.system_data::<Sets<'_>>());
+    let tier = if tiers.rule.is_active() { Tier::Off } else { Tier::High };
+    tiers.roster.set(slot, Some(tier));
+    sets.enter(slot, tiers.is_awake(tier), Pose { position, velocity: Vec2::ZERO });
+    sets.wakes.queues().into_iter().for_each(|queue| queue.wake(slot, AT_ONCE));
 }
 
 /// Sizes every layer once for a crowd about to enter an empty world. Growing agent by agent would
 /// leave about as much memory again in abandoned blocks.
 pub(crate) fn make_room(world: &World, agents: usize) {
     if let Some(last) = agents.checked_sub(1) {
-        world.fetch_mut::<Census>().slots.reserve(agents);
-        forget_movement(world, last);
+        make_room_for(world, last);
         decide::make_room(world, agents);
     }
 }
 
-/// Makes an entity, and room for it in the movement layers.
-pub(crate) fn open_slot(world: &mut World) -> usize {
-    let slot = components::create(world).id() as usize;
-    forget_movement(world, slot);
-    slot
+fn make_room_for(world: &World, slot: usize) {
+    world.fetch_mut::<Navigating>().navigator.reset(&world.fetch(), slot);
+    world.fetch_mut::<Wakes>().queues().into_iter().for_each(|queue| queue.grow(slot + 1));
 }
 
-pub(crate) fn forget_movement(world: &World, slot: usize) {
-    world.fetch_mut::<Navigating>().navigator.reset(&world.fetch(), slot);
-    world.fetch_mut::<Avoiding>().0.reset(slot);
+/// Makes an entity, and room for it in navigation and the wake queue.
+pub(crate) fn open_slot(world: &mut World) -> usize {
+    let slot = components::create(world).id() as usize;
+    make_room_for(world, slot);
+    slot
 }
 
 pub(crate) fn despawn(world: &mut World, slot: usize) {
     decide::despawn(world, slot);
-    forget_movement(world, slot);
-    world.fetch_mut::<Tiers>().dismiss(slot);
-    let agent = components::get::<Id>(world, slot);
-    world.fetch_mut::<Census>().slots.remove(&agent);
+    world.system_data::<Sets<'_>>().leave(slot);
+    world.fetch_mut::<Navigating>().navigator.reset(&world.fetch(), slot);
+    world.fetch_mut::<Wakes>().cancel(slot);
+    world.fetch_mut::<Tiers>().roster.set(slot, None);
+    world.fetch_mut::<Census>().forget(get::<Id>(world, slot));
     close_slot(world, slot);
 }
 
@@ -149,4 +163,31 @@ pub(crate) fn close_slot(world: &mut World, slot: usize) {
     world.fetch_mut::<Census>().vacant.push(slot as u32);
     let entity = world.entities().entity(slot as u32);
     world.delete_entity(entity).expect("a live slot holds a live entity");
+}
+
+/// Takes out those whose errand or action was their last, in the order of their ids, and brings in
+/// those who replace them.
+pub(crate) fn see_off(world: &mut World, events: &mut Vec<Event>) {
+    let mut leavers = std::mem::take(&mut world.fetch_mut::<Leavers>().0);
+    leavers.sort_unstable_by_key(|&(agent, _)| agent);
+    for (agent, fate) in leavers.drain(..) {
+        let slot = census::slot_of(world, agent).expect("a leaver is here until now");
+        let doing =
+            world.try_fetch::<Deciding>().map(|it| it.minds.doing(slot)).unwrap_or_default();
+        let (body, avoided, group) =
+            (get::<Body>(world, slot), get::<Avoided>(world, slot), get::<Membership>(world, slot));
+        events.push(if doing.profession.is_some() {
+            Event::Despawned { agent }
+        } else {
+            Event::Exited { agent }
+        });
+        despawn(world, slot);
+        if fate == Fate::Respawn {
+            let (agent, slot) = spawn(world, doing.home, body, avoided, doing.profession);
+            set::<Membership>(world, slot, group);
+            world.fetch_mut::<Work>().spawns += 1;
+            events.push(Event::Entered { agent });
+        }
+    }
+    world.fetch_mut::<Leavers>().0 = leavers;
 }

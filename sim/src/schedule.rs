@@ -1,50 +1,40 @@
 //! One tick, top to bottom.
 
-use crate::decide::{Act, Plan, Select, Sense};
-use crate::systems::errands::RunErrands;
-use crate::systems::{AssignTiers, Avoid, Integrate, Navigate, Steer};
-use rayon::ThreadPool;
-use specs::shred::{ParSeq, seq};
-use specs::{RunNow, System, WriteExpect};
-use std::sync::Arc;
+use crate::systems::{Act, AssignTiers, Avoid, Integrate, Navigate, Plan, Select, Sense, Steer};
+use specs::{RunNow, World};
 use std::time::{Duration, Instant};
 
-/// The layers in the order that they run, as named in results.
-pub const LAYERS: [&str; 9] =
-    ["lod", "sense", "select", "plan", "act", "navigate", "steer", "avoid", "integrate"];
+macro_rules! layers {
+    ($($name:literal: $system:ident,)*) => {
+        /// The layers in the order that they run, as named in results.
+        pub const LAYERS: [&str; 9] = [$($name),*];
 
-/// An index into [`LAYERS`].
-#[derive(Clone, Copy)]
-pub(crate) enum Layer {
-    Lod,
-    Sense,
-    Select,
-    Plan,
-    Act,
-    Navigate,
-    Steer,
-    Avoid,
-    Integrate,
+        /// An index into [`LAYERS`], named after the layer's system.
+        #[derive(Clone, Copy, Debug)]
+        #[doc(hidden)]
+        pub enum Layer {
+            $($system,)*
+        }
+
+        /// Each layer needs the one above, so they run in sequence, and each shares its own agents out
+        /// among the threads.
+        pub(crate) fn run(world: &World, stopwatch: &mut Stopwatch) {
+            $($system.run_now(world);
+            stopwatch.lap(Layer::$system);)*
+        }
+    };
 }
 
-pub(crate) type Dispatcher = Box<dyn for<'a> RunNow<'a> + Send>;
-
-/// Each layer needs the one above, so they run in sequence, and each splits its own agents over
-/// the pool.
-pub(crate) fn dispatcher(pool: Arc<ThreadPool>) -> Dispatcher {
-    let tick = seq![
-        Timed(Layer::Lod, AssignTiers),
-        Timed(Layer::Sense, Sense),
-        Timed(Layer::Select, Select),
-        Timed(Layer::Plan, Plan),
-        Timed(Layer::Act, Act),
-        Timed(Layer::Act, RunErrands),
-        Timed(Layer::Navigate, Navigate),
-        Timed(Layer::Steer, Steer),
-        Timed(Layer::Avoid, Avoid),
-        Timed(Layer::Integrate, Integrate),
-    ];
-    Box::new(ParSeq::new(tick, pool))
+layers! {
+    "lod": AssignTiers,
+    "sense": Sense,
+    "select": Select,
+    "plan": Plan,
+    "act": Act,
+    "navigate": Navigate,
+    "steer": Steer,
+    "avoid": Avoid,
+    "integrate": Integrate,
 }
 
 /// Charges each layer the time since the last one ended, so the layers add up to the whole tick.
@@ -61,16 +51,5 @@ impl Stopwatch {
     pub(crate) fn lap(&mut self, layer: Layer) {
         let now = Instant::now();
         self.layers[layer as usize] += now - std::mem::replace(&mut self.lap_began, now);
-    }
-}
-
-struct Timed<S>(Layer, S);
-
-impl<'a, S: System<'a, SystemData: specs::SystemData<'a>>> System<'a> for Timed<S> {
-    type SystemData = (S::SystemData, WriteExpect<'a, Stopwatch>);
-
-    fn run(&mut self, (data, mut stopwatch): Self::SystemData) {
-        self.1.run(data);
-        stopwatch.lap(self.0);
     }
 }

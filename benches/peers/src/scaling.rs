@@ -152,6 +152,7 @@ pub(crate) fn contests() -> Vec<Contest> {
         growth("growth-100k", [10_000, 100_000], 1.3),
         growth("growth-million", [100_000, 1_000_000], 1.5),
         threads(100_000, SHORT_LAP, 1.6),
+        threads(3000, 5 * LAP, 1.25),
         // Both sides take the same path here, so the floor allows for noise alone.
         threads(500, 10 * LAP, 0.97),
         contest("lod-100k", "one viewer, tiers from 50, 100 and 300 m", || {

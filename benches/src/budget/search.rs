@@ -80,7 +80,9 @@ impl Search {
                         self.learn(&probes, smaller, p99_ms(smaller)?);
                     }
                     if is_near(self) {
-                        self.agents = (self.scaled(agents, ms) as u64).clamp(fits, too_many - 1);
+                        let answer =
+                            self.scaled(agents, ms).min(self.between(&probes, fits, too_many));
+                        self.agents = (answer as u64).clamp(fits, too_many - 1);
                         return Ok(());
                     }
                     self.scaled(agents, ms)
@@ -103,6 +105,14 @@ impl Search {
         }
         (self.agents, self.timed) = (fits, if fits > 0 { fits } else { self.timed });
         Ok(())
+    }
+
+    /// Where the line between two timed crowds reaches the budget; NaN unless both were timed.
+    /// Where cost is nearly all fixed, a power taken from further away overshoots.
+    fn between(&self, probes: &[(u64, f64)], fits: u64, too_many: u64) -> f64 {
+        let ms = |crowd| probes.iter().find(|it| it.0 == crowd).map_or(f64::NAN, |it| it.1);
+        let along = (self.budget_ms - ms(fits)) / (ms(too_many) - ms(fits));
+        fits as f64 + along * (too_many - fits) as f64
     }
 
     /// Takes the power from the nearest earlier crowd that is far enough from this one to tell.

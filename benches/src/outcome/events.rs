@@ -3,7 +3,7 @@
 
 use throng_reports::results::Measurement;
 use throng_reports::statistics::quantile;
-use throng_sim::{Event, Simulation};
+use throng_sim::{AgentId, Errand, Event, Group, Simulation};
 
 #[derive(Clone, Debug)]
 pub(crate) struct EventTally {
@@ -12,6 +12,7 @@ pub(crate) struct EventTally {
     /// By the goal's number.
     goals: Vec<u64>,
     trips_s: Vec<f64>,
+    has_exits: bool,
 }
 
 /// What a crowd got done, in the figures by which one stack is held against another.
@@ -27,10 +28,15 @@ pub(crate) struct Achievement {
     pub(crate) seconds: f64,
 }
 
+fn is_bound_out(group: &Group) -> bool {
+    matches!(group.errand, Errand::Exit(_))
+}
+
 impl EventTally {
     pub(crate) fn new(simulation: &Simulation) -> Self {
         let goals = simulation.scenario().behaviour.as_ref().map_or(0, |it| it.goals.len());
-        Self { exited: 0, despawned: 0, goals: vec![0; goals], trips_s: Vec::new() }
+        let has_exits = simulation.scenario().groups.iter().any(is_bound_out);
+        Self { has_exits, exited: 0, despawned: 0, goals: vec![0; goals], trips_s: Vec::new() }
     }
 
     /// Call after every tick that counts.
@@ -40,10 +46,17 @@ impl EventTally {
                 Event::Exited { .. } => self.exited += 1,
                 Event::Despawned { .. } => self.despawned += 1,
                 Event::GoalCompleted { goal, .. } => self.goals[usize::from(goal)] += 1,
+                Event::TripEnded { agent, .. } if self.is_leaving(simulation, agent) => {}
                 Event::TripEnded { seconds, .. } => self.trips_s.push(seconds.into()),
                 _ => {}
             }
         }
+    }
+
+    /// Whether someone bound for an exit ends a trip before it leaves is chance, and depends on LOD.
+    fn is_leaving(&self, simulation: &Simulation, agent: AgentId) -> bool {
+        let group = || simulation.agent(agent).ok()?.group;
+        self.has_exits && group().is_some_and(|it| is_bound_out(&simulation.scenario().groups[it]))
     }
 
     pub(crate) fn achievement(&self, simulation: &Simulation) -> Achievement {

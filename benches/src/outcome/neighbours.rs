@@ -11,7 +11,6 @@ const CELL: f32 = 2.0;
 pub(crate) struct Neighbours {
     first: Vec<u32>,
     next: Vec<u32>,
-    cells: Vec<IVec2>,
 }
 
 const END: u32 = u32::MAX;
@@ -21,12 +20,9 @@ impl Neighbours {
         self.first.clear();
         self.first.resize((2 * people.len()).next_power_of_two(), END);
         self.next.clear();
-        self.cells.clear();
         for (index, person) in people.iter().enumerate() {
-            let cell = cell_of(person.position);
-            let bucket = self.bucket(cell);
+            let bucket = self.bucket(cell_of(person.position));
             self.next.push(std::mem::replace(&mut self.first[bucket], index as u32));
-            self.cells.push(cell);
         }
     }
 
@@ -47,7 +43,7 @@ impl Neighbours {
                     let other = &people[index as usize];
                     let squared = other.position.distance_squared(person.position);
                     if squared <= reach * reach
-                        && self.cells[index as usize] == cell
+                        && cell_of(other.position) == cell
                         && other.level == person.level
                         && other.id != person.id
                     {

@@ -1,6 +1,6 @@
 //! Who had a goal and nothing to do about it.
 
-use super::person::entry;
+use std::collections::{BTreeMap, BTreeSet};
 use throng_sim::MindView;
 
 /// Seconds with a goal and no plan after which an agent is counted.
@@ -17,33 +17,30 @@ struct Stretch {
     seen: [f64; 2],
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Track {
-    stretch: Option<Stretch>,
-    counted: bool,
-}
-
+/// By id.
 #[derive(Debug, Default)]
 pub(super) struct Planless {
-    tracks: Vec<Track>,
+    stretches: BTreeMap<u32, Stretch>,
+    counted: BTreeSet<u32>,
 }
 
 impl Planless {
     pub(super) fn sample(&mut self, mind: &MindView, time: f64) {
-        let track = entry(&mut self.tracks, mind.id.0);
-        let same = track.stretch.filter(|it| Some(it.idle_since) == mind.idle_since);
-        track.stretch = match mind.idle_since.filter(|_| mind.goal.is_some()) {
+        let last = self.stretches.remove(&mind.id.0);
+        let same = last.filter(|it| Some(it.idle_since) == mind.idle_since);
+        let stretch = match mind.idle_since.filter(|_| mind.goal.is_some()) {
             Some(idle_since) => {
                 let first = same.map_or(time, |stretch| stretch.seen[0]);
-                track.counted |= time - first >= NO_PLAN_AFTER;
+                self.counted.extend((time - first >= NO_PLAN_AFTER).then_some(mind.id.0));
                 Some(Stretch { idle_since, seen: [first, time] })
             }
             None => same.filter(|stretch| time - stretch.seen[1] <= LONGEST_PAUSE),
         };
+        self.stretches.extend(stretch.map(|stretch| (mind.id.0, stretch)));
     }
 
     /// The ids of the agents that were ever counted.
     pub(super) fn agents(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.tracks).filter(|(_, track)| track.counted).map(|(id, _)| id)
+        self.counted.iter().copied()
     }
 }

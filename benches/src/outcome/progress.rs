@@ -3,6 +3,7 @@
 use super::landmark::{Landmark, Visit};
 use super::person::{Person, entry};
 use glam::Vec2;
+use std::collections::BTreeMap;
 use throng_layers::MoveStatus;
 
 /// Metres along the route that count as getting somewhere.
@@ -15,12 +16,18 @@ const LONG_WAIT: f64 = 120.0;
 const TURN: f64 = 2.9;
 
 /// A stretch of time in which an agent has not yet gained a metre.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Stall {
     since: f64,
     from: Vec2,
     gained: f32,
     rerouted: bool,
+}
+
+impl Stall {
+    fn beginning(since: f64, from: Vec2) -> Self {
+        Self { since, from, gained: 0.0, rerouted: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,8 +38,9 @@ struct Track {
     /// `None` while it has no route yet.
     landmark: Option<Landmark>,
     order: u16,
-    blocked: Option<Stall>,
-    waiting: Option<Stall>,
+    /// Whether it has wanted to move since then; and whether it has that, or been held.
+    blocked: bool,
+    waiting: bool,
     was_stuck: bool,
     waited_long: bool,
     had_no_route: bool,
@@ -41,6 +49,9 @@ struct Track {
 #[derive(Debug, Default)]
 pub(crate) struct Progress {
     tracks: Vec<Track>,
+    /// By id: the stalls of being blocked and of waiting, for the few whose stalls are older than
+    /// their last look.
+    stalls: BTreeMap<u32, [Stall; 2]>,
     /// Metres gained and seconds spent by those who wanted to move.
     walked: [f64; 2],
 }
@@ -59,25 +70,29 @@ impl Progress {
             let moving = matches!(person.status, MoveStatus::Routing | MoveStatus::UnderWay);
             let held = person.queued || person.status == MoveStatus::AtSignal;
             track.had_no_route |= person.status == MoveStatus::NoRoute;
-            track.blocked = track.blocked.filter(|_| moving && !held);
-            track.waiting = track.waiting.filter(|_| moving || held);
-            let new = track.waiting.is_none() || (track.blocked.is_none() && !held);
+            track.blocked &= moving && !held;
+            track.waiting &= moving || held;
+            let new = !track.waiting || (!track.blocked && !held);
             let elapsed = time - track.time;
             if !(moving || held) || !(new || elapsed >= TURN) {
                 continue;
             }
 
+            let since_last_look = [Stall::beginning(track.time, track.position); 2];
+            let [blocked, waiting] = self.stalls.remove(&person.id).unwrap_or(since_last_look);
             let gain = track.look(person, |visit| route(person, visit));
             // Over a long gap only the slowest are still on the same route.
-            if let Some(gain) = gain.filter(|_| track.blocked.is_some() && elapsed <= 2.0 * TURN) {
+            if let Some(gain) = gain.filter(|_| track.blocked && elapsed <= 2.0 * TURN) {
                 self.walked = [self.walked[0] + f64::from(gain), self.walked[1] + elapsed];
             }
-            let extended = |stall| extend(stall, person.position, gain, time);
-            track.blocked = (!held).then(|| extended(track.blocked));
-            track.waiting = Some(extended(track.waiting));
-            track.was_stuck |= track.blocked.is_some_and(|stall| time - stall.since >= STUCK_AFTER);
-            track.waited_long |= track.waiting.is_some_and(|stall| time - stall.since > LONG_WAIT);
-            track.time = time;
+            let stalls = [(track.blocked, blocked), (track.waiting, waiting)]
+                .map(|(goes_on, it)| extend(goes_on.then_some(it), person.position, gain, time));
+            if stalls != [Stall::beginning(time, person.position); 2] {
+                self.stalls.insert(person.id, stalls);
+            }
+            track.was_stuck |= time - stalls[0].since >= STUCK_AFTER;
+            track.waited_long |= time - stalls[1].since > LONG_WAIT;
+            (track.blocked, track.waiting, track.time) = (!held, true, time);
         }
     }
 
@@ -131,7 +146,7 @@ fn extend(stall: Option<Stall>, position: Vec2, gain: Option<f32>, time: f64) ->
         })
         .filter(|stall| stall.gained < GAIN)
         .filter(|stall| !stall.rerouted || stall.from.distance(position) < GAIN)
-        .unwrap_or(Stall { since: time, from: position, gained: 0.0, rerouted: false })
+        .unwrap_or(Stall::beginning(time, position))
 }
 
 #[cfg(test)]

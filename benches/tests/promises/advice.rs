@@ -18,11 +18,12 @@ fn field() -> String {
     )
 }
 
-/// A queue at a door, far from the viewer. Far agents would walk through each other and be gone.
-const FAR_DOOR: &str = r#"format = 1
+/// People far from the viewer, whom a `far_pace` of a half would keep twice as long.
+const DAWDLERS: &str = r#"format = 1
 seconds = 100
-map = { walkable = "POLYGON ((0 0, 8 0, 8 3.5, 9 3.5, 9 0, 12 0, 12 8, 9 8, 9 4.5, 8 4.5, 8 8, 0 8, 0 0))" }
-group = [{ count = 60, start = "POLYGON ((1 1, 7 1, 7 7, 1 7, 1 1))", exit = "POLYGON ((11 0, 12 0, 12 8, 11 8, 11 0))" }]
+lod = { far_pace = 0.5 }
+map = { walkable = "POLYGON ((0 0, 30 0, 30 40, 0 40, 0 0))" }
+group = [{ count = 60, start = "POLYGON ((1 1, 7 1, 7 39, 1 39, 1 1))", exit = "POLYGON ((29 0, 30 0, 30 40, 29 40, 29 0))" }]
 viewer = [{ position = [500, 0] }]
 "#;
 
@@ -69,11 +70,12 @@ fn a_tight_budget_is_spent_on_as_many_awake_as_it_allows() {
 
 #[test]
 fn a_stack_that_fits_by_changing_what_the_crowd_does_is_not_picked() {
-    let advice = advise(FAR_DOOR, 3.0, |_| ());
+    let advice = advise(DAWDLERS, 3.0, |_| ());
     assert!(!advice.fits && advice.flags.is_empty());
     let remedies = advice.remedies.join("\n");
     assert!(remedies.contains("A budget of 6.") && remedies.contains("drift"), "{remedies}");
-    assert!(advise(FAR_DOOR, 3.0, |question| question.most_drift = 1.0).fits);
+    let lenient = advise(DAWDLERS, 3.0, |question| question.most_drift = 1.5);
+    assert!(lenient.fits, "{:?}", lenient.remedies);
 }
 
 #[test]

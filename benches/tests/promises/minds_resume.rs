@@ -27,12 +27,22 @@ fn every_selector_and_planner_resumes_to_the_same_hash_in_every_behaviour() {
 /// `throng run town --agents 40 --seconds 20 --lod distance --save`.
 #[test]
 fn a_format_1_snapshot_opens_whole_and_its_people_live_on() {
-    let snapshot = Snapshot::from_bytes(include_bytes!("../samples/town-format-1.throng")).unwrap();
+    lives_on(include_bytes!("../samples/town-format-1.throng"), 0xa21e_b7ed_850d_756e);
+}
+
+fn lives_on(file: &[u8], hash: u64) {
+    let snapshot = Snapshot::from_bytes(file).unwrap();
     let mut town = snapshot.resume(&Registry::default()).unwrap();
     assert_eq!((town.ticks(), town.len(), &*town.config().lod), (600, 40, "distance"));
-    assert_eq!(town.state_hash(), 0xa21e_b7ed_850d_756e);
+    assert_eq!(town.state_hash(), hash);
     let before = town.work().goals_completed;
     hash_after(&mut town, 5400);
     assert!(town.work().goals_completed >= before + 40);
     assert!(town.agents().all(|agent| town.map().contains(agent.position, agent.level)));
+}
+
+/// As the sample of format 1, with `--set "lod.distances=[5,10,20]"`.
+#[test]
+fn a_format_2_snapshot_opens_whole_and_its_people_live_on() {
+    lives_on(include_bytes!("../samples/town-format-2.throng"), 0x4308_9c36_acf1_1ddd);
 }

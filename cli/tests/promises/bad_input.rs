@@ -54,7 +54,7 @@ fn an_unknown_name_brings_the_near_one() {
 fn a_crowd_that_cannot_fit_is_refused() {
     let desk = Desk::new();
     desk.refuses("run door.toml --agents 5000", &["door.toml", "fit"]);
-    desk.refuses("run town --agents 6000000", &["limit"]);
+    desk.refuses("run town --agents 11000000", &["limit"]);
     let swept = desk.run("sweep --scenario door.toml --agents 5000 --seeds 1");
     assert!(swept.status == Some(2) && swept.err.contains("fit"), "{swept:?}");
 }

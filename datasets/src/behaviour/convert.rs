@@ -228,14 +228,17 @@ impl Reader<'_> {
     }
 
     fn tests(&self, list: &Statements) -> Result<Vec<Test>, Problem> {
-        self.each(list, |text, _| {
-            let test: Test = text.parse()?;
-            self.key_name(&test.key)?;
-            if let Term::Key(other) = &test.term {
-                self.key_name(other)?;
+        let each = self.each(list, |text, _| {
+            let tests = Test::parse_all(text)?;
+            for test in tests.iter().flat_map(Test::alternatives) {
+                self.key_name(&test.key)?;
+                if let Term::Key(other) = &test.term {
+                    self.key_name(other)?;
+                }
             }
-            Ok(test)
-        })
+            Ok(tests)
+        });
+        Ok(each?.concat())
     }
 
     fn changes(&self, list: &Statements) -> Result<Vec<Change>, Problem> {

@@ -14,7 +14,7 @@ use toml::Spanned;
 const ROOMY: f32 = 20.0;
 const MOST_USUAL_CROWD: u32 = 4_000;
 /// Square metres of a map that grows with its crowd.
-const MOST_TOWN: f32 = 3e7;
+const MOST_TOWN: f32 = 6e7;
 const MOST_FIELD: f32 = 1e9;
 
 /// A crowd that suits a map, for when the user names none.

@@ -44,8 +44,8 @@ fn a_scenario_past_its_limits_is_refused() {
     let lane = |points: String| format!("[[lane]]\npoints = {points}\nwidth = 1\n");
     let weave = (0..400).flat_map(|at| [[[at, -1], [at, 400]], [[-1, at], [400, at]]]);
     for (more, expected) in [
-        ("[[group]]\ncount = 5000001".to_owned(), "from 1 to 5000000"),
-        ("[[group]]\ncount = 5000000".to_owned(), "more than the limit of 5000000"),
+        ("[[group]]\ncount = 10000001".to_owned(), "from 1 to 10000000"),
+        ("[[group]]\ncount = 10000000".to_owned(), "more than the limit of 10000000"),
         (format!("[[lane]]\npoints = [[0, 0], [9, 0]]\ntags = {tags:?}"), "the limit of 32 tags"),
         (weave.map(|points| lane(format!("{points:?}"))).collect(), "the limit of 200000 pieces"),
         ("[[place]]\nkind = 'a'\ncount = 1000000\ncapacity = 3".to_owned(), "2000000 scattered"),
@@ -63,7 +63,7 @@ fn a_scenario_past_its_limits_is_refused() {
     }
     let town = "format = 1\nmap.town.area_per_agent = 100\ngroup = [{ count = 1 }]";
     let refusal = read(town, &options(Some(1_000_000), &[])).unwrap_err();
-    assert_says(&refusal.message, "the limit is 30000000");
+    assert_says(&refusal.message, "the limit is 60000000");
 }
 
 #[test]

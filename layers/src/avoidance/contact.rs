@@ -1,7 +1,6 @@
 //! Contact, on every tick: the few neighbours that a look found within touching distance.
 
-use super::parting_direction;
-use crate::{AgentId, Motion, Tick};
+use crate::{AgentId, Motion, Random, Tick};
 use glam::Vec2;
 
 /// As many as can touch one disc of their own size.
@@ -10,6 +9,8 @@ pub(super) const MOST_CONTACTS: usize = 6;
 const PARTING_SPEED: f32 = 0.9;
 /// Metres short of touching at which contact begins: a single pass a tick leaves some overlap.
 const SKIN: f32 = 0.025;
+/// Metres into the skin from which a contact stops a step towards it, whatever the others add up to.
+const DEEP: f32 = 0.03;
 /// Metres of gap, beyond what their closing speed covers, within which two may come to touch.
 pub(super) const CONTACT_SLACK: f32 = 0.14;
 
@@ -29,57 +30,84 @@ impl Disc {
     }
 }
 
-/// The slots of those whom an agent may touch before its next look.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Contacts {
-    pub(super) slots: [u32; MOST_CONTACTS],
-    pub(super) len: u8,
+/// The way that `own` leaves `other` when both are on one point: opposite for the two, and the same
+/// on every run.
+#[cold]
+pub(super) fn parting_direction(own: AgentId, other: AgentId) -> Vec2 {
+    let pair = [own.min(other).0, own.max(other).0];
+    let direction = Random::keyed(0, "parting", &pair).in_disc().normalize_or(Vec2::X);
+    if own < other { direction } else { -direction }
 }
 
-/// Fills [`Contacts`] with the nearest of those offered.
+/// The slots of those whom an agent may touch before its next look. Their number is kept apart.
+pub(super) type Contacts = [u32; MOST_CONTACTS];
+
+/// Picks the nearest of those offered, whatever order they come in.
 #[derive(Clone, Copy, Default)]
 pub(super) struct NearestContacts {
     pub(super) contacts: Contacts,
+    pub(super) len: u8,
     gaps: [f32; MOST_CONTACTS],
 }
 
 impl NearestContacts {
     #[inline(always)]
-    pub(super) fn offer(&mut self, slot: u32, gap: f32) {
-        let mut place = usize::from(self.contacts.len);
+    pub(super) fn offer(&mut self, slot: u32, gap: f32, ids: &[AgentId]) {
+        let mut place = usize::from(self.len);
         if place < MOST_CONTACTS {
-            self.contacts.len += 1;
+            self.len += 1;
         } else {
-            let farther = |a: usize, b: usize| if self.gaps[b] > self.gaps[a] { b } else { a };
-            place = (1..MOST_CONTACTS).fold(0, farther);
-            if gap >= self.gaps[place] {
+            let rank = |place: usize| (self.gaps[place], ids[self.contacts[place] as usize]);
+            place = (1..MOST_CONTACTS).fold(0, |a, b| if rank(b) > rank(a) { b } else { a });
+            if (gap, ids[slot as usize]) > rank(place) {
                 return;
             }
         }
-        (self.contacts.slots[place], self.gaps[place]) = (slot, gap);
+        (self.contacts[place], self.gaps[place]) = (slot, gap);
     }
 }
 
-impl Contacts {
-    /// Half of every overlap of the agent in `slot`, pointing out of it.
-    #[inline(always)]
-    pub(super) fn overlap(&self, slot: usize, discs: &[Disc], ids: &[AgentId]) -> Vec2 {
-        let own = discs[slot];
-        let mut total = Vec2::ZERO;
-        for &other in &self.slots[..usize::from(self.len)] {
-            let disc = discs[other as usize];
-            let (offset, touching) = (own.centre - disc.centre, own.radius + disc.radius + SKIN);
-            let squared = offset.length_squared();
-            if squared < touching * touching && disc.stamp == own.stamp {
-                let distance = squared.sqrt();
-                let outward = match distance > 1e-5 {
-                    true => offset / distance,
-                    false => parting_direction(ids[slot], ids[other as usize]),
-                };
-                total += outward * (0.5 * (touching - distance));
-            }
+/// Half of every overlap of the agent in `slot`, pointing out of it; and what to add to its `step` so
+/// that it presses no deeper into any.
+#[inline(always)]
+pub(super) fn overlap(
+    slot: usize,
+    contacts: &[u32],
+    discs: &[Disc],
+    ids: &[AgentId],
+    step: Vec2,
+) -> [Vec2; 2] {
+    /// Adding this and taking it away rounds to four micrometres. Sums of such terms are exact, and so
+    /// the same in any order.
+    const GRAIN: f32 = 48.0;
+    let own = discs[slot];
+    let (mut total, mut pressing) = (Vec2::ZERO, Vec2::ZERO);
+    for &other in contacts {
+        let disc = discs[other as usize];
+        let (offset, touching) = (own.centre - disc.centre, own.radius + disc.radius + SKIN);
+        let squared = offset.length_squared();
+        if squared < touching * touching && disc.stamp == own.stamp {
+            let distance = squared.sqrt();
+            let outward = match distance > 1e-5 {
+                true => offset / distance,
+                false => parting_direction(ids[slot], ids[other as usize]),
+            };
+            let depth = touching - distance;
+            pressing += outward * (-step.dot(outward)).min(depth - DEEP).max(0.0) + GRAIN - GRAIN;
+            total += outward * (0.5 * depth) + GRAIN - GRAIN;
         }
-        total
+    }
+    [total, pressing]
+}
+
+/// Several contacts may each take out the same part of a velocity, which must not send it back faster.
+#[inline(always)]
+pub(super) fn eased(velocity: Vec2, change: Vec2) -> Vec2 {
+    let into = -velocity.dot(change);
+    if change.length_squared() > into {
+        velocity + change * (into / change.length_squared())
+    } else {
+        velocity + change
     }
 }
 

@@ -1,29 +1,43 @@
 //! `none`: the baseline that shows what avoidance costs. Only walls stop anyone.
 
-use super::walls::{Clearance, Walls};
-use super::{AvoidBatch, Avoidance};
-use crate::map::Map;
+use super::batch::{AvoidBatch, Avoidance};
+use super::walls::Clearance;
+use crate::map::{Map, Walls};
+use crate::sets::Shuffle;
 use crate::{Motion, Tick};
 use glam::Vec2;
+use std::sync::Arc;
 
 /// Metres beyond the body that a step must be clear by, so that rounding never decides it.
 const SPARE: f32 = 0.02;
 
 pub(super) struct Ghosts {
-    walls: Walls,
+    walls: Arc<Walls>,
     /// The walls round where each agent last looked, on that level. It changes no result.
     clearances: Vec<(Clearance, i8)>,
 }
 
 impl Ghosts {
     pub(super) fn new(map: &Map) -> Self {
-        Self { walls: Walls::new(map), clearances: Vec::new() }
+        Self { walls: Arc::clone(&map.walls), clearances: Vec::new() }
     }
 }
 
 impl Avoidance for Ghosts {
     fn reset(&mut self, slot: usize) {
         self.clearances.resize(self.clearances.len().max(slot + 1), Default::default());
+    }
+
+    fn can_rearrange(&self) -> bool {
+        true
+    }
+
+    fn rearrange(&mut self, shuffle: &Shuffle) {
+        shuffle.apply(&mut self.clearances);
+    }
+
+    fn congests(&self) -> bool {
+        false
     }
 
     fn avoid(&mut self, tick: &Tick, batch: AvoidBatch<'_>) -> u64 {

@@ -4,23 +4,24 @@
 //! on the map's area. Cells in a row stay side by side, which makes a neighbourhood three runs of
 //! each column. A run may also hold strangers from far away; the distance test drops them.
 
-use super::AvoidBatch;
+use super::batch::AvoidBatch;
 use crate::map::Map;
-use crate::prefetch::prefetch;
-use crate::{Columns, Tick, Workers};
+use crate::sets::BAND;
+use crate::steer::stands;
+use crate::{Tick, prefetch};
 use glam::Vec2;
 use std::ops::{Add, Range};
 
-/// Columns are padded by this much, so that a vector can be loaded at any agent.
-pub(super) const LANES: usize = 8;
+/// Columns are padded by this much, so that the widest vector can be loaded at any agent.
+pub(super) const PADDING: usize = 16;
 /// An agent's tag holds its slot in this many bits, and its level above them.
 pub(super) const SLOT_BITS: u32 = 24;
 /// The part of a tag that is the slot.
 pub(super) const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
 /// Enough buckets that the three rows of a neighbourhood never share one.
 const FEWEST_BUCKETS: usize = 64;
-/// Below this many agents, copying is quicker than waking another thread.
-const SMALLEST_SPLIT: usize = 4096;
+/// For a smaller crowd, asking for memory ahead costs more than it saves.
+const MOST_CACHED: usize = 25_000;
 
 /// The stretches of the columns that hold a neighbourhood: one for each of its three rows, and one
 /// that is empty unless a row wraps round the table's end.
@@ -32,23 +33,17 @@ pub(super) fn tag(slot: usize, level: i8) -> u32 {
     slot as u32 | u32::from(level as u8) << SLOT_BITS
 }
 
-/// Whether an agent with this steering stands. Arrival slows it below 5 cm/s only at its goal.
-#[inline(always)]
-pub(super) fn stands(steering: Vec2) -> bool {
-    steering.length_squared() < 0.05 * 0.05
-}
-
 /// Square cells, wrapped onto a table whose length is a power of two.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cells {
+struct Cells {
     per_metre: f32,
     mask: u32,
     row_stride: u32,
 }
 
 impl Cells {
-    pub(super) fn new(size: f32, least_buckets: usize) -> Self {
-        let buckets = least_buckets.max(FEWEST_BUCKETS).next_power_of_two();
+    fn new(size: f32, least_buckets: usize) -> Self {
+        let buckets = (least_buckets + least_buckets / 2).max(FEWEST_BUCKETS).next_power_of_two();
         // Steps of the golden ratio spread any number of rows evenly round the table.
         let row_stride = (buckets as f64 * 0.618_033_988_75) as u32 | 1;
         Self { per_metre: 1.0 / size, mask: buckets as u32 - 1, row_stride }
@@ -63,31 +58,22 @@ impl Cells {
         if covers && rows >= 16.0 { Self { row_stride: columns as u32 | 1, ..self } } else { self }
     }
 
-    pub(super) fn buckets(&self) -> usize {
+    fn buckets(&self) -> usize {
         self.mask as usize + 1
     }
 
-    /// The column and row of a point. The offset lets truncation stand in for `floor`, which is a
-    /// library call on plain x86-64.
+    /// The column and row of a point. Floats this large are whole numbers, which their bits count, so
+    /// one addition does what `floor` needs a library call for on plain x86-64.
     #[inline(always)]
-    pub(super) fn cell(&self, point: Vec2) -> [u32; 2] {
-        point.to_array().map(|metres| (metres * self.per_metre + 65_536.0) as i32 as u32)
+    fn cell(&self, point: Vec2) -> [u32; 2] {
+        point.to_array().map(|metres| (metres * self.per_metre + 12_582_912.0).to_bits())
     }
 
     #[inline(always)]
-    pub(super) fn bucket(&self, [column, row]: [u32; 2], level: i8) -> usize {
+    fn bucket(&self, [column, row]: [u32; 2], level: i8) -> usize {
         let level = (level as u32).wrapping_mul(0x9e37_79b1);
         (row.wrapping_mul(self.row_stride).wrapping_add(column).wrapping_add(level) & self.mask)
             as usize
-    }
-}
-
-/// Turns each bucket's count into the index of its end.
-pub(super) fn accumulate(counts: &mut [u32]) {
-    let mut total = 0;
-    for count in counts {
-        total += *count;
-        *count = total;
     }
 }
 
@@ -111,6 +97,8 @@ pub(super) struct Grid {
     map_size: Vec2,
     /// Metres: the side of a cell.
     reach: f32,
+    /// About how many agents a band of the awake set holds; 0 if all of them stay in the cache.
+    in_a_band: usize,
     /// By slot.
     buckets: Vec<u32>,
     /// Where each bucket begins in the columns, and where the last one ends.
@@ -133,19 +121,20 @@ impl Grid {
     /// Sorts the awake agents into cells that span `gap` metres between the largest two bodies.
     /// Each shows its velocity, moved by the share `intent` towards its steering.
     pub(super) fn build(&mut self, tick: &Tick, batch: &AvoidBatch<'_>, gap: f32, intent: f32) {
-        self.make_room(batch.positions.len(), batch.awake.len());
         // Last tick's cell size is only a guess that saves a pass: the result never depends on it.
-        let reach = gap + 2.0 * self.assign(tick, batch);
-        if reach != self.reach {
-            self.reach = reach;
+        loop {
             self.assign(tick, batch);
+            self.sort(batch.awake);
+            let Self { tags, x, y, vx, vy, radii, in_a_band, .. } = self;
+            let columns =
+                (&mut tags[..], &mut x[..], &mut y[..], &mut vx[..], &mut vy[..], &mut radii[..]);
+            let largest = tick.sum_over(batch.awake.len(), columns, |len, part| {
+                fill(len, part, batch, (intent, *in_a_band))
+            });
+            if std::mem::replace(&mut self.reach, gap + 2.0 * largest.0) == self.reach {
+                return;
+            }
         }
-        self.sort(batch.awake);
-        let len = batch.awake.len();
-        let Self { tags, x, y, vx, vy, radii, .. } = self;
-        let columns =
-            (&mut tags[..], &mut x[..], &mut y[..], &mut vx[..], &mut vy[..], &mut radii[..]);
-        fill(tick.workers, len, columns, batch, intent);
     }
 
     /// Metres round a point within which [`Self::runs`] misses nobody.
@@ -170,59 +159,70 @@ impl Grid {
         runs
     }
 
-    /// Asks for the start of each row of a neighbourhood.
+    /// Whether the crowd is too large to stay in the cache.
     #[inline(always)]
-    pub(super) fn prefetch(&self, runs: &Runs) {
-        for run in &runs[..3] {
-            prefetch(&self.tags, run.start as usize);
-            for column in [&self.x, &self.y, &self.vx, &self.vy, &self.radii] {
-                prefetch(column, run.start as usize + LANES / 2);
-            }
+    pub(super) fn is_large(&self) -> bool {
+        self.in_a_band > 0
+    }
+
+    /// Asks for what will be read a band of the map after the entry `at`, which is near `point`.
+    #[inline(always)]
+    pub(super) fn prefetch_band_after(&self, point: Vec2, at: usize) {
+        prefetch(&self.starts, self.cells.bucket(self.cells.cell(point + Vec2::Y * BAND), 0));
+        prefetch(&self.tags, at + self.in_a_band);
+        for column in [&self.x, &self.y, &self.vx, &self.vy, &self.radii] {
+            prefetch(column, at + self.in_a_band);
         }
     }
 
-    /// Reserves for every slot, so that agents can wake without a tick allocating.
-    fn make_room(&mut self, slots: usize, awake: usize) {
+    /// Sizes the columns for a batch. They have `room` for more, so that agents can wake without a tick allocating.
+    pub(super) fn make_room(&mut self, batch: &AvoidBatch<'_>, room: usize) {
         fn fit<T: Clone + Default>(column: &mut Vec<T>, most: usize, len: usize) {
             column.reserve(most.saturating_sub(column.len()));
             column.resize(len, T::default());
         }
+        let (slots, awake) = (batch.positions.len(), batch.awake.len());
         assert!(slots <= 1 << SLOT_BITS, "avoidance holds at most 2^{SLOT_BITS} agents");
-        fit(&mut self.buckets, slots, slots);
-        fit(&mut self.tags, slots + LANES, awake + LANES);
+        fit(&mut self.buckets, room, slots);
+        fit(&mut self.tags, room + PADDING, awake + PADDING);
         for column in [&mut self.x, &mut self.y, &mut self.vx, &mut self.vy, &mut self.radii] {
-            fit(column, slots + LANES, awake + LANES);
+            fit(column, room + PADDING, awake + PADDING);
         }
-        self.starts.clear();
         let table = |agents| Cells::new(1.0, agents).buckets() + 1;
-        fit(&mut self.starts, table(slots), table(awake));
+        fit(&mut self.starts, table(room), table(awake));
     }
 
-    /// Finds every agent's bucket, and returns the largest radius.
-    fn assign(&mut self, tick: &Tick, batch: &AvoidBatch<'_>) -> f32 {
+    /// Finds every agent's bucket.
+    fn assign(&mut self, tick: &Tick, batch: &AvoidBatch<'_>) {
         let cells = Cells::new(self.reach.max(0.1), batch.awake.len()).banded(self.map_size);
         self.cells = cells;
-        let AvoidBatch { positions, levels, bodies, .. } = *batch;
-        let largest = tick.sum(batch.awake, &mut self.buckets[..], |chunk, buckets| {
-            let mut largest = Largest(0.0);
-            for (slot, local) in chunk.indices() {
-                buckets[local] = cells.bucket(cells.cell(positions[slot]), levels[slot]) as u32;
-                let body = bodies[slot];
-                largest = largest + (Largest(body.radius) + Largest(body.standing_radius));
+        let uncached = if batch.awake.len() > MOST_CACHED { batch.awake.len() } else { 0 };
+        self.in_a_band = (uncached as f32 * (BAND / self.map_size.y).min(1.0)) as usize;
+        tick.each(batch.awake, &mut self.buckets[..], |chunk, buckets| {
+            for (run, local) in chunk.runs() {
+                let agents = batch.positions[run.clone()].iter().zip(&batch.levels[run]);
+                for (bucket, (&position, &level)) in buckets[local].iter_mut().zip(agents) {
+                    *bucket = cells.bucket(cells.cell(position), level) as u32;
+                }
             }
-            largest
         });
-        largest.0
     }
 
-    /// A stable counting sort. It is the one serial part, so it moves slots and nothing else.
+    /// A counting sort. It is the one serial part, so it moves slots and nothing else.
     fn sort(&mut self, awake: &[u32]) {
         let (starts, buckets, tags) = (&mut self.starts[..], &self.buckets[..], &mut self.tags[..]);
+        starts.fill(0);
         for &slot in awake {
             starts[buckets[slot as usize] as usize] += 1;
         }
-        accumulate(starts);
-        for &slot in awake.iter().rev() {
+        let mut total = 0;
+        for count in starts.iter_mut() {
+            total += *count;
+            *count = total;
+        }
+        // Writing the column in order brings it in faster than scattering into it would.
+        tags.fill(0);
+        for &slot in awake {
             let start = &mut starts[buckets[slot as usize] as usize];
             *start -= 1;
             tags[*start as usize] = slot;
@@ -234,28 +234,32 @@ type Sorted<'a> =
     (&'a mut [u32], &'a mut [f32], &'a mut [f32], &'a mut [f32], &'a mut [f32], &'a mut [f32]);
 
 /// Copies the first `len` agents, whose slots the tag column holds, into the other columns.
-fn fill(workers: Workers, len: usize, columns: Sorted<'_>, batch: &AvoidBatch<'_>, intent: f32) {
-    if workers == Workers::Pool && len > SMALLEST_SPLIT {
-        let (low, high) = columns.split(len / 2);
-        rayon::join(
-            || fill(workers, len / 2, low, batch, intent),
-            || fill(workers, len - len / 2, high, batch, intent),
-        );
-        return;
-    }
+fn fill(
+    len: usize,
+    columns: Sorted<'_>,
+    batch: &AvoidBatch<'_>,
+    (intent, in_a_band): (f32, usize),
+) -> Largest {
     let (tags, x, y, vx, vy, radii) = columns;
     let (tags, x, y) = (&mut tags[..len], &mut x[..len], &mut y[..len]);
     let (vx, vy, radii) = (&mut vx[..len], &mut vy[..len], &mut radii[..len]);
-    let AvoidBatch { positions, velocities, steering, levels, bodies, .. } = *batch;
+    let (positions, slots, mut largest) = (batch.positions, batch.positions.len(), Largest(0.0));
+    let (velocities, steering) = (&batch.velocities[..slots], &batch.steering[..slots]);
+    let (levels, bodies) = (&batch.levels[..slots], &batch.bodies[..slots]);
     for index in 0..len {
-        let (slot, soon) = (tags[index] as usize, tags[(index + 24).min(len - 1)] as usize);
-        [positions, velocities, steering].into_iter().for_each(|column| prefetch(column, soon));
-        prefetch(bodies, soon);
-        let (velocity, steering, body) = (velocities[slot], steering[slot], bodies[slot]);
-        let shown = velocity + (steering - velocity) * intent;
-        tags[index] = tag(slot, levels[slot]);
+        let slot = tags[index] as usize;
+        if in_a_band > 0 && index % 2 == 0 {
+            prefetch(positions, slot + in_a_band);
+            prefetch(velocities, slot + in_a_band);
+            prefetch(steering, slot + in_a_band);
+            prefetch(bodies, slot + in_a_band);
+        }
         (x[index], y[index]) = positions[slot].into();
-        (vx[index], vy[index]) = shown.into();
+        let (velocity, steering, body) = (velocities[slot], steering[slot], bodies[slot]);
+        tags[index] = tag(slot, levels[slot]);
+        (vx[index], vy[index]) = (velocity + (steering - velocity) * intent).into();
         radii[index] = [body.radius, -body.standing_radius][usize::from(stands(steering))];
+        largest = largest + (Largest(body.radius) + Largest(body.standing_radius));
     }
+    largest
 }

@@ -1,6 +1,6 @@
 //! How often an agent looks at its neighbours, and whose turn it is.
 
-use crate::{Problem, Tick};
+use crate::{AgentId, Problem, Tick};
 use serde::{Deserialize, Serialize};
 
 /// Seconds: the longest time between two looks, unless another is set.
@@ -63,7 +63,7 @@ pub(super) fn usual_period(tick: &Tick) -> u32 {
     1 << ((USUAL_INTERVAL / tick.dt) as u32).max(1).ilog2()
 }
 
-/// Who looks on one tick: every `period`th slot, starting one later than on the tick before.
+/// Who looks on one tick: every `period`th id, starting one later than on the tick before.
 #[derive(Clone, Copy)]
 pub(super) struct Turns {
     /// Ticks between an agent's looks.
@@ -71,7 +71,7 @@ pub(super) struct Turns {
     /// 2⁶⁴ over the period, rounded up. A multiple of the period times this wraps to less than it
     /// (Lemire, Kaser and Kurz 2019), which spares a division for each agent.
     reciprocal: u64,
-    /// What makes a multiple of the period out of a slot whose turn it is.
+    /// What makes a multiple of the period out of an id whose turn it is.
     lead: u64,
 }
 
@@ -83,8 +83,9 @@ impl Turns {
     }
 
     #[inline(always)]
-    pub(super) fn include(&self, slot: usize) -> bool {
-        (slot as u64 + self.lead).wrapping_mul(self.reciprocal) <= self.reciprocal.wrapping_sub(1)
+    pub(super) fn include(&self, agent: AgentId) -> bool {
+        (u64::from(agent.0) + self.lead).wrapping_mul(self.reciprocal)
+            <= self.reciprocal.wrapping_sub(1)
     }
 
     /// Seconds until the step after the next look.
@@ -110,12 +111,12 @@ mod tests {
     }
 
     #[test]
-    fn each_slot_looks_once_a_period_and_each_tick_has_an_equal_share() {
+    fn each_agent_looks_once_a_period_and_each_tick_has_an_equal_share() {
         for period in (1..=12).chain([1000]) {
             for index in (0..30).chain([u32::MAX]) {
                 let turns = turns(Some(period as f32 / 1000.0), 1000.0, index);
-                for slot in (0..50).chain((1 << 24) - 50..1 << 24) {
-                    assert_eq!(turns.include(slot as usize), slot % period == index % period);
+                for id in (0..50).chain((1 << 24) - 50..1 << 24) {
+                    assert_eq!(turns.include(AgentId(id)), id % period == index % period);
                 }
             }
         }

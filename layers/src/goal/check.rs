@@ -2,7 +2,7 @@
 
 use super::compiler::Compiler;
 use super::crowd::Logic;
-use super::{Policy, agenda, bt, fsm, utility};
+use super::{Policy, bt, fsm, goap, utility};
 use crate::Problem;
 use crate::keys::KeyNames;
 
@@ -17,7 +17,7 @@ impl Policy {
             written::<bt::Compiled>,
             written::<fsm::Compiled>,
             written::<utility::Compiled>,
-            written::<agenda::Compiled>,
+            written::<goap::Compiled>,
         ];
         all.iter().filter_map(|written| written(self)).collect()
     }
@@ -36,7 +36,7 @@ impl Policy {
             faults::<bt::Compiled>,
             faults::<fsm::Compiled>,
             faults::<utility::Compiled>,
-            faults::<agenda::Compiled>,
+            faults::<goap::Compiled>,
         ];
         all.iter().flat_map(|faults| faults(self, keys, goals)).collect()
     }

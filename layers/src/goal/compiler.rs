@@ -20,11 +20,14 @@ pub(super) struct Compiler<'a> {
     pub(super) problems: Vec<Problem>,
     /// Parts that can never take effect.
     pub(super) dead: Vec<Problem>,
+    /// Every goal that is named.
+    pub(super) requested: Vec<u8>,
 }
 
 impl<'a> Compiler<'a> {
     pub(super) fn new(names: Option<(&'a KeyNames, &'a [String])>, dt: f32) -> Self {
-        Self { names, dt, condition_bytes: 0, problems: Vec::new(), dead: Vec::new() }
+        let (problems, dead, requested) = Default::default();
+        Self { names, dt, condition_bytes: 0, problems, dead, requested }
     }
 
     pub(super) fn keep<T>(&mut self, result: Result<T, Problem>, origin: &Origin) -> Option<T> {
@@ -86,6 +89,7 @@ impl<'a> Compiler<'a> {
             });
             if let Some(goal) = self.keep(found, origin) {
                 goals.insert(goal as u8);
+                self.requested.push(goal as u8);
             }
         }
         goals

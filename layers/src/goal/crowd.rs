@@ -3,8 +3,9 @@
 use super::compiler::Compiler;
 use super::condition::{View, Watches};
 use super::{GoalStatus, Goals, Mark, Outline, Policy, SelectBatch, Selector, SelectorSetup};
-use crate::keys::Facts;
-use crate::{Archive, Columns, Problem, Tick};
+use crate::batch::Rows;
+use crate::keys::{Facts, Thresholds};
+use crate::{Archive, Problem, Tick, prefetch};
 use std::sync::Arc;
 
 /// What one decision is made from.
@@ -56,6 +57,8 @@ const WATCH_MASK: u32 = (1 << PROFESSION_SHIFT) - 1;
 pub(super) struct Crowd<L> {
     by_profession: Vec<Arc<L>>,
     size: usize,
+    /// The goals that any policy names.
+    requested: Vec<u8>,
     rows: Vec<u32>,
     stride: usize,
     /// In the last batch.
@@ -64,8 +67,8 @@ pub(super) struct Crowd<L> {
 
 impl<L: Logic> Crowd<L> {
     pub(super) fn compile(setup: &SelectorSetup<'_>) -> Result<Box<dyn Selector>, Problem> {
-        let (by_profession, rows) = Default::default();
-        let mut crowd = Self { by_profession, size: 0, rows, stride: 1, skipped: 0 };
+        let (by_profession, rows, requested) = Default::default();
+        let mut crowd = Self { by_profession, size: 0, requested, rows, stride: 1, skipped: 0 };
         for (index, (name, policy)) in setup.professions.iter().enumerate() {
             let source = L::source(policy).ok_or_else(|| missing(L::NAME, name, policy))?;
             let mut earlier = setup.professions[..index].iter();
@@ -75,6 +78,7 @@ impl<L: Logic> Crowd<L> {
                     let mut compiler = Compiler::new(Some((setup.keys, setup.goals)), setup.dt);
                     let logic = L::compile(source, &mut compiler);
                     crowd.size += L::size(source);
+                    crowd.requested.append(&mut compiler.requested);
                     match logic.filter(|_| compiler.problems.is_empty()) {
                         Some(logic) => Arc::new(logic),
                         None => return Err(compiler.problems.swap_remove(0)),
@@ -90,12 +94,17 @@ impl<L: Logic> Crowd<L> {
     /// With `SKIP`, passes over those who have no news and whose watch holds.
     fn decide<const SKIP: bool>(&mut self, tick: &Tick, batch: SelectBatch<'_>) {
         let (stride, facts, logics) = (self.stride, batch.facts, &self.by_profession[..]);
-        let columns = (Rows { words: &mut self.rows, stride }, batch.status, batch.goals);
+        let columns = (Rows { values: &mut self.rows, stride }, batch.status, batch.goals);
         let evaluated = tick.sum(batch.due, columns, |chunk, (rows, statuses, goals)| {
             let mut evaluated = 0;
+            for (_, index) in chunk.indices() {
+                prefetch(rows.values, index * stride);
+                prefetch(statuses, index);
+                prefetch(goals, index);
+            }
             for &slot in chunk.slots {
                 let index = slot as usize - chunk.base;
-                let head = rows.words[index * stride];
+                let head = rows.values[index * stride];
                 let Some(logic) = logics.get((head >> PROFESSION_SHIFT) as usize) else { continue };
                 let view = View::of(facts, slot as usize);
                 let status = statuses[index];
@@ -105,7 +114,7 @@ impl<L: Logic> Crowd<L> {
                 {
                     continue;
                 }
-                let row = &mut rows.words[index * stride..][..stride];
+                let row = &mut rows.values[index * stride..][..stride];
                 let situation = Situation { view, status, now: tick.index };
                 let decision = logic.decide(&mut row[1..], &situation);
                 row[0] = head & !WATCH_MASK | decision.watch;
@@ -139,18 +148,6 @@ fn missing(selector: &str, profession: &str, policy: &Policy) -> Problem {
     Problem::new(message).at(&policy.origin)
 }
 
-struct Rows<'a> {
-    words: &'a mut [u32],
-    stride: usize,
-}
-
-impl Columns for Rows<'_> {
-    fn split(self, slots: usize) -> (Self, Self) {
-        let (low, high) = self.words.split_at_mut(slots * self.stride);
-        (Self { words: low, stride: self.stride }, Self { words: high, stride: self.stride })
-    }
-}
-
 impl<L: Logic> Selector for Crowd<L> {
     fn reset(&mut self, slot: usize, profession: u8) {
         let end = (slot + 1) * self.stride;
@@ -172,6 +169,20 @@ impl<L: Logic> Selector for Crowd<L> {
 
     fn skipped(&self) -> Option<usize> {
         Some(self.skipped)
+    }
+
+    fn rests(&self, slot: usize, facts: Facts<'_>) -> bool {
+        let head = self.rows[slot * self.stride];
+        let logic = self.by_profession.get((head >> PROFESSION_SHIFT) as usize);
+        logic.is_none_or(|logic| logic.watches().holds(head & WATCH_MASK, &View::of(facts, slot)))
+    }
+
+    fn requested(&self) -> Option<&[u8]> {
+        Some(&self.requested)
+    }
+
+    fn mark(&self, thresholds: &mut Thresholds) {
+        self.by_profession.iter().for_each(|logic| logic.watches().mark(thresholds));
     }
 
     fn explain(&self, slot: usize, _: u8, facts: Facts<'_>) -> Vec<String> {

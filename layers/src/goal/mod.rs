@@ -1,6 +1,5 @@
 //! Goal selection: which goals an agent should pursue now.
 
-mod agenda;
 mod bt;
 mod check;
 mod compiler;
@@ -8,6 +7,7 @@ mod condition;
 mod cooldown;
 mod crowd;
 mod fsm;
+mod goap;
 mod outline;
 mod policy;
 mod utility;
@@ -21,7 +21,7 @@ pub use policy::{
 #[doc(hidden)]
 pub use bt::{ForeignNode, Survey};
 
-use crate::keys::{Facts, KeyNames};
+use crate::keys::{Facts, KeyNames, Thresholds};
 use crate::{Archive, Problem, Tick};
 use crowd::Crowd;
 
@@ -142,6 +142,23 @@ pub trait Selector: Send + Sync {
         None
     }
 
+    /// Whether deciding for `slot` would change nothing until it has news of its goals, or a key
+    /// crosses a threshold that [`mark`](Self::mark) added. If not, it is due in each `select` period.
+    #[doc(hidden)]
+    fn rests(&self, _slot: usize, _facts: Facts<'_>) -> bool {
+        false
+    }
+
+    /// Adds the values of keys at which an agent may stop resting.
+    #[doc(hidden)]
+    fn mark(&self, _thresholds: &mut Thresholds) {}
+
+    /// The only goals that it will ever request, if it knows. No other's targets are looked for.
+    #[doc(hidden)]
+    fn requested(&self) -> Option<&[u8]> {
+        None
+    }
+
     /// The active path for one agent, outermost first: states, tree nodes or scores.
     fn explain(&self, slot: usize, profession: u8, facts: Facts<'_>) -> Vec<String>;
 
@@ -180,5 +197,5 @@ pub const SELECTORS: &[(&str, &str, SelectorFactory)] = &[
     ("bt", "a behaviour tree, as in BehaviorTree.CPP", Crowd::<bt::Compiled>::compile),
     ("fsm", "a hierarchical state machine", Crowd::<fsm::Compiled>::compile),
     ("utility", "scores from response curves, with inertia", Crowd::<utility::Compiled>::compile),
-    ("goap", "a planner whose actions are goals", Crowd::<agenda::Compiled>::compile),
+    ("goap", "a planner whose actions are goals", Crowd::<goap::Compiled>::compile),
 ];

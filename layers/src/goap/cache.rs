@@ -1,6 +1,7 @@
 //! Answers remembered by everything that they depend on.
 
-use super::planner::{Answer, Query, Repertoire};
+use super::planner::{Answer, Query};
+use crate::behaviour::repertoire::Repertoire;
 use crate::random::mix;
 
 const ENTRIES: usize = 4096;

@@ -1,12 +1,14 @@
 //! Why an agent does what it does, as data.
 
-use super::mind::{NONE, Phase, Request, Setback};
-use super::minds::{Minds, Scene};
-use super::planner::{COST_UNIT, Query, Repertoire};
-use super::reach::Reach;
-use super::rule::Condition;
-use super::sense::Seeker;
+use super::planner::Query;
+use crate::behaviour::reach::Reach;
+use crate::behaviour::repertoire::{Aim, COST_UNIT, Repertoire};
+use crate::behaviour::rule::Condition;
 use crate::goal::{Goals, Mark, Outline, Role};
+use crate::mind::knowledge::Scene;
+use crate::mind::minds::Minds;
+use crate::mind::state::{Phase, Request, Setback};
+use crate::sense::seeker::Seeker;
 use serde::Serialize;
 
 /// One agent's keys, goals and plan.
@@ -85,6 +87,10 @@ pub struct StepReport {
     pub conditions: Vec<ConditionReport>,
 }
 
+fn unmet(conditions: &[ConditionReport]) -> usize {
+    conditions.iter().filter(|condition| !condition.met).count()
+}
+
 fn units(cost: u32) -> f32 {
     cost as f32 / COST_UNIT as f32
 }
@@ -118,16 +124,20 @@ impl Minds {
     /// A profession's GOAP graph: goals and actions need conditions, which actions provide.
     pub fn outline(&self, profession: u8) -> Outline {
         let (logic, mut outline) = (&self.known.logic, Outline::default());
-        let Some(trade) = logic.trades.get(usize::from(profession)) else { return outline };
-        let (repertoire, parts) = (&trade.repertoire, parts(&trade.repertoire));
+        let Some(compiled) = logic.professions.get(usize::from(profession)) else { return outline };
+        let (repertoire, parts) = (&compiled.repertoire, parts(&compiled.repertoire));
         for (from, part) in parts.iter().enumerate() {
             let needs: &[Condition] = match *part {
                 Part::Goal(goal, _) => {
-                    outline.add(Role::Goal, &logic.behaviour.goals[goal].name, Vec::new());
+                    outline.add(
+                        Role::Goal,
+                        &logic.behaviour.goals[usize::from(repertoire.goal_of[goal])].name,
+                        Vec::new(),
+                    );
                     repertoire.goals[goal].as_ref().map_or(&[], |aim| &aim.conditions)
                 }
                 Part::Action(action) => {
-                    let spec = &logic.behaviour.actions[action];
+                    let spec = &logic.behaviour.actions[usize::from(repertoire.action_of[action])];
                     let place = spec.target.iter().map(|target| format!("at {target}"));
                     let details = place.chain(spec.effects.iter().map(ToString::to_string));
                     outline.add(Role::Action, &spec.name, details.collect());
@@ -157,12 +167,13 @@ impl Minds {
     /// Explains the agent in `slot`, whose selector requests `goals`. `None` with no profession.
     pub fn explain(&self, scene: &Scene<'_>, slot: usize, goals: Goals) -> Option<Reasoning> {
         let (known, logic) = (&self.known, &self.known.logic);
-        let mind = known.minds.get(slot).filter(|mind| mind.profession != NONE)?;
+        let mind = self.mind(slot)?;
         let mut query = logic.blank_query();
         let mut pursued = goals;
         pursued.insert(mind.plan.goal);
         known.pose(scene, &self.memories, (slot, pursued), &mut query);
-        let (behaviour, repertoire) = (&logic.behaviour, &known.trade(slot).repertoire);
+        query.values.iter_mut().zip(self.own_keys(scene, slot)).for_each(|(held, now)| *held = now);
+        let (behaviour, repertoire) = (&logic.behaviour, &known.profession(slot).repertoire);
         let key = |(&value, key): (&i32, u16)| KeyValue {
             name: logic.key_name(key).to_owned(),
             value,
@@ -175,7 +186,7 @@ impl Minds {
         let requested: Vec<_> = goals.iter().filter_map(report).collect();
         let blocked = requested.iter().all(|goal| goal.blocked.is_some());
         Some(Reasoning {
-            profession: behaviour.professions[usize::from(mind.profession)].name.clone(),
+            profession: behaviour.professions[usize::from(known.professions[slot])].name.clone(),
             keys: query.values.iter().zip(0..).map(key).collect(),
             requested,
             goal: behaviour.goals.get(usize::from(mind.plan.goal)).map(|it| it.name.clone()),
@@ -200,16 +211,33 @@ impl Minds {
         goal: u8,
     ) -> Option<GoalReport> {
         let name = self.behaviour().goals.get(usize::from(goal))?.name.clone();
-        let Some(aim) = &repertoire.goals[usize::from(goal)] else {
-            let blocked = Some("it is not among this profession's goals".to_owned());
-            return Some(GoalReport { name, conditions: Vec::new(), blocked });
+        let report = |(_, aim): (u8, &Aim)| GoalReport {
+            name: name.clone(),
+            conditions: self.conditions(&aim.conditions, query),
+            blocked: self.obstacle(repertoire, (query, seeker), aim),
         };
+        // Of the ways to meet an `or`, the one that is open and nearest to being met.
+        let nearest = repertoire
+            .ways_to(goal)
+            .map(report)
+            .min_by_key(|it| (it.blocked.is_some(), unmet(&it.conditions)));
+        let blocked = Some("it is not among this profession's goals".to_owned());
+        Some(nearest.unwrap_or(GoalReport { name, conditions: Vec::new(), blocked }))
+    }
+
+    /// The condition under `aim` that nothing can meet, and why.
+    fn obstacle(
+        &self,
+        repertoire: &Repertoire,
+        (query, seeker): (&Query, &Seeker<'_>),
+        aim: &Aim,
+    ) -> Option<String> {
         let holds = |condition: &Condition| query.meets(condition);
         let blame = |has_target: &dyn Fn(usize) -> bool| {
             Reach::new(&self.known.logic, repertoire, &holds, has_target).blame(&aim.conditions)
         };
         let found = |action: usize| query.travel(0, repertoire.targets[action]).is_some();
-        let blocked = blame(&found).map(|(part, _)| {
+        blame(&found).map(|(part, _)| {
             let actions = aim.actions.iter().map(|&action| usize::from(action));
             let shortage = |action| Some((action, seeker.shortage(repertoire.targets[action]?)?));
             let mut full: Vec<_> = actions.filter(|&it| !found(it)).filter_map(shortage).collect();
@@ -226,16 +254,17 @@ impl Minds {
                     full.insert(index, left_out);
                 }
             }
-            let name = |action: usize| &self.behaviour().actions[action].name;
+            let name = |action: usize| {
+                &self.behaviour().actions[usize::from(repertoire.action_of[action])].name
+            };
             let causes =
                 full.iter().map(|(it, why)| format!("`{}` must wait, as {why}", name(*it)));
             format!("nothing can meet `{part}` for now: {}", causes.collect::<Vec<_>>().join("; "))
-        });
-        Some(GoalReport { name, conditions: self.conditions(&aim.conditions, query), blocked })
+        })
     }
 
     fn steps(&self, slot: usize, query: &Query) -> Vec<StepReport> {
-        let (repertoire, mut site) = (&self.known.trade(slot).repertoire, 0);
+        let (repertoire, mut site) = (&self.known.profession(slot).repertoire, 0);
         let step = |action: u8| {
             let action = usize::from(action);
             let (spec, operator) =
@@ -247,7 +276,11 @@ impl Minds {
                 target: spec.target.clone(),
                 cost: units(operator.cost),
                 walking_cost: units(leg),
-                conditions: self.conditions(&operator.conditions, query),
+                conditions: (repertoire
+                    .ways_of(action as u8)
+                    .map(|way| self.conditions(&way.conditions, query)))
+                .min_by_key(|conditions| unmet(conditions))
+                .unwrap_or_default(),
             }
         };
         self.known.minds[slot].plan.actions().map(step).collect()
@@ -255,7 +288,7 @@ impl Minds {
 
     fn waiting(&self, slot: usize, goals: Goals, blocked: bool) -> Option<String> {
         let mind = &self.known.minds[slot];
-        if let (Phase::Queueing, Some(place)) = (mind.phase, self.known.place_of(mind)) {
+        if let (Phase::Queueing, Some(place)) = (mind.phase, mind.claim.place()) {
             let ahead = self.known.places.queue(place).take_while(|&it| it as usize != slot);
             return Some(format!(
                 "place {place} is full, with {} ahead in its queue",
@@ -281,13 +314,15 @@ impl Minds {
     }
 
     fn marks(&self, slot: usize, query: &Query) -> Vec<Mark> {
-        let (plan, repertoire) = (self.known.minds[slot].plan, &self.known.trade(slot).repertoire);
-        let planned = |action: usize| plan.actions().any(|step| usize::from(step) == action);
+        let (plan, repertoire) =
+            (self.known.minds[slot].plan, &self.known.profession(slot).repertoire);
+        let planned =
+            |action: usize| plan.actions().any(|step| step == repertoire.action_of[action]);
         let needs = |goal: usize| repertoire.goals.get(goal).into_iter().flatten();
         let all_met = |conditions: &[Condition]| Some(conditions.iter().all(|it| query.meets(it)));
         let mark = |part: Part<'_>| match part {
             Part::Goal(goal, cost) => Mark {
-                active: goal == usize::from(plan.goal),
+                active: repertoire.goal_of[goal] == plan.goal,
                 met: needs(goal).next().and_then(|aim| all_met(&aim.conditions)),
                 score: Some(units(cost)),
             },

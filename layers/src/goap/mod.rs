@@ -1,4 +1,4 @@
-//! Goal-oriented action planning: the `sense`, `plan` and `act` layers.
+//! Goal-oriented action planning: the `plan` layer, and the behaviours that it plans with.
 //!
 //! A [`Behaviour`] is plain data, which a simulation compiles and runs with a [`Planner`] of your
 //! choice. [`Extensions`] adds kinds of sensor and action.
@@ -6,42 +6,27 @@
 #[doc(hidden)]
 pub mod astar;
 
-mod act;
-mod behaviour;
-mod boards;
 mod cache;
-mod compile;
 mod explain;
-mod extend;
-mod mind;
-mod minds;
-mod nearby;
-mod observe;
-mod places;
-mod plan;
 mod planner;
-mod reach;
-mod rule;
+mod queue;
 mod sample;
-mod sense;
-mod statement;
-mod store;
+mod worker;
 
-pub use behaviour::{
+pub use crate::behaviour::extend::{
+    Action, Extensions, Factory, KeySensor, Progress, TargetSensor, View,
+};
+pub use crate::behaviour::plan::Plan;
+pub use crate::behaviour::repertoire::{Aim, COST_UNIT, Repertoire};
+pub use crate::behaviour::rule::{Comparison, Condition, Effect, Operand, Operation, Operator};
+pub use crate::behaviour::spec::{
     ActionSpec, Behaviour, Cadence, Custom, Fate, Finding, GoalSpec, KeySpec, KeyType, MoveMode,
     NeedSpec, Planning, Profession, Reading, Scope, SensorSpec, TargetSpec,
 };
+pub use crate::behaviour::statement::{Change, Term, Test};
+pub use crate::mind::state::Phase;
 pub use explain::{ConditionReport, GoalReport, KeyValue, Reasoning, StepReport};
-pub use extend::{Action, Extensions, Factory, KeySensor, Progress, TargetSensor, View};
-pub use mind::Phase;
-pub use planner::{
-    Aim, Answer, COST_UNIT, Plan, Planner, PlannerFactory, PlannerSetup, Query, Repertoire,
-};
-pub use rule::{Comparison, Condition, Effect, Operand, Operation, Operator};
-pub use statement::{Change, Term, Test};
+pub use planner::{Answer, Planner, PlannerFactory, PlannerSetup, Query};
 
 #[doc(hidden)]
-pub use {
-    act::Orders, act::Outcome, cache::Cache as PlanCache, minds::Minds, minds::Scene,
-    observe::Doing, planner::PLANNERS, sample::PlanSample,
-};
+pub use {cache::Cache as PlanCache, planner::PLANNERS, queue::PlanQueue, sample::PlanSample};

@@ -1,10 +1,11 @@
 //! Requests kept from play, so that a harness can time the plans apart from the rest of the layer.
 
 use super::cache::{self, Cache};
-use super::minds::{Minds, Scene};
-use super::plan::Desk;
 use super::planner::{Answer, Query};
+use super::queue::PlanQueue;
 use crate::goal::Goals;
+use crate::mind::knowledge::Scene;
+use crate::mind::minds::Minds;
 use std::ops::Range;
 
 /// Requests that agents really made, and room for their answers.
@@ -21,15 +22,15 @@ impl PlanSample {
     }
 }
 
-impl Minds {
+impl PlanQueue {
     /// Keeps each request that is answered from now on.
     pub fn begin_plan_sample(&mut self) {
-        self.desk.sample = Some(Vec::new());
+        self.sample = Some(Vec::new());
     }
 
     /// Stops keeping requests, and hands over no more than `most`, evenly spread.
     pub fn end_plan_sample(&mut self, most: usize) -> PlanSample {
-        let kept = self.desk.sample.take().unwrap_or_default();
+        let kept = self.sample.take().unwrap_or_default();
         let stride = kept.len().div_ceil(most).max(1);
         let queries: Vec<Query> = kept.into_iter().step_by(stride).collect();
         PlanSample { answers: vec![Answer::default(); queries.len()], queries }
@@ -37,8 +38,8 @@ impl Minds {
 
     /// Has the planner answer a part of the sample, with no cache.
     pub fn search(&mut self, sample: &mut PlanSample, part: Range<usize>) {
-        let Desk { repertoires, clerks, .. } = &mut self.desk;
-        clerks[0].planner.plan(
+        let Self { repertoires, workers, .. } = self;
+        workers[0].planner.plan(
             repertoires,
             &sample.queries[part.clone()],
             &mut sample.answers[part],
@@ -48,18 +49,24 @@ impl Minds {
     /// Looks every request up in the cache, and counts those found. `None` if there is no cache.
     pub fn look_up(&self, sample: &PlanSample) -> Option<usize> {
         let found = |cache: &Cache, query: &Query| {
-            let repertoire = &self.desk.repertoires[usize::from(query.profession)];
+            let repertoire = &self.repertoires[usize::from(query.profession)];
             cache.get(cache::digest(query, repertoire))
         };
-        let cache = self.desk.cache.as_ref()?;
+        let cache = self.cache.as_ref()?;
         Some(sample.queries.iter().filter_map(|query| found(cache, query)).count())
     }
 
-    #[cold]
-    pub(super) fn keep_request(&mut self, scene: &Scene<'_>, slot: usize, goals: Goals) {
-        let mut query = self.known.logic.blank_query();
-        self.known.pose(scene, &self.memories, (slot, goals), &mut query);
-        if let Some(sample) = self.desk.sample.as_mut().filter(|_| query.goals != Goals::NONE) {
+    pub(super) fn keep_request(
+        &mut self,
+        minds: &Minds,
+        scene: &Scene<'_>,
+        slot: usize,
+        goals: Goals,
+    ) {
+        let Some(sample) = &mut self.sample else { return };
+        let mut query = minds.known.logic.blank_query();
+        minds.known.pose(scene, &minds.memories, (slot, goals), &mut query);
+        if query.goals != Goals::NONE {
             sample.push(query);
         }
     }

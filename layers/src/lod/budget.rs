@@ -1,6 +1,6 @@
 //! `budget`: the nearest agents fill each tier up to its cap.
 
-use super::{Lod, LodBatch, Periods};
+use super::rule::{Lod, LodBatch};
 use crate::{Tick, Tier};
 
 /// Those who hold a capped tier compete on every tick with the others that are due, so the caps are
@@ -13,13 +13,19 @@ pub(super) struct Budget {
 }
 
 impl Lod for Budget {
-    fn assign(&mut self, tick: &Tick, batch: LodBatch<'_>) {
-        batch.roster.due(Periods([1, 1, 1, Periods::NEVER]), tick.index, &mut self.holders);
+    fn goes_by_distance(&self) -> bool {
+        true
+    }
+
+    fn assign(&mut self, _: &Tick, batch: LodBatch<'_>) {
+        batch.roster.list([true, true, true, false], &mut self.holders);
         let outsiders =
             batch.due.iter().filter(|&&slot| batch.roster.tier(slot as usize) == Tier::Off);
+        let rival = |&slot: &u32| (0.0, batch.distance(slot), slot);
         self.rivals.clear();
+        self.rivals.extend(self.holders.iter().map(rival));
         self.rivals
-            .extend(self.holders.iter().chain(outsiders).map(|&s| (0.0, batch.distance(s), s)));
+            .extend(outsiders.map(rival).filter(|rival| rival.1 < batch.settings.distances[2]));
 
         let mut waiting = &mut self.rivals[..];
         for tier in Tier::ALL {
@@ -32,7 +38,7 @@ impl Lod for Budget {
                 places = in_range.min(batch.settings.caps[tier as usize] as usize);
                 if places < waiting.len() {
                     waiting.select_nth_unstable_by_key(places, |&(claim, _, slot)| {
-                        (claim.to_bits(), slot)
+                        (claim.to_bits(), batch.ids[slot as usize])
                     });
                 }
             }

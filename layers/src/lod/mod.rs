@@ -1,87 +1,21 @@
-//! Simulation level of detail: each agent's tier, and so which layers run for it on this tick.
+//! Simulation level of detail: each agent's tier, and so whether it is awake and how often it is asked.
 
 mod budget;
+mod periods;
 mod roster;
+mod rule;
 mod settings;
+mod shifts;
 
 #[doc(hidden)]
-pub use roster::Periods;
+pub use periods::Periods;
 pub use roster::Roster;
+pub use rule::{Lod, LodBatch, LodFactory, Viewpoint};
 pub use settings::{LodSettings, TierPeriods};
+#[doc(hidden)]
+pub use shifts::Shifts;
 
 use crate::{Tick, Tier};
-use glam::Vec2;
-
-/// Someone who looks at the crowd.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Viewpoint {
-    /// Metres.
-    pub position: Vec2,
-    /// A unit vector.
-    pub facing: Vec2,
-    /// The cosine of half the field of view: -1 sees all round.
-    pub cos_half_view: f32,
-    #[doc(hidden)]
-    pub __non_exhaustive: (),
-}
-
-/// One run of the `lod` layer.
-#[derive(Debug)]
-pub struct LodBatch<'a> {
-    /// The slots whose tier is up for review, ascending.
-    pub due: &'a [u32],
-    /// Metres, by slot.
-    pub positions: &'a [Vec2],
-    /// At least one.
-    pub viewpoints: &'a [Viewpoint],
-    /// Distances, caps and periods.
-    pub settings: &'a LodSettings,
-    /// The tiers as they stand.
-    pub roster: &'a Roster,
-    /// Where to put each change of tier.
-    pub changes: &'a mut Vec<(u32, Tier)>,
-    #[doc(hidden)]
-    pub __non_exhaustive: (),
-}
-
-impl LodBatch<'_> {
-    /// Metres to the nearest viewer, counting further for one who faces away.
-    #[inline]
-    pub fn distance(&self, slot: u32) -> f32 {
-        let position = self.positions[slot as usize];
-        let distances = self.viewpoints.iter().map(|viewpoint| {
-            let offset = position - viewpoint.position;
-            let distance = offset.length();
-            let unseen = viewpoint.cos_half_view > -1.0
-                && offset.dot(viewpoint.facing) < viewpoint.cos_half_view * distance;
-            if unseen { distance * self.settings.unseen_factor } else { distance }
-        });
-        distances.fold(f32::INFINITY, f32::min)
-    }
-
-    /// The distance by which an agent competes for `tier`. One who has it already, or better,
-    /// counts as nearer, so that nobody flickers on a boundary.
-    #[inline]
-    pub fn claim(&self, slot: u32, distance: f32, tier: Tier) -> f32 {
-        let holds = self.roster.tier(slot as usize) <= tier;
-        if holds { distance / (1.0 + self.settings.hysteresis) } else { distance }
-    }
-}
-
-/// A rule for giving agents tiers. It keeps no state of its own: the roster holds the tiers.
-pub trait Lod: Send + Sync {
-    /// Lists the agents whose tier should change.
-    fn assign(&mut self, tick: &Tick, batch: LodBatch<'_>);
-
-    /// Whether it ever takes anyone out of the high tier. If not, everyone gets every layer on
-    /// every tick, whatever the settings' periods.
-    fn is_active(&self) -> bool {
-        true
-    }
-}
-
-/// Makes a rule.
-pub type LodFactory = fn() -> Box<dyn Lod>;
 
 /// The built-in rules as name, summary and factory. The first is the default.
 #[doc(hidden)]
@@ -106,6 +40,10 @@ impl Lod for Off {
 struct Distance;
 
 impl Lod for Distance {
+    fn goes_by_distance(&self) -> bool {
+        true
+    }
+
     fn assign(&mut self, _: &Tick, batch: LodBatch<'_>) {
         for &slot in batch.due {
             let distance = batch.distance(slot);

@@ -1,10 +1,11 @@
 //! Distances, caps and periods of the tiers. The defaults start from Unreal Mass's.
 
-use super::Periods;
-use crate::{Problem, Tick, exact_list};
+use crate::{Problem, exact_list};
 use serde::{Deserialize, Serialize};
 
-/// Seconds between runs of each layer, for the high, medium, low and off tiers. Zero is every tick.
+/// Seconds between an agent's turns in each layer, for the high, medium, low and off tiers. Zero is
+/// every tick. What has to be asked again and again waits for a turn. What is known to be due, such as
+/// an arrival or an action's end, does not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -12,23 +13,23 @@ pub struct TierPeriods {
     /// Reviewing the tier.
     #[serde(deserialize_with = "exact_list")]
     pub lod: [f32; 4],
-    /// Sensors and needs.
+    /// Sensors.
     #[serde(deserialize_with = "exact_list")]
     pub sense: [f32; 4],
-    /// Goal selection.
+    /// Hearing that a world key has changed, and a selector that cannot say when it is due.
     #[serde(deserialize_with = "exact_list")]
     pub select: [f32; 4],
-    /// Planning.
+    /// Planning again while an action runs.
     #[serde(deserialize_with = "exact_list")]
     pub plan: [f32; 4],
-    /// Actions.
+    /// Custom actions, and looking for an exit.
     #[serde(deserialize_with = "exact_list")]
     pub act: [f32; 4],
     /// Looking at the route, for tiers that are awake.
     #[serde(deserialize_with = "exact_list")]
     pub navigate: [f32; 4],
     /// Moving. A tier that moves on every tick is *awake*: it steers and avoids. Any other goes
-    /// along its route in coarse steps, through other people.
+    /// along its route in straight legs, as fast as the crowd round it and the doors allow.
     #[serde(deserialize_with = "exact_list")]
     pub movement: [f32; 4],
 }
@@ -79,8 +80,8 @@ pub struct LodSettings {
     pub hysteresis: f32,
     /// An agent outside a viewer's field of view counts as this many times as far from it.
     pub unseen_factor: f32,
-    /// The share of its free speed at which an agent that is not awake walks. It stands for the
-    /// time that awake agents lose to each other.
+    /// The share of its free speed at which an agent that is not awake walks where there is room. It
+    /// stands for the time that awake agents lose to starting and to passing each other.
     pub far_pace: f32,
     /// How often each layer runs.
     pub periods: TierPeriods,
@@ -126,12 +127,5 @@ impl LodSettings {
             Some((name, _, range)) => Err(Problem::new(format!("`lod.{name}` must be {range}"))),
             None => Ok(()),
         }
-    }
-}
-
-impl Periods {
-    /// Periods in seconds, as the nearest whole numbers of ticks.
-    pub fn of(seconds: [f32; 4], tick: &Tick) -> Self {
-        Self(seconds.map(|seconds| tick.steps(seconds)))
     }
 }

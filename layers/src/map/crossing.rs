@@ -4,10 +4,13 @@ use super::buckets::{Buckets, bounds};
 use super::{Map, Signal, nearest_on_segment};
 use glam::Vec2;
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 /// A rectangle of road that nobody may step into while its signal is closed.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+// What walkers read comes first, and so shares a cache line.
+#[repr(C)]
 pub struct Crossing {
     /// The middle of the stop line at one end.
     pub from: Vec2,
@@ -42,8 +45,13 @@ impl Crossing {
     /// Metres from `point` to the rectangle; zero inside it.
     #[inline]
     pub(crate) fn distance(&self, point: Vec2) -> f32 {
+        self.distance_squared(point).sqrt()
+    }
+
+    #[inline]
+    pub(crate) fn distance_squared(&self, point: Vec2) -> f32 {
         let (point, half) = self.local(point);
-        (point.abs() - half).max(Vec2::ZERO).length()
+        (point.abs() - half).max(Vec2::ZERO).length_squared()
     }
 
     /// Which end `point` is at: 0 for `from`.
@@ -103,7 +111,30 @@ impl Crossings {
     ) -> impl Iterator<Item = (usize, f32)> {
         let near =
             self.index.near(point, reach).filter(move |&at| self.crossings[at].level == level);
-        near.map(move |at| (at, self.crossings[at].distance(point))).filter(move |at| at.1 <= reach)
+        let near = near.map(move |at| (at, self.crossings[at].distance_squared(point)));
+        near.filter(move |at| at.1 <= reach * reach).map(|(at, squared)| (at, squared.sqrt()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, point: Vec2, stage: u8) {
+        self.index.prefetch(point, stage, &self.crossings);
+    }
+
+    /// Visits every crossing on `level` that a segment may touch, some perhaps twice.
+    #[inline]
+    pub(crate) fn along(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        level: i8,
+        mut visit: impl FnMut(u32, &Crossing),
+    ) {
+        let _ = self.index.along(from, to, |at| {
+            if self.crossings[at].level == level {
+                visit(at as u32, &self.crossings[at]);
+            }
+            ControlFlow::Continue(())
+        });
     }
 
     pub(crate) fn within(&self, point: Vec2, level: i8, reach: f32) -> bool {
@@ -136,7 +167,7 @@ impl Crossings {
             })
             .collect();
         slots.sort_by(|a, b| a.0.total_cmp(&b.0));
-        slots.into_iter().take(MOST_SLOTS).map(|(_, slot)| slot).collect()
+        slots.iter().take(MOST_SLOTS).map(|&(_, slot)| slot).collect()
     }
 }
 

@@ -113,7 +113,10 @@ impl LaneGraph {
 
     #[inline]
     pub(crate) fn prefetch_end(&self, link: Link) {
-        crate::prefetch::prefetch(&self.positions, self.ends(link)[1] as usize);
+        self.lane(link)
+            .ends
+            .into_iter()
+            .for_each(|node| crate::prefetch(&self.positions, node as usize));
     }
 
     /// The index into the mesh's gates that `node` would have, if it is not one of the plan's.
@@ -152,8 +155,8 @@ impl LaneGraph {
     /// The point of a lane's centre line nearest to `point`.
     #[inline]
     pub(crate) fn nearest_on(&self, lane: u32, point: Vec2) -> Vec2 {
-        let [from, to] = self.lanes[lane as usize].ends.map(|node| self.position(node));
-        nearest_on_segment(from, to, point)
+        let [from, to] = self.lanes[lane as usize].ends;
+        nearest_on_segment(self.position(from), self.position(to), point)
     }
 
     fn distance(&self, [a, b]: [u32; 2]) -> f32 {

@@ -54,6 +54,12 @@ impl Map {
         })
     }
 
+    /// Asks for what locating `point` will read, in stages as [`Buckets::prefetch`].
+    #[inline(always)]
+    pub(crate) fn prefetch_streets(&self, point: Vec2, stage: u8) {
+        self.streets.prefetch(point, stage, &self.graph.lanes);
+    }
+
     /// The lane to start or end a route on at `point`: one that `suits`, if any does there.
     pub(crate) fn locate(
         &self,
@@ -78,9 +84,13 @@ impl Map {
                     best = Some((rank, lane));
                 }
             };
-            for (lane, gap) in self.streets_near(point, level, reach) {
+            for lane in self.streets.near(point, reach).map(|lane| lane as u32) {
+                let street = &self.graph.lanes[lane as usize];
                 let foot = self.graph.nearest_on(lane, point);
-                offer(lane, gap, foot.distance(point).min(100.0) / 100.0, foot);
+                let gap = foot.distance(point) - street.width / 2.0 * CAP_COVER;
+                if street.level == level && gap <= reach {
+                    offer(lane, gap, foot.distance(point).min(100.0) / 100.0, foot);
+                }
             }
             for (index, gap) in self.mesh.near(point, level, reach).filter(|cell| cell.1 <= reach) {
                 let cell = &self.mesh.cells[index as usize];

@@ -5,6 +5,7 @@
 mod buckets;
 mod check;
 mod crossing;
+mod doors;
 mod graph;
 mod ground;
 mod locate;
@@ -23,17 +24,20 @@ pub use plan::{Floor, MapPlan, Place, Scenery, Signal, Street};
 pub use region::Region;
 pub use walls::Wall;
 
+pub(crate) use buckets::bounds;
 pub(crate) use crossing::Crossings;
+pub(crate) use doors::Doors;
 pub(crate) use graph::{LaneGraph, Link};
 pub(crate) use ground::{Ground, Portal, closed_edges};
 pub(crate) use mesh::{CLEARANCE, Mesh, triangles};
 pub(crate) use outline::CAP_COVER;
-pub(crate) use walls::{Walls, nearest_on_segment};
+pub(crate) use walls::{WALL_MARGIN, Walls, nearest_on_segment};
 
 use crate::Problem;
 use buckets::Buckets;
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::sync::Arc;
 
 /// A built map. It never changes, so simulations share it.
 #[derive(Debug)]
@@ -41,7 +45,8 @@ pub struct Map {
     plan: MapPlan,
     areas: Vec<Area>,
     walkable_area: f64,
-    walls: Walls,
+    bounds: [Vec2; 2],
+    pub(crate) walls: Arc<Walls>,
     /// Which of the plan's streets pass through each part of the map.
     streets: Buckets,
     /// Running total of the area of each street, then each cell, for sampling.
@@ -58,7 +63,8 @@ impl Map {
         let areas = outline::walkable(&plan);
         let mut map = Self {
             walkable_area: areas.iter().map(Area::size).sum(),
-            walls: Walls::of(&areas),
+            bounds: bounds(areas.iter().flat_map(|area| area.rings.iter().flatten().copied())),
+            walls: Arc::new(Walls::of(&areas)),
             streets: locate::index_streets(&plan),
             mesh: Mesh::new(&plan)?,
             ground: Vec::new(),
@@ -86,7 +92,7 @@ impl Map {
 
     /// The lowest and highest corner of the walkable area.
     pub fn bounds(&self) -> [Vec2; 2] {
-        buckets::bounds(self.walls().iter().map(|wall| wall.from))
+        self.bounds
     }
 
     /// The walkable polygons. Those on one level do not overlap.

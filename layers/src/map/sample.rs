@@ -50,10 +50,20 @@ impl Map {
         random: &mut Random,
     ) -> Option<Vec2> {
         const TRIES: usize = 24;
+        /// Metres within which no try closes in further.
+        const NEAREST_TRIES: f32 = 2.0;
         (0..TRIES).find_map(|attempt| {
-            // Later tries close in, for a centre on a thin path with nothing else around.
-            let radius = if attempt < TRIES / 2 { radius } else { radius / 4.0 };
-            let point = self.pull_onto_ground(centre + random.in_disc() * radius, level, radius)?;
+            // Later tries close in, for a centre on a thin path or an island with nothing else around.
+            let closer = (1 << (2 * (attempt.saturating_sub(TRIES / 2 - 2) / 2))) as f32;
+            let radius = (radius / closer).max(radius.min(NEAREST_TRIES));
+            let [low, high] =
+                [self.bounds[0].max(centre - radius), self.bounds[1].min(centre + radius)];
+            // Most of a disc that dwarfs the map would miss it.
+            let point = match (high - low).element_product() < 2.0 * radius * radius {
+                true => low + (high - low) * Vec2::new(random.unit(), random.unit()),
+                false => centre + random.in_disc() * radius,
+            };
+            let point = self.pull_onto_ground(point, level, radius)?;
             let good = point.distance(centre) <= radius
                 && !self.crossings.within(point, level, 1.0)
                 && !self.walls.within(point, level, MARGIN * 0.9);
@@ -72,7 +82,8 @@ impl Map {
         let foot = self.graph.nearest_on(lane, point);
         let room = (self.lanes()[lane as usize].width / 2.0 - MARGIN).max(0.0);
         // Fold the distance back across the width, or points would line up along the edge.
-        let depth = if gap <= -MARGIN { f32::INFINITY } else { room * (gap + MARGIN).fract() };
+        let depth =
+            if gap <= -MARGIN { f32::INFINITY } else { room * (1.0 - (gap + MARGIN).fract()) };
         Some(foot.move_towards(point, depth))
     }
 }

@@ -15,7 +15,18 @@ pub struct Wall {
     pub to: Vec2,
     /// The level that it bounds.
     pub level: i8,
+    /// A unit vector from `from` to `to`, and the metres between them.
+    pub(crate) along: Vec2,
+    pub(crate) length: f32,
 }
+
+/// Metres. A square of the index lists every wall this near it, so most queries read one square.
+pub(crate) const WALL_MARGIN: f32 = 0.8;
+/// More squares shorten the lists. On a large map they would not stay in the cache.
+const SQUARES_FOR_A_WALL: [usize; 2] = [5, 16];
+const ENOUGH_SQUARES: usize = 300_000;
+/// Walls that stay in the cache from tick to tick, beside the crowd of a map that has so many.
+const MOST_CACHED: usize = 2500;
 
 impl Wall {
     /// A point exactly on a line counts as right of it, so a segment through a shared corner
@@ -27,8 +38,22 @@ impl Wall {
             && left(self.from, self.to, from) != left(self.from, self.to, to)
     }
 
+    /// From its nearest point to the point `offset` from its start.
+    #[inline(always)]
+    pub(crate) fn away(&self, offset: Vec2) -> Vec2 {
+        let along = offset.dot(self.along);
+        let along = if along > 0.0 { along } else { 0.0 };
+        offset - self.along * if along < self.length { along } else { self.length }
+    }
+
+    /// From its nearest point to `point`.
+    #[inline(always)]
+    pub(crate) fn offset(&self, point: Vec2) -> Vec2 {
+        self.away(point - self.from)
+    }
+
     pub(super) fn distance(&self, point: Vec2) -> f32 {
-        nearest_on_segment(self.from, self.to, point).distance(point)
+        self.offset(point).length()
     }
 }
 
@@ -49,18 +74,39 @@ impl Walls {
         let mut walls = Vec::with_capacity(areas.iter().flat_map(|a| &a.rings).map(Vec::len).sum());
         for area in areas {
             let edges = area.rings.iter().flat_map(|ring| super::outline::edges(ring));
-            walls.extend(edges.map(|[from, to]| Wall { from, to, level: area.level }));
+            walls.extend(edges.map(|[from, to]| {
+                let (along, length) = ((to - from).normalize_or_zero(), from.distance(to));
+                Wall { from, to, level: area.level, along, length }
+            }));
         }
-        let index = Buckets::new(
-            walls.len(),
-            |wall| bounds([walls[wall].from, walls[wall].to]),
-            |wall, point| walls[wall].distance(point),
-        );
+        let extent = |wall: usize| {
+            let [low, high] = bounds([walls[wall].from, walls[wall].to]);
+            [low - WALL_MARGIN, high + WALL_MARGIN]
+        };
+        let distance = |wall: usize, point| walls[wall].distance(point) - WALL_MARGIN;
+        let [fewest, most] = SQUARES_FOR_A_WALL;
+        let squares = (ENOUGH_SQUARES / walls.len().max(1)).clamp(fewest, most);
+        let index = Buckets::with_squares(walls.len(), squares, extent, distance);
         Self { walls, index }
     }
 
     pub(crate) fn all(&self) -> &[Wall] {
         &self.walls
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, point: Vec2, stage: u8) {
+        self.index.prefetch(point, stage, &self.walls);
+    }
+
+    /// Asks for the walls round some points, if the map has too many to stay in the cache.
+    #[inline(always)]
+    pub(crate) fn prefetch_all(&self, points: impl Iterator<Item = Vec2> + Clone) {
+        if self.walls.len() > MOST_CACHED {
+            points.clone().for_each(|point| self.prefetch(point, 0));
+            points.clone().for_each(|point| self.prefetch(point, 1));
+            points.for_each(|point| self.prefetch(point, 2));
+        }
     }
 
     pub(crate) fn clear(&self, from: Vec2, to: Vec2, level: i8) -> bool {
@@ -75,9 +121,27 @@ impl Walls {
         self.near(point, level, margin).next().is_some()
     }
 
+    /// Visits every wall within `reach` of `point`, with its index. Some farther ones come too, and
+    /// some come twice.
+    #[inline(always)]
+    pub(crate) fn visit_near(
+        &self,
+        point: Vec2,
+        level: i8,
+        reach: f32,
+        mut visit: impl FnMut(u32, &Wall),
+    ) {
+        self.index.visit_near(point, reach - WALL_MARGIN, |index| {
+            if self.walls[index].level == level {
+                visit(index as u32, &self.walls[index]);
+            }
+        });
+    }
+
     /// The walls under `reach` metres from `point`, some perhaps twice.
     pub(super) fn near(&self, point: Vec2, level: i8, reach: f32) -> impl Iterator<Item = &Wall> {
-        let near = self.index.near(point, reach).map(|wall| &self.walls[wall]);
+        let near =
+            self.index.near(point, (reach - WALL_MARGIN).max(0.0)).map(|wall| &self.walls[wall]);
         near.filter(move |wall| wall.level == level && wall.distance(point) < reach)
     }
 }

@@ -1,6 +1,6 @@
 //! The part of navigation that differs between the choices: finding a way, and following it.
 
-use super::Visit;
+use super::navigator::Visit;
 use crate::{AgentId, Archive, Problem, Work};
 use glam::Vec2;
 use std::ops::ControlFlow;
@@ -16,6 +16,8 @@ pub(super) struct Trip {
     pub(super) avoided: u32,
     pub(super) goal: Vec2,
     pub(super) goal_level: i8,
+    /// Nobody pushes it off its line, so it can aim as far ahead as it sees.
+    pub(super) far: bool,
 }
 
 /// Where to head, with nothing in the way.

@@ -22,8 +22,7 @@ pub(super) struct Ahead {
 /// Looks `reach` metres along the way from the trip's position towards `aim`.
 #[inline]
 pub(super) fn look(map: &Map, time: f64, trip: &Trip, aim: Vec2, reach: f32, speed: f32) -> Ahead {
-    let (from, to) = (trip.position, trip.position.move_towards(aim, reach));
-    let (mut ahead, mut least) = (Ahead::default(), f32::INFINITY);
+    let (from, mut ahead, mut least) = (trip.position, Ahead::default(), f32::INFINITY);
     for (index, distance) in map.crossings.near(from, trip.level, reach) {
         let crossing = &map.crossings()[index];
         // Someone who has begun finishes, and is only guarded against turning back in.
@@ -31,33 +30,72 @@ pub(super) fn look(map: &Map, time: f64, trip: &Trip, aim: Vec2, reach: f32, spe
         if rank < least {
             (least, ahead.nearest) = (rank, Some(index as u32));
         }
-        let Some(share) = crossing.entry(from, to).filter(|_| distance > 0.0) else { continue };
-        let metres = share * from.distance(to);
+        let open_for = crossing.signal.open_for(time);
         let always_open = crossing.signal.open >= crossing.signal.cycle;
+        if distance == 0.0 || always_open || open_for > LAST_CALL + reach / speed {
+            continue;
+        }
+        let to = from.move_towards(aim, reach);
+        let Some(share) = crossing.entry(from, to) else { continue };
+        let metres = share * from.distance(to);
         let needed = (LAST_CALL + metres / speed).min(crossing.signal.open / 2.0);
-        if !always_open
-            && crossing.signal.open_for(time) < needed
-            && ahead.closed.is_none_or(|(_, nearer)| metres < nearer)
-        {
+        if open_for < needed && ahead.closed.is_none_or(|(_, nearer)| metres < nearer) {
             ahead.closed = Some((index as u32, metres));
         }
     }
     ahead
 }
 
-/// Stops a step that would carry an agent into a closed crossing, as a kerb would.
+/// A crossing that will be closed when a far agent gets there.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Red {
+    pub(super) crossing: u32,
+    /// To its line.
+    pub(super) metres: f32,
+    /// By how much later the agent would have to come.
+    pub(super) seconds: f32,
+}
+
+/// The first such crossing on the way to `to`, for an agent that sets off at `time`.
+pub(super) fn first_red(map: &Map, time: f64, trip: &Trip, to: Vec2, speed: f32) -> Option<Red> {
+    /// Seconds after an opening before anyone reaches the line, so that rounding never has them early.
+    const SETTLED: f32 = 0.1;
+    let (from, mut first) = (trip.position, None::<Red>);
+    map.crossings.along(from, to, trip.level, |index, crossing| {
+        let Some(share) =
+            crossing.entry(from, to).filter(|_| crossing.distance_squared(from) > 0.0)
+        else {
+            return;
+        };
+        let (metres, signal) = (share * from.distance(to), crossing.signal);
+        let settled = SETTLED.min(signal.open / 8.0);
+        let open_for = signal.open_for(time + f64::from(metres / speed - settled));
+        let is_red = signal.open < signal.cycle && open_for < LAST_CALL.min(signal.open / 2.0);
+        if is_red && first.is_none_or(|first| metres < first.metres) {
+            first = Some(Red {
+                crossing: index,
+                metres,
+                seconds: signal.cycle - signal.open + open_for + settled,
+            });
+        }
+    });
+    first
+}
+
+/// `motion`, unless it would carry an agent into a closed crossing: that stops it, as a kerb would.
 #[inline]
-pub(super) fn hold(crossing: &Crossing, tick: &Tick, position: Vec2, motion: &mut Motion) {
+pub(crate) fn hold(crossing: &Crossing, tick: &Tick, position: Vec2, motion: Motion) -> Motion {
     /// Metres kept from the line, so that rounding never puts anyone over it.
     const MARGIN: f32 = 0.02;
-    let after = crossing.distance(position + motion.velocity * tick.dt + motion.shift);
-    if after < MARGIN {
-        let before = crossing.distance(position);
+    let after = crossing.distance_squared(position + motion.velocity * tick.dt + motion.shift);
+    if after < MARGIN * MARGIN {
+        let before = crossing.distance_squared(position);
         if before > 0.0 && after < before && crossing.signal.open_for(tick.time()) <= 2.0 * tick.dt
         {
-            *motion = Motion::default();
+            return Motion::default();
         }
     }
+    motion
 }
 
 /// Who holds which waiting slot: a mask for each end of each crossing.

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Handle(u32);
 
-/// Each list is its count of holders, its length, then its words.
+/// Each list is a word with its count of holders above its length, then its words.
 #[derive(Debug)]
 pub(super) struct Store {
     words: Vec<u32>,
@@ -12,7 +12,9 @@ pub(super) struct Store {
     free: [u32; 128],
 }
 
-const HEADER: usize = 2;
+const HEADER: usize = 1;
+const LENGTH_BITS: u32 = 23;
+const HOLDER: u32 = 1 << LENGTH_BITS;
 
 impl Default for Store {
     fn default() -> Self {
@@ -22,16 +24,37 @@ impl Default for Store {
 
 /// The size class for a list of `len` words, and its block size: four to each power of two.
 fn class(len: usize) -> (usize, usize) {
-    let words = (len + HEADER).max(8);
+    let words = len + HEADER;
+    if words < 5 {
+        return (len, words);
+    }
     let shift = (words - 1).ilog2() as usize - 2;
     let steps = words.div_ceil(1 << shift);
-    (4 * shift + steps - 5, steps << shift)
+    (4 * shift + steps - 1, steps << shift)
 }
 
 impl Store {
-    /// Address space that is never written costs no memory.
     pub(super) fn reserve(&mut self, words: usize) {
         self.words.reserve(words.saturating_sub(self.words.len()));
+    }
+
+    /// Finds a block for a list of `len` words, with one holder.
+    fn block(&mut self, len: usize) -> usize {
+        assert!(len < HOLDER as usize, "no map has a route this long");
+        let (class, size) = class(len);
+        let mut at = self.free[class] as usize;
+        if at == 0 {
+            at = self.words.len();
+            // Doubling would leave a large crowd with a great deal of room that it never uses.
+            if at + size > self.words.capacity() {
+                self.words.reserve_exact(size + at / 16);
+            }
+            self.words.resize(at + size, 0);
+        } else {
+            self.free[class] = self.words[at];
+        }
+        self.words[at] = HOLDER | len as u32;
+        at
     }
 
     /// Copies a list in, with one holder.
@@ -39,15 +62,7 @@ impl Store {
         if list.is_empty() {
             return Handle::default();
         }
-        let (class, size) = class(list.len());
-        let mut at = self.free[class] as usize;
-        if at == 0 {
-            at = self.words.len();
-            self.words.resize(at + size, 0);
-        } else {
-            self.free[class] = self.words[at];
-        }
-        self.words[at..at + HEADER].copy_from_slice(&[1, list.len() as u32]);
+        let at = self.block(list.len());
         self.words[at + HEADER..][..list.len()].copy_from_slice(list);
         Handle(at as u32)
     }
@@ -55,20 +70,26 @@ impl Store {
     #[inline]
     pub(super) fn get(&self, Handle(at): Handle) -> &[u32] {
         let at = at as usize;
-        &self.words[at + HEADER..][..self.words[at + 1] as usize]
+        &self.words[at + HEADER..][..(self.words[at] % HOLDER) as usize]
     }
 
     /// Asks for a list's length and its word at `index`.
     #[inline]
     pub(super) fn prefetch(&self, Handle(at): Handle, index: usize) {
-        crate::prefetch::prefetch(&self.words, at as usize + 1);
+        crate::prefetch::prefetch(&self.words, at as usize);
         crate::prefetch::prefetch(&self.words, at as usize + HEADER + index);
     }
 
-    /// Adds a holder.
+    /// Adds a holder, or gives it a copy if the list has all that it can count.
     pub(super) fn share(&mut self, handle: Handle) -> Handle {
-        self.words[handle.0 as usize] += u32::from(handle.0 != 0);
-        handle
+        let (from, len) = (handle.0 as usize, self.get(handle).len());
+        if let Some(header) = self.words[from].checked_add(HOLDER * u32::from(from != 0)) {
+            self.words[from] = header;
+            return handle;
+        }
+        let at = self.block(len);
+        self.words.copy_within(from + HEADER..from + HEADER + len, at + HEADER);
+        Handle(at as u32)
     }
 
     /// Takes a holder away, and frees the list with the last.
@@ -76,10 +97,11 @@ impl Store {
         if at == 0 {
             return;
         }
-        self.words[at as usize] -= 1;
-        if self.words[at as usize] == 0 {
-            let (class, _) = class(self.words[at as usize + 1] as usize);
-            self.words[at as usize] = std::mem::replace(&mut self.free[class], at);
+        let header = &mut self.words[at as usize];
+        *header -= HOLDER;
+        if *header < HOLDER {
+            let (class, _) = class(*header as usize);
+            *header = std::mem::replace(&mut self.free[class], at);
         }
     }
 }
@@ -97,7 +119,19 @@ mod tests {
         assert_ne!(store.add(&[4, 5, 6]), first);
         assert_eq!(store.get(first), [1, 2, 3]);
         store.release(first);
-        assert_eq!(store.add(&[7, 8]), first);
+        assert_eq!(store.add(&[7, 8, 9]), first);
+    }
+
+    #[test]
+    fn a_list_can_have_any_number_of_holders() {
+        let mut store = Store::default();
+        let first = store.add(&[1, 2, 3]);
+        let shared: Vec<Handle> = (0..2000).map(|_| store.share(first)).collect();
+        store.release(first);
+        for handle in shared {
+            assert_eq!(store.get(handle), [1, 2, 3]);
+            store.release(handle);
+        }
     }
 
     #[test]

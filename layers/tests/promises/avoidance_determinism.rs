@@ -1,7 +1,7 @@
 //! Avoidance gives the same bits on every instruction set and thread count, and after a reload.
 
 use crate::crowd::{Crowd, field};
-use throng_layers::{Archive, Simd, Vec2, Workers};
+use throng_layers::{Archive, Simd, Team, Vec2, Workers};
 
 /// Loose and dense parts, agents against the walls, a pile-up, and several sizes.
 fn mixed(choice: &str, simd: Simd, loose: usize) -> Crowd {
@@ -33,8 +33,8 @@ fn every_thread_count_gives_the_same_bits() {
         for threads in [2, 5] {
             let mut crowd = mixed(choice, Simd::Auto, 9000);
             crowd.tick.workers = Workers::Pool;
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            assert_eq!(pool.install(|| crowd.run(ticks)), tests);
+            let team = Team::new(threads).unwrap().unwrap();
+            assert_eq!(team.run(threads, || crowd.run(ticks)), tests);
             assert!(crowd.bits() == alone.bits(), "{choice} on {threads} threads");
         }
     }

@@ -1,9 +1,10 @@
 //! A crowd driven through steering, avoidance and integration alone, for the avoidance promises.
 
 use std::sync::Arc;
-use throng_layers::avoidance::{AVOIDANCES, AvoidBatch, Avoidance, integrate, steer};
+use throng_layers::avoidance::{AVOIDANCES, AvoidBatch, Avoidance};
 use throng_layers::map::{Floor, Map, MapPlan};
 use throng_layers::{AgentId, Arrival, Body, Motion, MoveTarget, Random, Simd, Tick, Vec2};
+use throng_layers::{integrate::integrate, navigation::NO_CROSSING, steer::steer};
 
 pub(crate) const BODY: Body = Body { radius: 0.2, standing_radius: 0.2, speed: 1.4 };
 
@@ -77,7 +78,7 @@ impl Crowd {
         let slots = self.positions.len();
         let ids: Vec<AgentId> = (0..slots as u32).map(AgentId).collect();
         let (mut steering, mut motions) = (vec![Vec2::ZERO; slots], vec![Motion::default(); slots]);
-        let mut tests = 0;
+        let (mut tests, crossings) = (0, vec![NO_CROSSING; slots]);
         for _ in 0..ticks {
             steer(&self.tick, &self.awake, &self.positions, &self.targets, &mut steering);
             let batch = AvoidBatch {
@@ -92,7 +93,8 @@ impl Crowd {
                 __non_exhaustive: (),
             };
             tests += self.avoidance.avoid(&self.tick, batch);
-            integrate(&self.tick, &self.awake, &motions, &mut self.positions, &mut self.velocities);
+            let steps = (&motions[..], &crossings[..], &[][..]);
+            integrate(&self.tick, &self.awake, steps, &mut self.positions, &mut self.velocities);
             self.tick.index += 1;
         }
         tests

@@ -72,7 +72,7 @@ fn times_as_seen_stand_beside_the_best_and_unsettled_ones_are_flagged() {
     });
     Written::new(&unsettled)
         .warns("3 of 6 runs had not settled")
-        .warns("8.0% in median tick and 30% in p99")
+        .warns("8.0% higher in median tick and 30% in p99")
         .says("How many fit", "the times had not settled");
 }
 

@@ -1,12 +1,14 @@
 //! Why one agent does what it does.
 
-use super::{Deciding, scene};
+use super::deciding::Deciding;
 use crate::components::{self, Requested};
+use crate::sets::Surroundings;
 use crate::{AgentId, MoveStatus, Problem, Simulation};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 use throng_layers::goal::Mark;
 use throng_layers::goap::{ConditionReport, KeyValue, Phase, Reasoning};
+use throng_layers::keys::Facts;
 
 /// One agent, from its keys down to its feet.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -54,9 +56,14 @@ impl Simulation {
             && let Some(profession) = minds.doing(slot).profession
         {
             let goals = components::get::<Requested>(&self.world, slot);
-            explanation.selector_path = selector.explain(slot, profession, minds.facts());
-            explanation.selector_marks = selector.marks(slot, profession, minds.facts());
-            explanation.mind = minds.explain(&scene(&self.world.system_data()), slot, goals);
+            let around: Surroundings<'_> = self.world.system_data();
+            let (scene, own) =
+                (around.scene(), minds.own_keys(&around.scene(), slot).collect::<Vec<_>>());
+            // With no stride, every slot reads this agent's keys as they are now.
+            let facts = Facts { agents: &own, stride: 0, ..minds.facts() };
+            explanation.selector_path = selector.explain(slot, profession, facts);
+            explanation.selector_marks = selector.marks(slot, profession, facts);
+            explanation.mind = minds.explain(&scene, slot, goals);
         }
         Ok(explanation)
     }

@@ -1,11 +1,11 @@
 //! Deciding done apart from a tick, so that a harness can time it. It all runs on the calling thread.
 
-use super::Deciding;
+use super::deciding::Deciding;
 use crate::Simulation;
 use crate::components::{Progress, Requested, SliceMut};
 use specs::WorldExt;
 use throng_layers::goal::SelectBatch;
-use throng_layers::goap::Minds;
+use throng_layers::goap::PlanQueue;
 use throng_layers::{Tick, Workers};
 
 impl Simulation {
@@ -39,7 +39,7 @@ impl Simulation {
     /// Lends out the state of the `plan` layer, to sample its requests and answer them again.
     /// `None` when the scenario has no behaviour.
     #[doc(hidden)]
-    pub fn rehearse_planning<R>(&mut self, with: impl FnOnce(&mut Minds) -> R) -> Option<R> {
-        Some(with(&mut self.world.try_fetch_mut::<Deciding>()?.minds))
+    pub fn rehearse_planning<R>(&mut self, with: impl FnOnce(&mut PlanQueue) -> R) -> Option<R> {
+        Some(with(&mut self.world.try_fetch_mut::<Deciding>()?.plans))
     }
 }

@@ -1,8 +1,9 @@
 //! What a game or a harness can read of the agents' minds.
 
-use super::Deciding;
+use super::deciding::{Deciding, no_behaviour};
 use crate::components::{Id, Requested, Slice, Status};
-use crate::systems::Tiers;
+use crate::sets::Surroundings;
+use crate::tiers::Tiers;
 use crate::{AgentId, MoveStatus, Problem, Simulation};
 use specs::WorldExt;
 use throng_layers::goal::Outline;
@@ -76,7 +77,10 @@ impl Simulation {
 
     /// One of an agent's keys, or with `None` one of the world's.
     pub fn key(&self, agent: Option<AgentId>, key: &str) -> Result<i32, Problem> {
-        super::key(&self.world, agent.map(|agent| self.slot(agent)).transpose()?, key)
+        let slot = agent.map(|agent| self.slot(agent)).transpose()?;
+        let deciding =
+            self.world.try_fetch::<Deciding>().ok_or_else(|| no_behaviour("key", key))?;
+        deciding.minds.key(&self.world.system_data::<Surroundings<'_>>().scene(), slot, key)
     }
 
     /// Slots and queue places that the places record as taken, by an agent that is gone, is doing
@@ -98,13 +102,13 @@ impl Simulation {
     /// `None` when the scenario has no behaviour.
     #[doc(hidden)]
     pub fn decision_sizes(&self) -> Option<DecisionSizes> {
-        let Deciding { minds, selector, .. } = &*self.world.try_fetch::<Deciding>()?;
+        let Deciding { minds, selector, plans, .. } = &*self.world.try_fetch::<Deciding>()?;
         Some(DecisionSizes {
             goals: minds.behaviour().goals.len(),
             selector_bytes_per_agent: selector.bytes_per_agent(),
             planner_bytes_per_agent: minds.bytes_per_agent(),
             selector_definition_size: selector.definition_size(),
-            planner_definition_size: minds.definition_size(),
+            planner_definition_size: minds.definition_size() + plans.definition_size(),
         })
     }
 

@@ -14,7 +14,7 @@ use throng_layers::map::Map;
 use throng_layers::{Origin, Vec2};
 
 /// The largest crowd.
-pub const MOST_AGENTS: usize = 5_000_000;
+pub const MOST_AGENTS: usize = 10_000_000;
 
 /// Everything about a simulation but the choice of layers.
 #[derive(Clone, Debug, Serialize, Deserialize)]

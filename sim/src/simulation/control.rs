@@ -1,11 +1,14 @@
 //! What a game does to a simulation between ticks.
 
 use super::Simulation;
-use crate::components::{Destination, Level, Position, SliceMut, Status, set};
-use crate::population::{self, Census, Newcomer};
+use crate::components::{Destination, SliceMut, Status, set};
+use crate::movers::Navigating;
+use crate::population::{self, Newcomer};
 use crate::scenario::check;
-use crate::systems::Tiers;
-use crate::{Happening, MOST_AGENTS, Viewer, decide, director, placement};
+use crate::sets::{Pose, Sets};
+use crate::tiers::Tiers;
+use crate::wakes::{AT_ONCE, Wakes};
+use crate::{Happening, MOST_AGENTS, Viewer, census, decide, director, placement};
 use specs::WorldExt;
 use throng_layers::{AgentId, Arrival, MoveStatus, Problem, Vec2};
 
@@ -41,9 +44,13 @@ impl Simulation {
     ) -> Result<(), Problem> {
         let slot = self.slot(agent)?;
         placement::walkable(self.map(), "position", position, level)?;
-        set::<Position>(&self.world, slot, position);
-        set::<Level>(&self.world, slot, level);
-        population::forget_movement(&self.world, slot);
+        let mut sets: Sets<'_> = self.world.system_data();
+        let awake = sets.whereabouts().residences[slot].row().is_some();
+        let pose = Pose { position, ..sets.leave(slot) };
+        sets.levels.slice_mut()[slot] = level;
+        self.world.fetch_mut::<Navigating>().navigator.reset(&sets.tick, slot);
+        sets.enter(slot, awake, pose);
+        sets.wakes.queues().into_iter().for_each(|queue| queue.wake(slot, AT_ONCE));
         Ok(())
     }
 
@@ -64,6 +71,7 @@ impl Simulation {
             Arrival::Stand,
         );
         set::<Status>(&self.world, slot, MoveStatus::Routing);
+        self.world.fetch_mut::<Wakes>().walks.wake(slot, AT_ONCE);
         Ok(())
     }
 
@@ -99,6 +107,6 @@ impl Simulation {
     }
 
     pub(crate) fn slot(&self, agent: AgentId) -> Result<usize, Problem> {
-        self.world.fetch::<Census>().slot(agent)
+        census::slot_of(&self.world, agent)
     }
 }

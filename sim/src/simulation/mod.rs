@@ -1,24 +1,32 @@
 //! A running simulation: building it and stepping it.
 
 mod control;
+#[cfg(debug_assertions)]
+mod invariants;
 mod observe;
 
 pub use observe::AgentView;
 
+use crate::census::Census;
 use crate::director::Director;
-use crate::population::{self, Census};
-use crate::schedule::{self, Dispatcher, Layer, Stopwatch};
-use crate::systems::errands::Errands;
-use crate::systems::{Avoiding, Navigating, Tiers};
-use crate::{Config, Event, Registry, Scenario, components, decide};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use crate::movers::{Avoiding, Navigating};
+use crate::schedule::{self, Layer, Stopwatch};
+use crate::sets::Sleepers;
+use crate::systems::{Leavers, Restraint, Review, Wayfaring};
+use crate::tiers::Tiers;
+use crate::wakes::{self, Visits, Wakes};
+use crate::{Config, Event, Registry, Scenario, components, decide, errands, population};
 use specs::{World, WorldExt};
 use std::sync::Arc;
-use throng_layers::{Problem, Tick, Work, Workers};
+use throng_layers::navigation::Congestion;
+use throng_layers::sets::AwakeSet;
+use throng_layers::{Problem, Team, Tick, Work, Workers};
 
 const MOST_THREADS: usize = 512;
-/// With fewer agents than this, handing the tick to the pool costs more than it saves.
-const SMALLEST_PARALLEL_CROWD: usize = 4096;
+/// A helping thread is woken for each time this many agents. For fewer it costs more than it saves.
+const AGENTS_FOR_A_HELPER: usize = 1000;
+/// With LOD on, this many agents can be awake before a tick has to allocate.
+const USUAL_AWAKE: usize = 6000;
 /// Steps that one [`Simulation::advance`] may take. After a longer pause the crowd loses time,
 /// rather than making the next frame late too.
 const MOST_STEPS_A_FRAME: u32 = 4;
@@ -31,10 +39,9 @@ pub struct Simulation {
     pub(crate) director: Director,
     /// Real seconds that [`Self::advance`] has not yet turned into steps.
     pub(crate) owed: f32,
-    dispatcher: Dispatcher,
-    pool: Arc<ThreadPool>,
+    pub(crate) stopwatch: Stopwatch,
+    team: Option<Team>,
     events: Vec<Event>,
-    leavers: Vec<u32>,
 }
 
 impl Simulation {
@@ -72,32 +79,52 @@ impl Simulation {
         let lod = registry.lods.find(&config.lod)?.factory;
         let tick = Tick { index: 0, dt: scenario.dt, seed: config.seed, workers: Workers::One };
 
+        let tiers = Tiers::new(&scenario, lod(), &tick);
+        let mut avoidance = avoidance(map, config.simd);
+        avoidance.configure(&scenario.avoidance);
+        let some_sleep = tiers.awake().contains(&false);
+        let congestion = (some_sleep && avoidance.congests()).then(|| Congestion::new(map));
+        let room = scenario.agents().min(if some_sleep { USUAL_AWAKE } else { usize::MAX });
+
         let mut world = World::new();
         components::register(&mut world);
         world.insert(tick);
         world.insert(Arc::clone(map));
         world.insert(scenario.budgets.clone());
-        world.insert(Stopwatch::start());
+        world.insert(tiers);
+        world.insert(AwakeSet::new(&mut *avoidance, room));
+        world.insert(Sleepers { legs: false, congestion });
+        world.insert(Avoiding(avoidance));
+        world.insert(errands::of(&scenario)?);
         world.insert(Work::default());
         world.insert(Census::default());
+        world.insert(Wakes::default());
+        world.insert(Visits::default());
+        world.insert(Review::default());
+        world.insert(Wayfaring::default());
+        world.insert(Restraint::default());
+        world.insert(Leavers::default());
         world.insert(Vec::<Event>::new());
-        world.insert(Tiers::new(&scenario, lod(), &tick));
-        world.insert(Errands::new(&scenario)?);
         decide::install(&mut world, &scenario, &config, registry)?;
         let director = Director::new(&scenario, &world)?;
-        world.insert(Navigating::new(navigator(map)?, map.lanes().len()));
-        let mut avoidance = avoidance(map, config.simd);
-        avoidance.configure(&scenario.avoidance);
-        world.insert(Avoiding(avoidance));
+        world.insert(Navigating {
+            navigator: navigator(map)?,
+            closed: vec![false; map.lanes().len()],
+        });
 
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool =
-            Arc::new(pool.map_err(|error| {
-                Problem::new(format!("cannot start {threads} threads: {error}"))
-            })?);
-        let dispatcher = schedule::dispatcher(Arc::clone(&pool));
-        let (events, leavers) = Default::default();
-        Ok(Self { world, scenario, config, director, owed: 0.0, dispatcher, pool, events, leavers })
+        let (stopwatch, team, events) = (Stopwatch::start(), Team::new(threads)?, Vec::new());
+        let mut simulation =
+            Self { world, scenario, config, director, owed: 0.0, stopwatch, team, events };
+        simulation.fit_lists();
+        Ok(simulation)
+    }
+
+    /// Gives each list of one tick's business its usual room.
+    fn fit_lists(&mut self) {
+        let agents = self.scenario.agents().max(self.len());
+        self.world.fetch_mut::<Visits>().fit(agents);
+        self.world.fetch_mut::<Wayfaring>().fit(agents);
+        wakes::fit(&mut self.world.fetch_mut::<Review>().changes, agents);
     }
 
     /// Takes one fixed step.
@@ -131,39 +158,35 @@ impl Simulation {
 
     /// Coming and going is charged to `act`.
     fn step(&mut self) {
-        *self.world.fetch_mut() = Stopwatch::start();
+        self.stopwatch = Stopwatch::start();
         let agents = self.len();
-        self.events.reserve(agents.min(agents / 16 + 1024));
+        self.events.reserve(agents.min(agents / 128 + 1024));
         *self.world.fetch_mut() = std::mem::take(&mut self.events);
         self.director
             .cue(&self.scenario, &mut self.world)
             .expect("events are checked at the start");
-        self.world.fetch_mut::<Stopwatch>().lap(Layer::Act);
+        self.stopwatch.lap(Layer::Act);
 
-        let parallel = self.config.threads > 1 && agents >= SMALLEST_PARALLEL_CROWD;
-        self.world.fetch_mut::<Tick>().workers =
-            if parallel { Workers::Pool } else { Workers::One };
-        let Self { dispatcher, world, pool, .. } = self;
-        if parallel {
-            pool.install(|| dispatcher.run_now(world))
-        } else {
-            dispatcher.run_now(world)
+        // A sleeper is about a hundredth of the work of someone awake.
+        let awake = self.world.fetch::<AwakeSet>().rows.len();
+        let helpers = (awake + agents / 100) / AGENTS_FOR_A_HELPER;
+        let Self { world, stopwatch, team, .. } = self;
+        let team = team.as_ref().filter(|_| helpers > 0);
+        world.fetch_mut::<Tick>().workers =
+            if team.is_some() { Workers::Pool } else { Workers::One };
+        match team {
+            Some(team) => team.run(helpers, || schedule::run(world, stopwatch)),
+            None => schedule::run(world, stopwatch),
         }
 
         self.events = std::mem::take(&mut *self.world.fetch_mut());
         self.world.fetch_mut::<Tick>().index += 1;
-        self.see_off_leavers();
-        decide::see_off(&mut self.world, &mut self.events);
-        self.world.fetch_mut::<Stopwatch>().lap(Layer::Act);
-    }
-
-    fn see_off_leavers(&mut self) {
-        self.leavers.extend(self.world.fetch_mut::<Errands>().leavers.drain());
-        for slot in self.leavers.drain(..).map(|slot| slot as usize) {
-            self.events.push(Event::Exited {
-                agent: components::get::<components::Id>(&self.world, slot),
-            });
-            population::despawn(&mut self.world, slot);
+        population::see_off(&mut self.world, &mut self.events);
+        if self.ticks() == 1 {
+            self.fit_lists();
         }
+        self.stopwatch.lap(Layer::Act);
+        #[cfg(debug_assertions)]
+        self.check_invariants();
     }
 }

@@ -1,16 +1,20 @@
 //! Reading a simulation. Nothing here changes it.
 
 use super::Simulation;
-use crate::components::{
-    Body, Destination, Id, Level, Membership, Position, Slice, Status, Target, Velocity,
-};
-use crate::schedule::{LAYERS, Stopwatch};
-use crate::systems::{Navigating, Tiers, Turn, travellers};
+use crate::components::{Avoided, Body, Destination, Membership, Slice, Status};
+use crate::movers::Navigating;
+use crate::schedule::LAYERS;
+use crate::sets::{Pose, Surroundings, pose};
+use crate::tiers::Tiers;
+use crate::wakes::Visits;
 use crate::{Config, Scenario, decide};
-use specs::{ReadExpect, ReadStorage};
+use specs::{ReadExpect, ReadStorage, WorldExt};
 use std::ops::ControlFlow;
 use std::time::Duration;
 use throng_layers::map::Map;
+use throng_layers::navigation::Travellers;
+use throng_layers::sets::AwakeSet;
+use throng_layers::steer;
 use throng_layers::{AgentId, MoveStatus, Problem, Tick, Tier, Vec2, Work};
 
 /// One agent's body and movement, as of the last tick.
@@ -44,29 +48,41 @@ pub struct AgentView {
     pub order: u16,
 }
 
-type Seen<'a> = (
-    ReadExpect<'a, Tiers>,
-    (ReadStorage<'a, Id>, ReadStorage<'a, Membership>, ReadStorage<'a, Body>),
-    (ReadStorage<'a, Position>, ReadStorage<'a, Velocity>, ReadStorage<'a, Level>),
-    (ReadStorage<'a, Destination>, ReadStorage<'a, Status>, ReadStorage<'a, Target>),
-);
+system_data! {
+    struct Seen<'a> {
+        around: Surroundings<'a>,
+        tiers: ReadExpect<'a, Tiers>,
+        groups: ReadStorage<'a, Membership>,
+        bodies: ReadStorage<'a, Body>,
+        orders: ReadStorage<'a, Destination>,
+        status: ReadStorage<'a, Status>,
+    }
+}
 
 #[inline]
-fn view(seen: &Seen<'_>, slot: usize) -> AgentView {
-    let (tiers, (ids, groups, bodies), (positions, velocities, levels), (orders, status, targets)) =
-        seen;
+fn view(
+    Seen { around, tiers, groups, bodies, orders, status }: &Seen<'_>,
+    slot: usize,
+) -> AgentView {
     let (body, destination, tier) =
         (bodies.slice()[slot], orders.slice()[slot], tiers.roster.tier(slot));
+    let Pose { position, velocity } = pose(&around.whereabouts(), &around.awake, slot, body.speed);
+    let awake = tiers.is_awake(tier);
+    let steering = if awake {
+        steer::towards(&around.targets.slice()[slot], position, around.tick.dt)
+    } else {
+        velocity
+    };
     AgentView {
-        id: ids.slice()[slot],
+        id: around.ids.slice()[slot],
         group: usize::from(groups.slice()[slot]).checked_sub(1),
-        position: positions.slice()[slot],
-        velocity: velocities.slice()[slot],
-        level: levels.slice()[slot],
-        radius: if targets.slice()[slot].speed == 0.0 { body.standing_radius } else { body.radius },
+        position,
+        velocity,
+        level: around.levels.slice()[slot],
+        radius: if steer::stands(steering) { body.standing_radius } else { body.radius },
         speed: body.speed,
         tier,
-        awake: tiers.is_awake(tier),
+        awake,
         status: status.slice()[slot],
         destination: destination.arrival.map(|_| destination.point),
         order: destination.order,
@@ -146,8 +162,19 @@ impl Simulation {
         agent: AgentId,
         visit: &mut dyn FnMut(Vec2) -> ControlFlow<()>,
     ) -> Result<(), Problem> {
-        let (slot, crowd) = (self.slot(agent)?, self.world.system_data());
-        self.world.fetch::<Navigating>().navigator.trace_while(slot, &travellers(&crowd), visit);
+        let (slot, Seen { around, bodies, orders, .. }) =
+            (self.slot(agent)?, self.world.system_data());
+        let avoided = self.world.read_storage::<Avoided>();
+        let travellers = Travellers {
+            ids: around.ids.slice(),
+            positions: around.anchors.slice(),
+            bodies: bodies.slice(),
+            avoided: avoided.slice(),
+            destinations: orders.slice(),
+            whereabouts: Some(around.whereabouts()),
+            __non_exhaustive: (),
+        };
+        self.world.fetch::<Navigating>().navigator.trace_while(slot, &travellers, visit);
         Ok(())
     }
 
@@ -168,40 +195,44 @@ impl Simulation {
 
     /// The wall time that each of [`LAYERS`] took in the last tick. They add up to the whole tick.
     pub fn layer_times(&self) -> [Duration; LAYERS.len()] {
-        self.world.fetch::<Stopwatch>().layers
+        self.stopwatch.layers
     }
 
     /// The agents that each of [`LAYERS`] ran for in the last tick. Those of `avoid` are awake.
     #[doc(hidden)]
     pub fn layer_agents(&self) -> [usize; LAYERS.len()] {
-        self.count_due(|_, slots| slots.len())
+        let awake = self.world.fetch::<AwakeSet>().rows.len();
+        self.by_layer(awake, <[u32]>::len)
     }
 
-    /// [`Self::layer_agents`] for each tier. It reads the tier of everyone who was due.
+    /// [`Self::layer_agents`] for each tier. It reads the tier of everyone who was visited.
     #[doc(hidden)]
     pub fn layer_agents_by_tier(&self) -> [[usize; 4]; LAYERS.len()] {
+        let tiers = self.world.fetch::<Tiers>();
         let by_tier = Tier::ALL.map(|tier| {
-            self.count_due(|tiers, slots| {
+            let awake = usize::from(tiers.is_awake(tier)) * tiers.roster.counts()[tier as usize];
+            self.by_layer(awake, |slots| {
                 slots.iter().filter(|&&slot| tiers.roster.tier(slot as usize) == tier).count()
             })
         });
         std::array::from_fn(|layer| by_tier.map(|counts| counts[layer]))
     }
 
-    fn count_due(&self, count: impl Fn(&Tiers, &[u32]) -> usize) -> [usize; LAYERS.len()] {
-        let tiers = self.world.fetch::<Tiers>();
-        let [sense, select, plan, act, near, awake, far] = [
-            Turn::Sense,
-            Turn::Select,
-            Turn::Plan,
-            Turn::Act,
-            Turn::Navigate,
-            Turn::Awake,
-            Turn::Far,
+    fn by_layer(&self, awake: usize, count: impl Fn(&[u32]) -> usize) -> [usize; LAYERS.len()] {
+        let Visits { reviewed, thinkers, errand_runners, near, far } = &*self.world.fetch();
+        let [reviewed, thinkers, errand_runners, near, far] =
+            [reviewed, thinkers, errand_runners, near, far].map(|list| count(list));
+        [
+            reviewed,
+            thinkers,
+            thinkers,
+            thinkers,
+            thinkers + errand_runners,
+            near + far,
+            awake,
+            awake,
+            awake,
         ]
-        .map(|turn| count(&tiers, tiers.due(turn)));
-        let reviewed = count(&tiers, tiers.reviewed());
-        [reviewed, sense, select, plan, act, near + far, awake, awake, awake + far]
     }
 
     /// Operations done since the start.
@@ -221,10 +252,8 @@ impl Simulation {
             |v: Vec2| u64::from((v.x + 0.0).to_bits()) << 32 | u64::from((v.y + 0.0).to_bits());
         word(u64::from(self.ticks()));
         let seen: Seen<'_> = self.world.system_data();
-        let roster = &seen.0.roster;
-        let mut slots: Vec<u32> =
-            (0..roster.slots() as u32).filter(|&s| roster.is_live(s as usize)).collect();
-        slots.sort_by_key(|&slot| seen.1.0.slice()[slot as usize]);
+        let mut slots: Vec<u32> = seen.tiers.live_slots().map(|slot| slot as u32).collect();
+        slots.sort_by_key(|&slot| seen.around.ids.slice()[slot as usize]);
         for agent in slots.iter().map(|&slot| view(&seen, slot as usize)) {
             let small = [agent.level as u8, agent.tier as u8, agent.status as u8, 0];
             word(u64::from(agent.id.0) << 32 | u64::from(u32::from_le_bytes(small)));

@@ -1,7 +1,7 @@
 //! A snapshot with the caches that a snapshot leaves out, for timing the same ticks again.
 
 use super::Snapshot;
-use crate::systems::Navigating;
+use crate::movers::Navigating;
 use crate::{Registry, Simulation, decide};
 use throng_layers::Problem;
 use throng_layers::goap::PlanCache;

@@ -1,10 +1,11 @@
 //! The agents' components, tiers and slots, as columns.
 
-use crate::components::{Avoided, Body, Column, Destination, Id, Level, Membership, Position};
-use crate::components::{Slice, SliceMut, Status, Target, Velocity};
-use crate::population::{self, Census};
+use crate::census::{self, Census};
+use crate::components::{Avoided, Body, Column, Destination, Id, Level, Membership};
+use crate::components::{Slice, SliceMut, Status, Target};
+use crate::population;
 use crate::scenario::check;
-use crate::systems::Tiers;
+use crate::tiers::Tiers;
 use crate::{MOST_AGENTS, Scenario};
 use specs::{World, WorldExt};
 use throng_layers::{AgentId, Archive, Arrival, MoveStatus, MoveTarget, Problem, Tier};
@@ -33,14 +34,11 @@ pub(super) fn save(world: &World, archive: &mut Archive) {
     let tier =
         |slot| if tiers.roster.is_live(slot) { tiers.roster.tier(slot) as u8 } else { VACANT };
     archive.put("agent.tier", (0..tiers.roster.slots()).map(tier));
-    archive.put("crowd.newcomers", tiers.newcomers.iter().copied());
     archive.put("crowd.vacant", census.vacant.iter().copied());
     archive.put("crowd.next_id", [census.next_id]);
 
     archive.put("agent.id", values::<Id>(world).iter().map(|id| id.0));
     archive.put("agent.group", values::<Membership>(world).into_iter().map(u32::from));
-    archive.put_points("agent.position", values::<Position>(world));
-    archive.put_points("agent.velocity", values::<Velocity>(world));
     archive.put("agent.level", values::<Level>(world).into_iter().map(i32::from));
     archive.put("agent.avoided_tags", values::<Avoided>(world));
     archive
@@ -90,8 +88,6 @@ fn load_bodies(
     let ids = archive.get::<u32>("agent.id", slots)?;
     let groups =
         archive.checked("agent.group", slots, |g: u32| g as usize <= scenario.groups.len())?;
-    let positions = archive.points("agent.position", slots)?;
-    let velocities = archive.points("agent.velocity", slots)?;
     let levels = archive.get::<i32>("agent.level", slots)?;
     let avoided = archive.get::<u32>("agent.avoided_tags", slots)?;
     let radii = archive.get::<f32>("agent.radius", slots)?;
@@ -103,18 +99,11 @@ fn load_bodies(
         standing_radius: standing[slot],
         speed: speeds[slot],
     };
-    let [low, high] = scenario.map.bounds();
     for slot in (0..slots).filter(|&slot| tiers[slot] != VACANT) {
         check::body(&throng_layers::Body { speed: 1.0, ..body(slot) })?;
-        let on_map = positions[slot].clamp(low, high).distance(positions[slot]) < 1e3;
-        if !on_map || velocities[slot].length() > 1e4 {
-            return Err(Archive::damaged("agent.position"));
-        }
     }
     fill::<Id>(world, |slot| AgentId(ids[slot]));
     fill::<Membership>(world, |slot| groups[slot] as u16);
-    fill::<Position>(world, |slot| positions[slot]);
-    fill::<Velocity>(world, |slot| velocities[slot]);
     fill::<Level>(world, |slot| levels[slot] as i8);
     fill::<Avoided>(world, |slot| avoided[slot]);
     fill::<Body>(world, body);
@@ -164,18 +153,18 @@ fn load_census(world: &mut World, archive: &Archive, tiers: &[u8]) -> Result<(),
     }
     vacant.iter().for_each(|&slot| population::close_slot(world, slot as usize));
 
-    let (mut census, mut roll) = (world.fetch_mut::<Census>(), world.fetch_mut::<Tiers>());
-    census.next_id =
+    let next_id =
         archive.checked("crowd.next_id", 1, |id: u32| id < u32::MAX - MOST_AGENTS as u32)?[0];
-    roll.newcomers = archive.list::<u32>("crowd.newcomers")?.to_vec();
+    world.fetch_mut::<Census>().next_id = next_id;
     for (slot, id) in values::<Id>(world).into_iter().enumerate() {
         let tier = Tier::ALL.get(usize::from(tiers[slot])).copied();
-        roll.roster.set(slot, tier);
-        if tier.is_some()
-            && (id.0 >= census.next_id || census.slots.insert(id, slot as u32).is_some())
-        {
-            return Err(Archive::damaged("agent.id"));
+        if tier.is_some() {
+            if id.0 >= next_id || census::slot_of(world, id).is_ok() {
+                return Err(Archive::damaged("agent.id"));
+            }
+            world.fetch_mut::<Census>().note(id, slot);
         }
+        world.fetch_mut::<Tiers>().roster.set(slot, tier);
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use std::path::Path;
 use throng_layers::{Archive, Origin, Problem};
 
 const MAGIC: &[u8; 8] = b"THRONGSS";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER: usize = 24;
 /// Bytes. The largest crowd takes about half of this.
 const LARGEST: u64 = 4 << 30;

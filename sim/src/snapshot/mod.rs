@@ -3,14 +3,17 @@
 mod checkpoint;
 mod crowd;
 mod file;
+mod sets;
 
 pub use checkpoint::Checkpoint;
 
-use crate::systems::errands::Errands;
-use crate::systems::{Avoiding, Navigating, Tiers};
+use crate::movers::Navigating;
+use crate::systems::Review;
+use crate::tiers::Tiers;
 use crate::{Config, Registry, Scenario, Simulation, Viewer, decide};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use throng_layers::act::Errands;
 use throng_layers::{Archive, Problem, Simd, Tick, Work};
 
 /// Everything that a simulation is: its scenario, its choices and its state.
@@ -44,7 +47,8 @@ impl Simulation {
         let lanes = navigating.closed.iter().zip(0_u32..);
         state.put("lanes.closed", lanes.filter(|(closed, _)| **closed).map(|(_, lane)| lane));
         navigating.navigator.save(&mut state);
-        world.fetch::<Avoiding>().0.save(&mut state);
+        sets::save(world, &mut state);
+        world.fetch::<Review>().lookout.save(&mut state);
         let setting = Setting {
             scenario: self.scenario.clone(),
             config: self.config.clone(),
@@ -103,7 +107,7 @@ impl Snapshot {
         crowd::load(world, state, &setting.scenario)?;
         world.fetch_mut::<Errands>().load(state)?;
         decide::load(world, state)?;
-        world.fetch_mut::<Avoiding>().0.load(state)?;
+        world.fetch_mut::<Review>().lookout.load(state)?;
         {
             let Navigating { navigator, closed, .. } = &mut *world.fetch_mut();
             for &lane in state.list::<u32>("lanes.closed")? {
@@ -113,6 +117,7 @@ impl Snapshot {
             navigator.set_closed(closed);
             navigator.load(state)?;
         }
+        sets::load(world, state)?;
         Ok(simulation)
     }
 }

@@ -1,8 +1,21 @@
-//! The systems for level of detail and movement. Each hands slices to a layer's chosen algorithm.
+//! A system for each layer. Each lists who is due, and hands slices to the layer's chosen algorithm.
 
-pub(crate) mod errands;
+mod act;
+mod avoid;
+mod integrate;
 mod lod;
-mod movement;
+mod navigate;
+mod plan;
+mod select;
+mod sense;
+mod steer;
 
-pub(crate) use lod::{AssignTiers, Tiers, Turn};
-pub(crate) use movement::{Avoid, Avoiding, Integrate, Navigate, Navigating, Steer, travellers};
+pub(crate) use act::{Act, Leavers};
+pub(crate) use avoid::Avoid;
+pub(crate) use integrate::{Integrate, Restraint};
+pub(crate) use lod::{AssignTiers, Review};
+pub(crate) use navigate::{Navigate, Wayfaring};
+pub(crate) use plan::Plan;
+pub(crate) use select::Select;
+pub(crate) use sense::Sense;
+pub(crate) use steer::Steer;

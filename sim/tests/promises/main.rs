@@ -1,9 +1,11 @@
 //! What the simulation promises, one module for each promise.
 
 mod embedding;
+mod far_crowds;
 mod floor_plans;
 mod level_of_detail;
 mod navigation_choices;
 mod scenes;
 mod snapshots;
+mod storage;
 mod streets;

@@ -63,7 +63,7 @@ fn a_cut_off_altered_newer_or_foreign_file_is_refused_with_the_reason() {
         (bytes[..bytes.len() - 1].to_vec(), "cut off"),
         (with(500, !bytes[500]), "altered"),
         ([&bytes[..], b"x"].concat(), "altered"),
-        (with(8, 2), "newer"),
+        (with(8, 3), "newer"),
         (b"format = 1".to_vec(), "not a Throng snapshot"),
     ] {
         let message = Snapshot::from_bytes(&file).unwrap_err().message;

@@ -22,7 +22,7 @@ fn each_fault_is_named_near_its_line() {
     let faults = [
         ("format = 1", "format = 2", "this is format 2"),
         ("\"luck > greeted\"", "\"luck > greted\"", "did you mean `greeted`?"),
-        ("\"luck > greeted\"", "\"luck => 2\"", "is not a condition"),
+        ("\"luck > greeted\"", "\"luck => 2\"", "in the condition `luck => 2`"),
         ("target = \"well\"", "target = \"wel\"", "did you mean `well`?"),
         ("depletes", "depleets", "`depletes`"),
         ("patience = 60", "patience = 0", "`patience` is 0"),

@@ -7,6 +7,7 @@ mod known_failures;
 mod life_cycle;
 mod long_plans;
 mod optimal_plans;
+mod visits;
 
 use throng_datasets::{TextFile, read_behaviour};
 use throng_sim::{

@@ -1,166 +1,248 @@
 //! Looking: finding the neighbours of a group of agents, and adding up what they mean.
 //!
-//! One look is a long chain of roots and divisions. Each stage therefore runs for the whole group
-//! before the next begins, which lets the processor overlap the chains of different agents. No
-//! agent's result depends on who else is in its group.
+//! One look is a long chain of roots and divisions. Each stage therefore runs for many agents before
+//! the next begins, which lets the processor overlap their chains. No agent's result depends on who
+//! else is in its group, on the order of its neighbours, or on the width of a vector.
 
 use super::super::contact::NearestContacts;
-use super::super::grid::{Grid, LANES, Runs, SLOT_BITS, SLOT_MASK};
-use super::ForceParameters;
-use super::pairs::Pairs;
-use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
+use super::super::grid::{Grid, PADDING, SLOT_BITS, SLOT_MASK};
+use super::lookers::{Column, GROUP, Lookers, load, store};
+use super::pairs::{Looker, Pairs};
+use super::parameters::ForceParameters;
+use crate::AgentId;
+use fearless_simd::{Simd, prelude::*};
 use glam::Vec2;
-use std::ops::Range;
 
-/// Agents that look together.
-pub(super) const GROUP: usize = 16;
 /// Neighbours gathered before they are weighed.
 const ROOM: usize = 512;
-/// The most candidates that one part of a look examines. Only a pile-up needs several parts.
-const PART: usize = 256;
-const LANE_NUMBERS: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
+/// Windows listed before they are read. The narrowest vector fills [`ROOM`] from this many.
+const MOST_WINDOWS: usize = ROOM / 4;
+const LANE_NUMBERS: [u32; PADDING] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
-/// The agent that looks.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Looker {
-    pub(super) tag: u32,
-    pub(super) position: Vec2,
-    /// From its position to the centre of the disc that it watches.
-    pub(super) forward: Vec2,
-    /// The unit vector that it wants to walk along.
-    pub(super) heading: Vec2,
-    /// The length of its steering.
-    pub(super) speed: f32,
-    /// The velocity that it shows to others, along its heading and to the left.
-    pub(super) velocity: Vec2,
-    /// The radius that it keeps clear.
-    pub(super) radius: f32,
-    /// Metres of foreseen gap within which it may come to touch someone.
-    pub(super) slack: f32,
-    pub(super) standing: bool,
-}
-
-/// What a look found.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sight {
+/// What each member's look found.
+#[derive(Default)]
+pub(super) struct Sights {
     /// Metres per second, along the heading and to its left.
-    pub(super) push: Vec2,
+    pub(super) push: [Column; 2],
     /// Metres per second that keep the time gap.
-    pub(super) speed_limit: f32,
+    pub(super) speed_limit: Column,
     /// People ahead, weighted by nearness.
-    pub(super) crowding: f32,
-    pub(super) nearest: NearestContacts,
+    pub(super) crowding: Column,
+    pub(super) nearest: [NearestContacts; GROUP],
 }
 
-/// A group of lookers, and the working space of their looks.
+/// One vector's worth of the grid, in a run that a member must read.
+#[derive(Clone, Copy, Default)]
+struct Window {
+    at: u32,
+    run_end: u32,
+    member: u32,
+}
+
+/// The working space of looks.
 pub(super) struct Looks<'a> {
     grid: &'a Grid,
     model: &'a ForceParameters,
+    ids: &'a [AgentId],
     /// Seconds until the step after the next look.
-    window: f32,
-    pub(super) lookers: [Looker; GROUP],
-    pub(super) runs: [Runs; GROUP],
-    pub(super) sights: [Sight; GROUP],
+    foresight: f32,
+    pub(super) lookers: Lookers,
+    pub(super) sights: Sights,
+    windows: [Window; MOST_WINDOWS],
     /// Neighbours in range, packed: relative position, velocity and radius.
-    columns: [[f32; ROOM + LANES]; 5],
-    tags: [u32; ROOM + LANES],
-    /// Those who may be touched: their slot with the looker above it, and the foreseen gap.
-    close: [u32; ROOM + LANES],
-    close_gaps: [f32; ROOM + LANES],
-}
-
-/// The lookers whose neighbours are gathered and not yet weighed, and where each one's end.
-#[derive(Default)]
-struct Parts {
-    ends: [(usize, usize); GROUP],
-    count: usize,
-    len: usize,
+    columns: [[f32; ROOM + PADDING]; 5],
+    tags: [u32; ROOM + PADDING],
+    /// Where each member's neighbours end in those.
+    ends: [usize; GROUP],
+    /// About where each member is in the grid.
+    middles: [u32; GROUP],
+    /// Those who may be touched: their slot with the member above it, and the foreseen gap.
+    close: [u32; ROOM + PADDING],
+    close_gaps: [f32; ROOM + PADDING],
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, column: &[f32], at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &column[at..at + LANES])
+fn load_words<S: Simd>(simd: S, column: &[u32], at: usize) -> S::u32s {
+    S::u32s::from_slice(simd, &column[at..at + S::u32s::LEN])
+}
+
+/// Rounds to a quarter of a thousandth. Sums of such terms are exact, and so the same in any order.
+#[inline(always)]
+fn grained<S: Simd>(values: S::f32s) -> S::f32s {
+    const GRAIN: f32 = 3072.0;
+    values + GRAIN - GRAIN
 }
 
 impl<'a> Looks<'a> {
-    pub(super) fn new(grid: &'a Grid, model: &'a ForceParameters, window: f32) -> Self {
+    pub(super) fn new(
+        grid: &'a Grid,
+        model: &'a ForceParameters,
+        ids: &'a [AgentId],
+        foresight: f32,
+    ) -> Self {
         Self {
             grid,
             model,
-            window,
-            lookers: Default::default(),
-            runs: Default::default(),
-            sights: Default::default(),
-            columns: [[0.0; ROOM + LANES]; 5],
-            tags: [0; ROOM + LANES],
-            close: [0; ROOM + LANES],
-            close_gaps: [0.0; ROOM + LANES],
+            ids,
+            foresight,
+            lookers: Lookers::default(),
+            sights: Sights::default(),
+            windows: [Window::default(); MOST_WINDOWS],
+            columns: [[0.0; ROOM + PADDING]; 5],
+            tags: [0; ROOM + PADDING],
+            ends: [0; GROUP],
+            middles: [0; GROUP],
+            close: [0; ROOM + PADDING],
+            close_gaps: [0.0; ROOM + PADDING],
         }
     }
 
     /// Fills in the sights of the first `count` lookers, and returns the pairs examined. Nobody in
-    /// range is left out, however dense the crowd.
+    /// range is left out, however dense the crowd. In a large crowd, `meanwhile` is called
+    /// as each is weighed.
     #[inline(always)]
-    pub(super) fn look<S: Simd>(&mut self, simd: S, count: usize) -> usize {
-        self.sights[..count].fill(Sight { speed_limit: f32::MAX, ..Sight::default() });
-        let (mut member, mut tests) = (0, 0);
+    pub(super) fn look<S: Simd>(
+        &mut self,
+        simd: S,
+        count: usize,
+        mut meanwhile: impl FnMut(),
+    ) -> usize {
+        (self.sights.push, self.sights.crowding) = Default::default();
+        self.sights.speed_limit = [f32::MAX; GROUP];
+        self.sights.nearest.iter_mut().for_each(|nearest| nearest.len = 0);
+        let (mut member, mut resume, mut tests) = (0, 0, 0);
         while member < count {
-            let mut parts = Parts::default();
-            while member < count && parts.count < GROUP && parts.len + PART <= ROOM {
-                let (part, last) = take_part(&mut self.runs[member]);
-                for run in part {
-                    tests += run.len();
-                    parts.len = self.gather(simd, member, run, parts.len);
-                }
-                parts.ends[parts.count] = (member, parts.len);
-                parts.count += 1;
-                member += usize::from(last);
-            }
-            let (mut start, mut close) = (0, 0);
-            for &(member, end) in &parts.ends[..parts.count] {
-                close = self.weigh(simd, member, start..end, close);
-                start = end;
-            }
-            for (&tag, &gap) in self.close[..close].iter().zip(&self.close_gaps) {
-                self.sights[(tag >> SLOT_BITS) as usize % GROUP]
-                    .nearest
-                    .offer(tag & SLOT_MASK, gap);
+            let listed = self.list_windows::<S>(&mut member, count, &mut resume, &mut tests);
+            if listed > 0 {
+                self.gather(simd, listed);
+                self.weigh_all(
+                    simd,
+                    self.windows[0].member as usize,
+                    self.windows[listed - 1].member as usize,
+                    &mut meanwhile,
+                );
             }
         }
         tests
     }
 
-    /// Appends at `len` the agents of `run` that are in range, and returns the new length.
+    /// Lists the windows of members from `member` on, until there is no more room. Listing them first
+    /// spares a wrongly guessed branch for each run. In a pile-up one member takes several calls, and
+    /// `resume` counts the windows that it has had.
     #[inline(always)]
-    fn gather<S: Simd>(
+    fn list_windows<S: Simd>(
+        &mut self,
+        member: &mut usize,
+        count: usize,
+        resume: &mut usize,
+        tests: &mut usize,
+    ) -> usize {
+        let lanes = S::f32s::LEN as u32;
+        // Most runs are covered by this many, which are written whether needed or not.
+        let usual = if lanes > 4 { 2 } else { 3 };
+        let (room, mut listed) = (ROOM / lanes as usize, 0);
+        while *member < count {
+            let (at, Lookers { position, forward, tags, .. }) = (*member % GROUP, &self.lookers);
+            let centre =
+                Vec2::new(position[0][at] + forward[0][at], position[1][at] + forward[1][at]);
+            let runs = self.grid.runs(centre, (tags[at] >> SLOT_BITS) as i8);
+            self.middles[at] = runs[1].start;
+            let lens = runs.each_ref().map(|run| run.end - run.start);
+            let window = |at: u32, run_end: u32| Window { at, run_end, member: *member as u32 };
+            if lens[0].max(lens[1]).max(lens[2]) <= usual * lanes && lens[3] == 0 {
+                if listed + 3 * usual as usize > room {
+                    break;
+                }
+                for (run, len) in runs[..3].iter().zip(lens) {
+                    for step in 0..usual {
+                        self.windows[(listed + step as usize) % MOST_WINDOWS] =
+                            window(run.start + step * lanes, run.end);
+                    }
+                    listed += len.div_ceil(lanes) as usize;
+                }
+            } else {
+                let mut skipped = std::mem::take(resume);
+                let mut had = skipped;
+                for run in &runs {
+                    let passed = skipped.min(run.len().div_ceil(lanes as usize));
+                    skipped -= passed;
+                    for at in (run.start + passed as u32 * lanes..run.end).step_by(lanes as usize) {
+                        if listed == room {
+                            *resume = had;
+                            return listed;
+                        }
+                        self.windows[listed % MOST_WINDOWS] = window(at, run.end);
+                        (listed, had) = (listed + 1, had + 1);
+                    }
+                }
+            }
+            *tests += lens.iter().sum::<u32>() as usize;
+            *member += 1;
+        }
+        listed
+    }
+
+    /// Packs the agents of the listed windows that are in range.
+    #[inline(always)]
+    fn gather<S: Simd>(&mut self, simd: S, listed: usize) {
+        let (grid, lookers, lanes) = (self.grid, &self.lookers, S::f32s::LEN);
+        let (all, reach) = (grid.tags.len(), grid.reach() * grid.reach());
+        let (from_x, from_y, from_tags) = (&grid.x[..all], &grid.y[..all], &grid.tags[..all]);
+        let (from_vx, from_vy, from_radii) = (&grid.vx[..all], &grid.vy[..all], &grid.radii[..all]);
+        let [to_x, to_y, to_vx, to_vy, to_radii] = &mut self.columns;
+        let mut len = 0;
+        for window in &self.windows[..listed] {
+            let (at, member, to) = (window.at as usize, window.member as usize % GROUP, len % ROOM);
+            let x = load(simd, from_x, at) - lookers.position[0][member];
+            let y = load(simd, from_y, at) - lookers.position[1][member];
+            let tags = load_words(simd, from_tags, at);
+            let (off_x, off_y) = (x - lookers.forward[0][member], y - lookers.forward[1][member]);
+            // The difference is zero for the looker itself, and past the slot bits for another level.
+            let keep = ((tags ^ lookers.tags[member]) - 1).simd_lt(SLOT_MASK)
+                & (off_x * off_x + off_y * off_y).simd_lt(reach)
+                & first_lanes(simd, window.run_end - window.at);
+            store::<S>(to_x, to, x.compress(keep));
+            store::<S>(to_y, to, y.compress(keep));
+            store::<S>(to_vx, to, load(simd, from_vx, at).compress(keep));
+            store::<S>(to_vy, to, load(simd, from_vy, at).compress(keep));
+            store::<S>(to_radii, to, load(simd, from_radii, at).compress(keep));
+            tags.compress(keep).store_slice(&mut self.tags[to..to + lanes]);
+            len += keep.to_bitmask().count_ones() as usize;
+            self.ends[member] = len;
+        }
+    }
+
+    /// Adds the gathered neighbours to the sights of the members from `first` to `last`. Each has a
+    /// window among those listed, since it is in its own neighbourhood.
+    #[inline(always)]
+    fn weigh_all<S: Simd>(
         &mut self,
         simd: S,
-        member: usize,
-        run: Range<u32>,
-        mut len: usize,
-    ) -> usize {
-        let (grid, looker) = (self.grid, self.lookers[member]);
-        let (mut at, end) = (run.start as usize, run.end as usize);
-        while at < end {
-            let x = load(simd, &grid.x, at) - looker.position.x;
-            let y = load(simd, &grid.y, at) - looker.position.y;
-            let tags = u32x8::from_slice(simd, &grid.tags[at..at + LANES]);
-            let (off_x, off_y) = (x - looker.forward.x, y - looker.forward.y);
-            // The difference is zero for the looker itself, and past the slot bits for another level.
-            let keep = ((tags ^ looker.tag) - 1).simd_lt(SLOT_MASK)
-                & (off_x * off_x + off_y * off_y).simd_lt(grid.reach() * grid.reach())
-                & u32x8::from_slice(simd, &LANE_NUMBERS).simd_lt((end - at) as u32);
-            let [to_x, to_y, to_vx, to_vy, to_radii] = &mut self.columns;
-            x.compress(keep).store_slice(&mut to_x[len..len + LANES]);
-            y.compress(keep).store_slice(&mut to_y[len..len + LANES]);
-            load(simd, &grid.vx, at).compress(keep).store_slice(&mut to_vx[len..len + LANES]);
-            load(simd, &grid.vy, at).compress(keep).store_slice(&mut to_vy[len..len + LANES]);
-            load(simd, &grid.radii, at).compress(keep).store_slice(&mut to_radii[len..len + LANES]);
-            tags.compress(keep).store_slice(&mut self.tags[len..len + LANES]);
-            len += keep.to_bitmask().count_ones() as usize;
-            at += LANES;
+        first: usize,
+        last: usize,
+        meanwhile: &mut impl FnMut(),
+    ) {
+        let (mut start, mut close) = (0, 0);
+        for member in (first..last + 1).map(|member| member % GROUP) {
+            let end = self.ends[member].max(start);
+            if self.grid.is_large() {
+                meanwhile();
+                let [x, y] = &self.lookers.position;
+                self.grid.prefetch_band_after(
+                    Vec2::new(x[member], y[member]),
+                    self.middles[member] as usize,
+                );
+            }
+            close = self.weigh(simd, member, start..end, close);
+            start = end;
         }
-        len
+        for (&tag, &gap) in self.close[..close].iter().zip(&self.close_gaps) {
+            self.sights.nearest[(tag >> SLOT_BITS) as usize % GROUP].offer(
+                tag & SLOT_MASK,
+                gap,
+                self.ids,
+            );
+        }
     }
 
     /// Adds gathered neighbours to a sight. Appends at `close` those who may be touched, and
@@ -170,16 +252,18 @@ impl<'a> Looks<'a> {
         &mut self,
         simd: S,
         member: usize,
-        part: Range<usize>,
+        part: std::ops::Range<usize>,
         mut close: usize,
     ) -> usize {
-        let (model, looker) = (self.model, &self.lookers[member]);
-        let zero = f32x8::splat(simd, 0.0);
+        let (model, looker, lanes) =
+            (self.model, Looker::of(&self.lookers, member, self.model), S::f32s::LEN);
+        let zero = S::f32s::splat(simd, 0.0);
         let (mut push_x, mut push_y, mut crowding) = (zero, zero, zero);
-        let mut speed_limit = f32x8::splat(simd, self.sights[member].speed_limit);
-        let mut at = part.start;
-        while at < part.end {
-            let used = u32x8::from_slice(simd, &LANE_NUMBERS).simd_lt((part.end - at) as u32);
+        let mut speed_limit = S::f32s::splat(simd, self.sights.speed_limit[member]);
+        let mut next = part.start;
+        while next < part.end {
+            let (at, to, used) =
+                (next % ROOM, close % ROOM, first_lanes(simd, (part.end - next) as u32));
             let [x, y, vx, vy, radii] = &self.columns;
             let columns = [
                 load(simd, x, at),
@@ -188,42 +272,31 @@ impl<'a> Looks<'a> {
                 load(simd, vy, at),
                 load(simd, radii, at),
             ];
-            let pairs = Pairs::new(simd, looker, columns, used);
-            let push = pairs.push(simd, model, looker);
-            (push_x, push_y) = (push_x + push.0, push_y + push.1);
+            let pairs = Pairs::new(simd, &looker, columns, used);
+            let push = pairs.push(simd, model, &looker);
+            push_x += grained::<S>(push.0);
+            push_y += grained::<S>(push.1);
+            crowding += grained::<S>(pairs.crowding(model));
             speed_limit = speed_limit.min(pairs.speed_limit(simd, model));
-            crowding += pairs.crowding(model);
 
-            let gaps = pairs.least_gap(looker, self.window);
-            let keep = gaps.simd_lt(looker.slack) & used;
-            let slots = u32x8::from_slice(simd, &self.tags[at..at + LANES]) & SLOT_MASK;
-            let tags = slots | (member as u32) << SLOT_BITS;
-            tags.compress(keep).store_slice(&mut self.close[close..close + LANES]);
-            gaps.compress(keep).store_slice(&mut self.close_gaps[close..close + LANES]);
+            let gaps = pairs.least_gap(&looker, self.foresight);
+            let keep = gaps.simd_lt(self.lookers.slack[member]) & used;
+            let tags = load_words(simd, &self.tags, at) & SLOT_MASK | (member as u32) << SLOT_BITS;
+            tags.compress(keep).store_slice(&mut self.close[to..to + lanes]);
+            store::<S>(&mut self.close_gaps, to, gaps.compress(keep));
             close += keep.to_bitmask().count_ones() as usize;
-            at += LANES;
+            next += lanes;
         }
-        // Adding to zero turns -0 into 0: instruction sets differ on which `min` and `max` return.
-        let sight = &mut self.sights[member];
-        sight.push += Vec2::new(push_x.reduce_sum(), push_y.reduce_sum());
-        sight.crowding += crowding.reduce_sum();
-        sight.speed_limit = speed_limit.reduce_min() + 0.0;
+        let sights = &mut self.sights;
+        sights.push[0][member] += push_x.reduce_sum();
+        sights.push[1][member] += push_y.reduce_sum();
+        sights.crowding[member] += crowding.reduce_sum();
+        sights.speed_limit[member] = speed_limit.reduce_min();
         close
     }
 }
 
-/// Takes at most [`PART`] candidates from `runs`, and says whether they were the last.
 #[inline(always)]
-fn take_part(runs: &mut Runs) -> (Runs, bool) {
-    let mut part = runs.clone();
-    if runs.iter().map(|run| run.end - run.start).sum::<u32>() <= PART as u32 {
-        return (part, true);
-    }
-    let mut room = PART as u32;
-    for (taken, run) in part.iter_mut().zip(runs) {
-        taken.end = run.end.min(run.start + room);
-        room -= taken.end - taken.start;
-        run.start = taken.end;
-    }
-    (part, false)
+fn first_lanes<S: Simd>(simd: S, count: u32) -> S::mask32s {
+    load_words(simd, &LANE_NUMBERS, 0).cast_signed().simd_lt(count as i32)
 }

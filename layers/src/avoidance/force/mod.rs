@@ -6,20 +6,24 @@
 
 mod decision;
 mod look;
+mod lookers;
 mod pairs;
 mod parameters;
 mod step;
 
 pub use parameters::ForceParameters;
 
+use super::batch::{AvoidBatch, Avoidance};
+use super::contact;
 use super::grid::Grid;
 use super::looks::Turns;
+use super::looks::{AvoidanceSettings, LookSettings};
 use super::memory::Memory;
-use super::walls::Walls;
-use super::{AvoidBatch, Avoidance, AvoidanceSettings, LookSettings, contact};
-use crate::map::Map;
+use crate::map::{Map, Walls};
+use crate::sets::Shuffle;
 use crate::{Archive, Problem, Simd, Tick};
 use fearless_simd::{Level, dispatch};
+use std::sync::Arc;
 use step::Step;
 
 /// Metres of gap between two bodies that the watched disc spans from its centre.
@@ -28,7 +32,7 @@ const RANGE: f32 = 1.5;
 pub(super) struct Force {
     model: ForceParameters,
     level: Level,
-    walls: Walls,
+    walls: Arc<Walls>,
     grid: Grid,
     looks: LookSettings,
     memory: Memory,
@@ -40,7 +44,7 @@ impl ForceParameters {
         Box::new(Force {
             model: self,
             level: instruction_set(simd),
-            walls: Walls::new(map),
+            walls: Arc::clone(&map.walls),
             grid: Grid::new(map),
             looks: LookSettings::default(),
             memory: Memory::default(),
@@ -68,11 +72,13 @@ pub fn simd_in_use(simd: Simd) -> (&'static str, u32) {
 
 fn instruction_set(simd: Simd) -> Level {
     match simd {
-        Simd::Auto => Level::new(),
+        // An agent has too few neighbours to fill a wider vector.
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Simd::Auto => Level::new().as_avx2().map_or_else(Level::new, Level::Avx2),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Simd::Narrow => Level::new().as_sse4_2().map_or(Level::baseline(), Level::Sse4_2),
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        Simd::Narrow => Level::new(),
+        Simd::Auto | Simd::Narrow => Level::new(),
         Simd::Off => Level::fallback(),
     }
 }
@@ -86,8 +92,17 @@ impl Avoidance for Force {
         self.memory.reset(slot);
     }
 
+    fn can_rearrange(&self) -> bool {
+        true
+    }
+
+    fn rearrange(&mut self, shuffle: &Shuffle) {
+        self.memory.rearrange(shuffle);
+    }
+
     fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
         let motions = std::mem::take(&mut batch.motions);
+        self.grid.make_room(&batch, self.memory.room());
         self.grid.build(tick, &batch, RANGE, self.model.intent);
         let turns = Turns::new(self.looks, tick);
         let step = Step::new(tick, &batch, &self.model, &self.grid, &self.walls, turns);

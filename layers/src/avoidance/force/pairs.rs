@@ -1,11 +1,12 @@
-//! The model's terms between one agent and eight neighbours.
+//! The model's terms between one agent and a vector of neighbours.
 //!
-//! Only exactly rounded operations are used, on vectors of a fixed width, so every instruction set
+//! Only exactly rounded operations are used, so every instruction set
 //! gives the same bits. Everything is inlined into the caller, which enables that set.
 
-use super::ForceParameters;
-use super::look::Looker;
-use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
+use super::lookers::Lookers;
+use super::parameters::ForceParameters;
+use fearless_simd::{Simd, prelude::*};
+use glam::Vec2;
 
 /// Metres: where the lanes that hold nobody are put, so that every term vanishes for them.
 const NOWHERE: f32 = -1e6;
@@ -16,28 +17,53 @@ const FULL_GAIN: f32 = 0.1;
 const OVERLAP_STIFFNESS: f32 = 5.0;
 const DEEPEST_FELT: f32 = 0.03;
 
-/// Eight neighbours in the looker's frame: `x` is along its heading and `y` to its left.
+/// The agent that looks.
+pub(super) struct Looker {
+    heading: Vec2,
+    velocity: Vec2,
+    radius: f32,
+    /// 1 for a walker, and 0 for one who stands.
+    walks: f32,
+    /// The share of prediction that acts along the line of travel.
+    braking: f32,
+}
+
+impl Looker {
+    #[inline(always)]
+    pub(super) fn of(lookers: &Lookers, member: usize, model: &ForceParameters) -> Self {
+        let Lookers { heading, velocity, radius, walks, .. } = lookers;
+        Self {
+            heading: Vec2::new(heading[0][member], heading[1][member]),
+            velocity: Vec2::new(velocity[0][member], velocity[1][member]),
+            radius: radius[member],
+            walks: walks[member],
+            braking: 1.0 + walks[member] * (model.prediction_braking - 1.0),
+        }
+    }
+}
+
+/// Neighbours in the looker's frame: `x` is along its heading and `y` to its left.
 pub(super) struct Pairs<S: Simd> {
-    x: f32x8<S>,
-    y: f32x8<S>,
-    vx: f32x8<S>,
-    vy: f32x8<S>,
+    x: S::f32s,
+    y: S::f32s,
+    vx: S::f32s,
+    vy: S::f32s,
     /// The two radii together.
-    span: f32x8<S>,
-    gap: f32x8<S>,
-    per_distance: f32x8<S>,
+    span: S::f32s,
+    gap: S::f32s,
+    per_distance: S::f32s,
     /// From 0 to 1: how squarely it comes the other way.
-    oncoming: f32x8<S>,
-    standing: mask32x8<S>,
+    oncoming: S::f32s,
+    standing: S::mask32s,
 }
 
 impl<S: Simd> Pairs<S> {
     /// From relative positions, velocities and signed radii. Lanes outside `used` count for nothing.
     #[inline(always)]
-    pub(super) fn new(simd: S, looker: &Looker, columns: [f32x8<S>; 5], used: mask32x8<S>) -> Self {
+    pub(super) fn new(simd: S, looker: &Looker, columns: [S::f32s; 5], used: S::mask32s) -> Self {
         let ([x, y, vx, vy, radii], heading) = (columns, looker.heading);
-        let radii = used.select(radii, f32x8::splat(simd, 0.0));
-        let ahead = used.select(x * heading.x + y * heading.y, f32x8::splat(simd, NOWHERE));
+        let radii = used.select(radii, S::f32s::splat(simd, 0.0));
+        let ahead = used.select(x * heading.x + y * heading.y, S::f32s::splat(simd, NOWHERE));
         let left = y * heading.x - x * heading.y;
         let distance = (ahead * ahead + left * left + 1e-10).sqrt();
         let (span, along) = (radii.abs() + looker.radius, vx * heading.x + vy * heading.y);
@@ -48,15 +74,15 @@ impl<S: Simd> Pairs<S> {
             vy: vy * heading.x - vx * heading.y,
             span,
             gap: distance - span,
-            per_distance: f32x8::splat(simd, 1.0) / distance,
-            oncoming: share(along * -2.0),
+            per_distance: S::f32s::splat(simd, 1.0) / distance,
+            oncoming: share::<S>(along * -2.0),
             standing: radii.simd_lt(0.0),
         }
     }
 
     /// The gap after `seconds` of closing as they do now.
     #[inline(always)]
-    pub(super) fn least_gap(&self, looker: &Looker, seconds: f32) -> f32x8<S> {
+    pub(super) fn least_gap(&self, looker: &Looker, seconds: f32) -> S::f32s {
         let parting =
             self.x * (self.vx - looker.velocity.x) + self.y * (self.vy - looker.velocity.y);
         self.gap + (parting * self.per_distance).min(0.0) * seconds
@@ -69,9 +95,9 @@ impl<S: Simd> Pairs<S> {
         simd: S,
         model: &ForceParameters,
         looker: &Looker,
-    ) -> (f32x8<S>, f32x8<S>) {
+    ) -> (S::f32s, S::f32s) {
         let (closing_x, closing_y) = (self.vx - looker.velocity.x, self.vy - looker.velocity.y);
-        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         let approach = -(self.x * closing_x + self.y * closing_y);
         let time = approach / (closing_x * closing_x + closing_y * closing_y + 1e-4);
         let time = time.max(0.0).min(model.horizon);
@@ -93,54 +119,54 @@ impl<S: Simd> Pairs<S> {
         let in_the_way = ahead & self.y.abs().simd_lt(self.span + model.side_gap);
         let side = in_the_way.select(self.oncoming * model.side_preference, zero);
 
-        let push_x = miss_x * prediction * model.prediction_braking + self.x * separation;
+        let push_x = miss_x * prediction * looker.braking + self.x * separation;
         let push_y = miss_y * prediction + self.y * separation;
-        if looker.standing {
-            // Those who stand make way for walkers only, or a waiting crowd would never settle.
-            let weight = self.standing.select(zero, one * -model.give_way);
-            return ((miss_x * prediction + self.x * separation) * weight, push_y * weight);
-        }
-        let weight = ahead.select(-one, one * -model.behind);
-        (push_x * weight, push_y * weight - side + self.overtaking(simd, model, closing_x))
+        // Those who stand make way for walkers only, or a waiting crowd would never settle.
+        let giving_way = self.standing.select(zero, one * (model.give_way * (looker.walks - 1.0)));
+        let weight = ahead.select(-one, one * -model.behind) * looker.walks + giving_way;
+        (
+            push_x * weight,
+            push_y * weight + (self.overtaking(simd, model, closing_x) - side) * looker.walks,
+        )
     }
 
     /// When someone wants to go faster than the person in front, both edge apart. Without it a long
     /// corridor sinks to the pace of its slowest walkers, and someone standing is shoved along.
     #[inline(always)]
-    fn overtaking(&self, simd: S, model: &ForceParameters, closing_x: f32x8<S>) -> f32x8<S> {
+    fn overtaking(&self, simd: S, model: &ForceParameters, closing_x: S::f32s) -> S::f32s {
         let gaining = self.x.simd_gt(0.0).select(-closing_x, closing_x) * (1.0 / FULL_GAIN);
         let nearness = self.gap * (-1.0 / model.overtaking_range) + 1.0;
         // Ramps, not thresholds, or people would twitch: over 0.2 m, 0.5 m/s and 0.1 m.
         let in_line = (self.span - self.y.abs()) * 5.0 + 0.5;
         let walking_along = self.vx * 2.0 - 1.0;
         let side = (self.y * -20.0).max(-1.0).min(1.0);
-        let passing = share(gaining) * share(walking_along) * model.overtaking;
+        let passing = share::<S>(gaining) * share::<S>(walking_along) * model.overtaking;
         let in_front = self.standing & self.x.simd_gt(0.0);
-        let strength = in_front.select(f32x8::splat(simd, model.detour), passing);
-        strength * share(nearness) * share(in_line) * side
+        let strength = in_front.select(S::f32s::splat(simd, model.detour), passing);
+        strength * share::<S>(nearness) * share::<S>(in_line) * side
     }
 
     /// The speed that keeps the time gap, eased for those who are off the path or about to be.
     #[inline(always)]
-    pub(super) fn speed_limit(&self, simd: S, model: &ForceParameters) -> f32x8<S> {
+    pub(super) fn speed_limit(&self, simd: S, model: &ForceParameters) -> S::f32s {
         let following = (self.gap - model.standstill_gap) * (1.0 / model.time_gap);
         let aside = (self.y.abs() / self.span - model.path_width).max(0.0) * model.path_relief;
         let passing =
             (-self.vx).max(0.0) * model.oncoming_relief + self.vy.abs() * model.crossing_relief;
-        self.x.simd_gt(0.0).select(following + aside + passing, f32x8::splat(simd, f32::MAX))
+        self.x.simd_gt(0.0).select(following + aside + passing, S::f32s::splat(simd, f32::MAX))
     }
 
     /// Nearness, weighted towards straight ahead.
     #[inline(always)]
-    pub(super) fn crowding(&self, model: &ForceParameters) -> f32x8<S> {
+    pub(super) fn crowding(&self, model: &ForceParameters) -> S::f32s {
         let nearness = (self.gap * (-1.0 / model.crowding_range) + 1.0).max(0.0);
-        let ahead = share(self.x * self.per_distance + 0.5);
+        let ahead = share::<S>(self.x * self.per_distance + 0.5);
         nearness * ahead * (self.oncoming * (model.crowding_oncoming - 1.0) + 1.0)
     }
 }
 
 /// Clamped to between 0 and 1.
 #[inline(always)]
-fn share<S: Simd>(values: f32x8<S>) -> f32x8<S> {
+fn share<S: Simd>(values: S::f32s) -> S::f32s {
     values.max(0.0).min(1.0)
 }

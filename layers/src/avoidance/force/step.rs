@@ -1,23 +1,24 @@
 //! The first pass of a tick: look and accelerate.
 
-use super::super::AvoidBatch;
-use super::super::contact::{CONTACT_SLACK, Disc};
-use super::super::grid::{Grid, stands, tag};
+use super::super::batch::AvoidBatch;
+use super::super::contact::Disc;
+use super::super::grid::Grid;
 use super::super::looks::{Turns, usual_period};
 use super::super::memory::{Decision, Kept, Surroundings};
-use super::super::walls::Walls;
-use super::ForceParameters;
-use super::decision::larger;
-use super::look::{GROUP, Looker, Looks};
-use crate::batch::{BLOCK, those};
+use super::decision::decide;
+use super::look::Looks;
+use super::lookers::{GROUP, Lookers};
+use super::parameters::ForceParameters;
+use crate::batch::BLOCK;
+use crate::map::Walls;
 use crate::{Chunk, Motion, Tick, random};
 use fearless_simd::Simd;
 use glam::Vec2;
 
-/// Metres by which the disc that a walker watches lies ahead of it.
-const FORWARD: f32 = 0.8;
 /// Metres per second below which someone standing comes to rest.
 const REST: f32 = 1e-3;
+/// Agents of the next block whose memory is asked for during one look.
+const SHARE: usize = 4;
 
 /// What the chunks of one tick share.
 pub(super) struct Step<'a> {
@@ -45,19 +46,20 @@ impl<'a> Step<'a> {
 
     /// Those whose turn it is look, and everyone's velocity follows their decision.
     #[inline(always)]
-    pub(super) fn accelerate<S: Simd>(&self, simd: S, chunk: Chunk<'_>, kept: Kept<'_>) -> u64 {
-        let (decisions, surroundings, discs, motions) = kept;
-        let mut looks = Looks::new(self.grid, self.model, self.turns.window(self.tick));
-        let (turns, mut due, mut tests) = (self.turns, [0; BLOCK], 0);
+    pub(super) fn accelerate<S: Simd>(&self, simd: S, chunk: Chunk<'_>, mut kept: Kept<'_>) -> u64 {
+        let mut looks =
+            Looks::new(self.grid, self.model, self.batch.ids, self.turns.window(self.tick));
+        let (mut listed, mut tests) = ([0; BLOCK], 0);
         for slots in chunk.slots.chunks(BLOCK) {
-            let looking = those(slots, chunk.base, &mut due, |slot| {
-                turns.include(slot) | decisions[slot - chunk.base].is_none()
-            });
-            for slots in looking.slots.chunks(GROUP) {
-                let group = Chunk { slots, ..chunk };
-                tests += self.look(simd, group, &mut looks, decisions, surroundings);
+            let (block, mut unasked) =
+                (Chunk { slots, ..chunk }, slots[slots.len() - 1] as usize + 1);
+            for slots in
+                kept.lookers(block, self.turns, self.batch.ids, &mut listed).slots.chunks(GROUP)
+            {
+                tests +=
+                    self.look(simd, Chunk { slots, ..chunk }, &mut looks, &mut kept, &mut unasked);
             }
-            self.relax(Chunk { slots, ..chunk }, decisions, discs, motions);
+            self.relax(block, &mut kept);
         }
         tests as u64
     }
@@ -68,58 +70,67 @@ impl<'a> Step<'a> {
         simd: S,
         group: Chunk<'_>,
         looks: &mut Looks<'_>,
-        decisions: &mut [Decision],
-        surroundings: &mut [Surroundings],
+        kept: &mut Kept<'_>,
+        unasked: &mut usize,
     ) -> usize {
-        let AvoidBatch { positions, levels, bodies, .. } = *self.batch;
-        for ((slot, _), looker) in group.indices().zip(&mut looks.lookers) {
-            *looker = self.looker(slot);
-            self.walls.prefetch(positions[slot], levels[slot], 0);
+        let count = group.slots.len();
+        for (member, (slot, _)) in group.indices().enumerate() {
+            looks.lookers.take(member, slot, self.batch);
+            looks.lookers.whim[member % GROUP] = self.whim(slot);
         }
-        for (((slot, _), looker), runs) in group.indices().zip(&looks.lookers).zip(&mut looks.runs)
-        {
-            self.walls.prefetch(looker.position, levels[slot], 1);
-            *runs = self.grid.runs(looker.position + looker.forward, levels[slot]);
-        }
-        for ((slot, local), runs) in group.indices().zip(&looks.runs) {
-            self.grid.prefetch(runs);
-            let around = &mut surroundings[local];
-            around.level = levels[slot];
-            around.clearance =
-                self.walls.clearance(positions[slot], levels[slot], bodies[slot].radius);
-        }
-        let tests = looks.look(simd, group.slots.len());
-        for (((slot, local), looker), sight) in
-            group.indices().zip(&looks.lookers).zip(&looks.sights)
-        {
-            let (around, whim) = (&mut surroundings[local], self.whim(slot));
-            around.contacts = sight.nearest.contacts;
-            decisions[local] =
-                Decision::new(self.model, bodies[slot], looker, sight, &around.clearance, whim);
+        self.look_at_walls(group, &mut looks.lookers, kept.surroundings);
+        looks.lookers.turn(simd, self.model, count);
+        // Looks are all arithmetic, so memory is free to bring in the next block.
+        let tests = looks.look(
+            simd,
+            count,
+            #[inline(always)]
+            || {
+                self.batch.prefetch(*unasked, SHARE);
+                kept.prefetch(*unasked - group.base, SHARE);
+                *unasked += SHARE;
+            },
+        );
+        let [x, y, pace] = decide(simd, self.model, &looks.lookers, &looks.sights, count);
+        for (member, (_, local)) in (0..GROUP).zip(group.indices()) {
+            kept.decisions[local] =
+                Decision { push: Vec2::new(x[member], y[member]), pace: pace[member] };
+            kept.set_contacts(local, &looks.sights.nearest[member]);
         }
         tests
     }
 
+    /// Most members know from their last look that no wall is near enough to push, nor will be touched
+    /// before their next. Only the others look again.
     #[inline(always)]
-    fn looker(&self, slot: usize) -> Looker {
-        let batch = self.batch;
-        let (steering, velocity, body) =
-            (batch.steering[slot], batch.velocities[slot], batch.bodies[slot]);
-        let (standing, speed) = (stands(steering), steering.length());
-        let heading = if standing { Vec2::X } else { steering / speed };
-        let shown = velocity + (steering - velocity) * self.model.intent;
-        // Bodies touch at their full radius, which for those who stand may exceed the one on show.
-        let hidden = larger(body.radius - body.standing_radius, 0.0);
-        Looker {
-            tag: tag(slot, batch.levels[slot]),
-            position: batch.positions[slot],
-            forward: heading * if standing { 0.0 } else { FORWARD },
-            heading,
-            speed,
-            velocity: Vec2::new(heading.dot(shown), heading.perp_dot(shown)),
-            radius: if standing { body.standing_radius } else { body.radius },
-            slack: CONTACT_SLACK + if standing { 2.0 * hidden } else { hidden },
-            standing,
+    fn look_at_walls(
+        &self,
+        group: Chunk<'_>,
+        lookers: &mut Lookers,
+        surroundings: &mut [Surroundings],
+    ) {
+        let AvoidBatch { positions, velocities, levels, bodies, .. } = *self.batch;
+        let (gap, foresight) = (self.model.wall_gap, self.turns.window(self.tick));
+        let (mut unsure, mut count) = ([0; GROUP], 0);
+        for (member, (slot, local)) in group.indices().enumerate() {
+            let (Surroundings { clearance, level }, radius) =
+                (surroundings[local], bodies[slot].radius);
+            let is_clear = clearance.holds(positions[slot], radius + gap)
+                & clearance.holds(positions[slot] + velocities[slot] * foresight, radius)
+                & (level == levels[slot]);
+            unsure[count % GROUP] = member;
+            count += usize::from(!is_clear);
+        }
+        self.walls
+            .prefetch_all(unsure[..count].iter().map(|&it| positions[group.slots[it] as usize]));
+        lookers.squeeze = Default::default();
+        for &member in &unsure[..count] {
+            let slot = group.slots[member] as usize;
+            let (level, radius) = (levels[slot], bodies[slot].radius);
+            let clearance = self.walls.clearance(positions[slot], level, radius);
+            surroundings[slot - group.base] = Surroundings { clearance, level };
+            let squeeze = clearance.normal * (radius + gap - clearance.nearest).max(0.0).min(gap);
+            (lookers.squeeze[0][member], lookers.squeeze[1][member]) = squeeze.into();
         }
     }
 
@@ -133,24 +144,33 @@ impl<'a> Step<'a> {
     }
 
     #[inline(always)]
-    fn relax(
-        &self,
-        block: Chunk<'_>,
-        decisions: &[Decision],
-        discs: &mut [Disc],
-        motions: &mut [Motion],
-    ) {
-        let AvoidBatch { positions, velocities, steering, bodies, .. } = *self.batch;
-        let tick = *self.tick;
+    fn relax(&self, block: Chunk<'_>, kept: &mut Kept<'_>) {
+        let (tick, batch) = (*self.tick, self.batch);
         let response = (tick.dt / self.model.relaxation).min(1.0);
-        for (slot, local) in block.indices() {
-            let (decision, old) = (decisions[local], velocities[slot]);
-            let wanted = decision.velocity(steering[slot]);
-            let velocity = old + (wanted - old) * response;
-            let moving = velocity.length_squared() + wanted.length_squared() >= REST * REST;
-            let velocity = velocity * f32::from(u8::from(moving)) + 0.0;
-            motions[local] = Motion { velocity, shift: Vec2::ZERO };
-            discs[local] = Disc::after(&tick, positions[slot], velocity, bodies[slot].radius);
+        for (run, local) in block.runs() {
+            let (first, len) = (run.start, run.len());
+            let (positions, velocities) =
+                (&batch.positions[first..][..len], &batch.velocities[first..][..len]);
+            let (steering, bodies) =
+                (&batch.steering[first..][..len], &batch.bodies[first..][..len]);
+            let decisions = &kept.decisions[local.start..][..len];
+            let (motions, discs) =
+                (&mut kept.motions[local.start..][..len], &mut kept.discs[local.start..][..len]);
+            for at in 0..len {
+                let wanted = decisions[at].velocity(steering[at]);
+                let velocity =
+                    unless_at_rest(velocities[at] + (wanted - velocities[at]) * response, wanted);
+                motions[at] = Motion { velocity, shift: Vec2::ZERO };
+                discs[at] = Disc::after(&tick, positions[at], velocity, bodies[at].radius);
+            }
         }
     }
+}
+
+/// Zero if there is next to no velocity and none is wanted, with no branch. Adding zero turns the -0
+/// that the product can leave into 0, on which processors' `min` and `max` agree.
+#[inline(always)]
+fn unless_at_rest(velocity: Vec2, wanted: Vec2) -> Vec2 {
+    let moving = velocity.length_squared() + wanted.length_squared() >= REST * REST;
+    velocity * f32::from(u8::from(moving)) + 0.0
 }

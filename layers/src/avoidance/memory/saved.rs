@@ -1,6 +1,6 @@
 //! What agents keep between looks, as columns of a snapshot.
 
-use super::super::contact::{Contacts, MOST_CONTACTS};
+use super::super::contact::MOST_CONTACTS;
 use super::{Clearance, Decision, Memory, Surroundings};
 use crate::{Archive, Problem};
 
@@ -15,8 +15,8 @@ impl Memory {
         archive.put(&column("pace"), self.decisions.iter().map(|decision| decision.pace));
         let around = || self.surroundings.iter();
         let contacts =
-            around().map(|around| &around.contacts.slots[..usize::from(around.contacts.len)]);
-        archive.put(&column("contact_count"), around().map(|around| around.contacts.len));
+            self.contacts.iter().zip(&self.contact_counts).map(|(all, &len)| &all[..len.into()]);
+        archive.put(&column("contact_count"), self.contact_counts.iter().copied());
         archive.put(&column("contacts"), contacts.flatten().copied());
         archive.put(&column("look_level"), around().map(|around| around.level as u8));
         archive
@@ -51,9 +51,9 @@ impl Memory {
         let nearest = archive.checked(&column("nearest_wall"), slots, f32::is_finite)?;
         let others = archive.checked(&column("other_walls"), slots, f32::is_finite)?;
         for slot in 0..slots {
-            let mut contacts = Contacts { len: counts[slot], ..Contacts::default() };
-            let (own, rest) = listed.split_at(usize::from(contacts.len));
-            contacts.slots[..own.len()].copy_from_slice(own);
+            let (own, rest) = listed.split_at(usize::from(counts[slot]));
+            self.contacts[slot][..own.len()].copy_from_slice(own);
+            self.contact_counts[slot] = counts[slot];
             listed = rest;
             let clearance = Clearance {
                 centre: centres[slot],
@@ -62,8 +62,7 @@ impl Memory {
                 others: others[slot],
             };
             self.decisions[slot] = Decision { push: pushes[slot], pace: paces[slot] };
-            self.surroundings[slot] =
-                Surroundings { contacts, clearance, level: levels[slot] as i8 };
+            self.surroundings[slot] = Surroundings { clearance, level: levels[slot] as i8 };
         }
         Ok(())
     }

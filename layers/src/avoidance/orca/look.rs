@@ -1,15 +1,17 @@
 //! One agent's look: its nearest neighbours and walls, and the velocity that they leave it.
 
-use super::super::contact::{CONTACT_SLACK, NearestContacts};
-use super::super::grid::{Grid, SLOT_MASK, stands, tag};
+use super::super::batch::AvoidBatch;
+use super::super::contact::{CONTACT_SLACK, NearestContacts, parting_direction};
+use super::super::grid::{Grid, SLOT_MASK, tag};
 use super::super::looks::Turns;
 use super::super::memory::{Decision, Surroundings};
-use super::super::walls::{Clearance, Walls};
-use super::super::{AvoidBatch, parting_direction};
+use super::super::walls::Clearance;
 use super::half_plane::{Encounter, HalfPlane};
 use super::nearest::Nearest;
 use super::program::Program;
 use super::{MOST_NEIGHBOURS, MOST_WALLS};
+use crate::map::Walls;
+use crate::steer::stands;
 use crate::{Random, Tick};
 use glam::Vec2;
 
@@ -60,6 +62,11 @@ fn pace(velocity: Vec2, steering: Vec2) -> f32 {
 }
 
 impl Scene<'_> {
+    /// The id of whoever is at an index of the grid.
+    fn id_at(&self) -> impl Fn(u32) -> u32 + Copy {
+        |index| self.batch.ids[(self.grid.tags[index as usize] & SLOT_MASK) as usize].0
+    }
+
     /// Lists the agents nearest to the one in `slot`, and returns how many it examined.
     pub(super) fn find_neighbours(&self, slot: usize, lists: &mut Lists) -> u64 {
         let (grid, position, level) =
@@ -73,14 +80,23 @@ impl Scene<'_> {
             for (((&x, &y), &tag), index) in places.zip(&grid.tags[span()]).zip(run) {
                 // The difference is zero for the looker itself, and past the slot bits for another level.
                 let counts = (tag ^ own).wrapping_sub(1) < SLOT_MASK;
-                lists.neighbours.offer(Vec2::new(x, y).distance_squared(position), index, counts);
+                lists.neighbours.offer(
+                    Vec2::new(x, y).distance_squared(position),
+                    index,
+                    counts,
+                    self.id_at(),
+                );
             }
         }
         tests
     }
 
     /// What the agent in `slot` does about the neighbours just found, until its next look.
-    pub(super) fn decide(&self, slot: usize, lists: &mut Lists) -> (Decision, Surroundings) {
+    pub(super) fn decide(
+        &self,
+        slot: usize,
+        lists: &mut Lists,
+    ) -> (Decision, Surroundings, NearestContacts) {
         let AvoidBatch { ids, positions, velocities, levels, bodies, steering, .. } = *self.batch;
         let (grid, body, own) = (self.grid, bodies[slot], velocities[slot]);
         let (wanted, standing) = (steering[slot], stands(steering[slot]));
@@ -93,7 +109,7 @@ impl Scene<'_> {
         let window = self.turns.window(self.tick);
         let (mut touching, mut alone, mut someone_ahead) =
             (NearestContacts::default(), true, false);
-        for index in lists.neighbours.sorted() {
+        for index in lists.neighbours.sorted(self.id_at()) {
             let other = (grid.tags[index] & SLOT_MASK) as usize;
             let offset = Vec2::new(grid.x[index], grid.y[index]) - positions[slot];
             let closing = own - Vec2::new(grid.vx[index], grid.vy[index]);
@@ -107,7 +123,7 @@ impl Scene<'_> {
             let approach = (closing.dot(offset) / (distance + 1e-6)).max(0.0);
             let gap = distance - body.radius - bodies[other].radius - approach * window;
             if gap < CONTACT_SLACK {
-                touching.offer(other as u32, gap);
+                touching.offer(other as u32, gap, ids);
             }
             alone = false;
             someone_ahead |= offset.dot(wanted) > 0.0;
@@ -118,9 +134,11 @@ impl Scene<'_> {
         let velocity = Some(lists.program.solve(preferred, top_speed)).filter(|it| it.is_finite());
         let velocity = velocity.unwrap_or(Vec2::ZERO);
         let pace = if standing { 0.0 } else { pace(velocity, wanted) };
-        let surroundings =
-            Surroundings { contacts: touching.contacts, clearance, level: levels[slot] };
-        (Decision { push: velocity - wanted * pace, pace }, surroundings)
+        (
+            Decision { push: velocity - wanted * pace, pace },
+            Surroundings { clearance, level: levels[slot] },
+            touching,
+        )
     }
 
     /// A walker's steering, changed so that no meeting is symmetric.
@@ -139,16 +157,17 @@ impl Scene<'_> {
         let range = radius + speed * WALL_HORIZON;
         lists.walls.start(range);
         if clearance.nearest < range {
-            self.walls.near(position, self.batch.levels[slot], range, |index, wall| {
+            self.walls.visit_near(position, self.batch.levels[slot], range, |index, wall| {
                 lists.walls.offer(
                     wall.offset(position).length_squared(),
                     index,
                     wall.faces(position),
+                    |index| index,
                 );
             });
         }
-        lists.program.start(lists.walls.sorted().filter_map(|index| {
-            HalfPlane::of_wall(self.walls.segment(index).offset(position), radius, WALL_HORIZON)
+        lists.program.start(lists.walls.sorted(|index| index).filter_map(|index| {
+            HalfPlane::of_wall(self.walls.all()[index].offset(position), radius, WALL_HORIZON)
         }));
     }
 }

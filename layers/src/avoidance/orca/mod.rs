@@ -9,17 +9,19 @@ mod look;
 mod nearest;
 mod program;
 
+use super::batch::{AvoidBatch, Avoidance};
 use super::contact::{Disc, resolve_unhurried};
 use super::grid::Grid;
 use super::looks::Turns;
+use super::looks::{AvoidanceSettings, LookSettings};
 use super::memory::Memory;
-use super::walls::Walls;
-use super::{AvoidBatch, Avoidance, AvoidanceSettings, LookSettings};
-use crate::batch::{BLOCK, those};
-use crate::map::Map;
+use crate::batch::BLOCK;
+use crate::map::{Map, Walls};
+use crate::sets::Shuffle;
 use crate::{Archive, Chunk, Motion, Problem, Tick};
 use glam::Vec2;
 use look::{Lists, Scene};
+use std::sync::Arc;
 
 /// Metres between bodies within which a neighbour counts: 3 m between centres at a radius of 0.25.
 const RANGE: f32 = 2.5;
@@ -29,7 +31,7 @@ const MOST_WALLS: usize = 12;
 
 pub(super) struct Orca {
     grid: Grid,
-    walls: Walls,
+    walls: Arc<Walls>,
     looks: LookSettings,
     memory: Memory,
 }
@@ -37,7 +39,7 @@ pub(super) struct Orca {
 impl Orca {
     pub(super) fn new(map: &Map) -> Self {
         let (looks, memory) = Default::default();
-        Self { grid: Grid::new(map), walls: Walls::new(map), looks, memory }
+        Self { grid: Grid::new(map), walls: Arc::clone(&map.walls), looks, memory }
     }
 }
 
@@ -50,27 +52,37 @@ impl Avoidance for Orca {
         self.memory.reset(slot);
     }
 
+    fn can_rearrange(&self) -> bool {
+        true
+    }
+
+    fn rearrange(&mut self, shuffle: &Shuffle) {
+        self.memory.rearrange(shuffle);
+    }
+
     fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
         let motions = std::mem::take(&mut batch.motions);
+        self.grid.make_room(&batch, self.memory.room());
         self.grid.build(tick, &batch, RANGE, 0.0);
         let turns = Turns::new(self.looks, tick);
         let scene = Scene { tick, batch: &batch, grid: &self.grid, walls: &self.walls, turns };
-        let looked = tick.sum(batch.awake, self.memory.columns(motions), |chunk, kept| {
-            let (decisions, surroundings, discs, motions) = kept;
-            let (mut lists, mut due, mut tests) = (Lists::new(), [0; BLOCK], 0);
+        let looked = tick.sum(batch.awake, self.memory.columns(motions), |chunk, mut kept| {
+            let (mut lists, mut listed, mut tests) = (Lists::new(), [0; BLOCK], 0);
             for slots in chunk.slots.chunks(BLOCK) {
-                let looking = those(slots, chunk.base, &mut due, |slot| {
-                    turns.include(slot) | decisions[slot - chunk.base].is_none()
-                });
-                for (slot, local) in looking.indices() {
+                for (slot, local) in
+                    kept.lookers(Chunk { slots, ..chunk }, turns, batch.ids, &mut listed).indices()
+                {
                     tests += scene.find_neighbours(slot, &mut lists);
-                    (decisions[local], surroundings[local]) = scene.decide(slot, &mut lists);
+                    let touching;
+                    (kept.decisions[local], kept.surroundings[local], touching) =
+                        scene.decide(slot, &mut lists);
+                    kept.set_contacts(local, &touching);
                 }
                 for (slot, local) in (Chunk { slots, ..chunk }).indices() {
                     // Adding zero turns -0 into 0, which the state hash would tell apart.
-                    let velocity = decisions[local].velocity(batch.steering[slot]) + 0.0;
-                    motions[local] = Motion { velocity, shift: Vec2::ZERO };
-                    discs[local] = Disc::after(
+                    let velocity = kept.decisions[local].velocity(batch.steering[slot]) + 0.0;
+                    kept.motions[local] = Motion { velocity, shift: Vec2::ZERO };
+                    kept.discs[local] = Disc::after(
                         tick,
                         batch.positions[slot],
                         velocity,

@@ -4,10 +4,11 @@ mod parse;
 mod table;
 mod watch;
 
-pub(super) use parse::{Operand, count_comparisons, literal, parse};
+pub(super) use crate::condition::{count_comparisons, literal};
+pub(super) use parse::{Operand, parse};
 pub(super) use watch::Watches;
 
-use crate::keys::{Facts, Key};
+use crate::keys::{Facts, Key, Thresholds};
 
 /// The keys as one agent sees them: its own blackboard, then the world's.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +22,7 @@ impl<'a> View<'a> {
 
     #[inline]
     pub(super) fn of(facts: Facts<'a>, slot: usize) -> Self {
-        Self::new(&facts.agents[slot * facts.stride..][..facts.stride], facts.world)
+        Self::new(&facts.agents[slot * facts.stride..], facts.world)
     }
 
     #[inline]
@@ -51,6 +52,16 @@ impl Comparison {
             value = value.cmp(&view.get(other)) as i32;
         }
         value.wrapping_sub(self.low).cast_unsigned() <= self.span
+    }
+
+    /// Adds the values at which its answer may change.
+    fn mark(&self, thresholds: &mut Thresholds) {
+        match self.against {
+            Some(other) => [self.key, other].into_iter().for_each(|key| thresholds.add_every(key)),
+            None => [self.low, self.negated().low]
+                .into_iter()
+                .for_each(|it| thresholds.add(self.key, it)),
+        }
     }
 
     fn negated(self) -> Self {

@@ -1,11 +1,9 @@
-//! Condition text: comparisons of keys and numbers, joined by and, or and not.
+//! A selector's condition, from its text to comparisons with ranges.
 
 use super::{Comparison, Condition};
 use crate::Problem;
+use crate::condition::{self, Accepts, Expression, literal};
 use crate::keys::Key;
-
-const MOST_CHARACTERS: usize = 4096;
-const MOST_NESTING: usize = 64;
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,198 +12,29 @@ pub(in crate::goal) enum Operand {
     Number(f64),
 }
 
-/// The orders (less, equal, greater) that a comparison accepts.
-type Accepts = [bool; 3];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Token {
-    Word,
-    Compare(Accepts),
-    And,
-    Or,
-    Not,
-    Open,
-    Close,
-}
-
-const SYMBOLS: [(&str, Token); 11] = [
-    ("<=", Token::Compare([true, true, false])),
-    (">=", Token::Compare([false, true, true])),
-    ("==", Token::Compare([false, true, false])),
-    ("!=", Token::Compare([true, false, true])),
-    ("<", Token::Compare([true, false, false])),
-    (">", Token::Compare([false, false, true])),
-    ("&&", Token::And),
-    ("||", Token::Or),
-    ("!", Token::Not),
-    ("(", Token::Open),
-    (")", Token::Close),
-];
-
-/// The rest of BehaviorTree.CPP's scripting language.
-const REFUSED: [(&str, &[&str]); 6] = [
-    ("assignment", &[":=", "+=", "-=", "*=", "/=", "="]),
-    ("arithmetic", &["+", "-", "*", "/", "%"]),
-    ("bitwise operator", &["&", "|", "^", "~"]),
-    ("string", &["'", "\"", ".."]),
-    ("ternary operator", &["?", ":"]),
-    ("statement separator", &[";"]),
-];
-
-fn refusal(rest: &str) -> Problem {
-    let known = REFUSED.iter().find_map(|(what, symbols)| {
-        symbols.iter().find(|symbol| rest.starts_with(**symbol)).map(|symbol| (*what, *symbol))
-    });
-    let first = &rest[..rest.chars().next().map_or(0, char::len_utf8)];
-    let (what, symbol) = known.unwrap_or(("character", first));
-    let remedy = match symbol {
-        "=" => "compare with `==`",
-        "{" => "name a key without braces",
-        _ => "a condition has only comparisons, and, or, not and brackets",
-    };
-    Problem::new(format!("the {what} `{symbol}` is not supported; {remedy}"))
-}
-
-fn tokens(text: &str) -> Result<Vec<(Token, &str)>, Problem> {
-    if text.chars().count() > MOST_CHARACTERS {
-        return Err(Problem::new(format!("it is over {MOST_CHARACTERS} characters long")));
-    }
-    let mut rest = text.trim().trim_end_matches(';');
-    let mut tokens: Vec<(Token, &str)> = Vec::new();
-    while !rest.is_empty() {
-        let after_value = matches!(tokens.last(), Some((Token::Word | Token::Close, _)));
-        let signed = !after_value
-            && rest.strip_prefix('-').is_some_and(|r| r.starts_with(|c: char| c.is_ascii_digit()));
-        let prefix = usize::from(signed || rest.starts_with('@'));
-        // Combining marks are not alphanumeric, but many scripts cannot spell a name without them.
-        let in_word = |c: char| {
-            c.is_ascii_alphanumeric() || "_.".contains(c) || !(c.is_ascii() || c.is_whitespace())
-        };
-        let word = rest[prefix..].find(|c| !in_word(c)).map_or(rest.len(), |end| prefix + end);
-        let (token, length) = match SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
-            Some((symbol, token)) => (*token, symbol.len()),
-            None if word == prefix || rest.starts_with("..") => return Err(refusal(rest)),
-            None => match &*rest[..word].to_ascii_lowercase() {
-                "and" => (Token::And, word),
-                "or" => (Token::Or, word),
-                "not" => (Token::Not, word),
-                _ => (Token::Word, word),
-            },
-        };
-        tokens.push((token, &rest[..length]));
-        rest = rest[length..].trim_start();
-    }
-    Ok(tokens)
-}
-
-/// The value of a number, `true` or `false`.
-pub(in crate::goal) fn literal(word: &str) -> Option<f64> {
-    match &*word.trim().to_ascii_lowercase() {
-        "true" => Some(1.0),
-        "false" => Some(0.0),
-        number => number.parse().ok().filter(|value: &f64| value.is_finite()),
-    }
-}
-
-/// How many comparisons `text` makes; a bare flag is one.
-pub(in crate::goal) fn count_comparisons(text: &str) -> usize {
-    let tokens = tokens(text).unwrap_or_default();
-    let count = |wanted: fn(&Token) -> bool| tokens.iter().filter(|(t, _)| wanted(t)).count();
-    count(|token| *token == Token::Word).saturating_sub(count(|t| matches!(t, Token::Compare(_))))
-}
-
 type Resolve<'a> = &'a mut dyn FnMut(&str) -> Result<Operand, Problem>;
 
 pub(in crate::goal) fn parse(text: &str, resolve: Resolve<'_>) -> Result<Condition, Problem> {
-    let whole = tokens(text).and_then(|tokens| {
-        let mut parser = Parser { rest: &tokens, resolve };
-        let condition = parser.any(0)?;
-        if parser.rest.is_empty() { Ok(condition) } else { Err(parser.expected("`and` or `or`")) }
-    });
-    whole.map_err(|problem| {
-        let shown: String = text.trim().chars().take(60).collect();
-        let more = if shown.len() < text.trim().len() { "…" } else { "" };
-        Problem::new(format!("in the condition `{shown}{more}`: {}", problem.message))
+    condition::read(text, |expression| compile(expression, resolve))
+}
+
+fn compile(expression: &Expression<'_>, resolve: Resolve<'_>) -> Result<Condition, Problem> {
+    let mut operand =
+        |word| literal(word).map_or_else(|| resolve(word), |it| Ok(Operand::Number(it)));
+    let each = |parts: &[Expression<'_>], resolve: Resolve<'_>| -> Result<_, Problem> {
+        parts.iter().map(|part| compile(part, resolve)).collect()
+    };
+    Ok(match expression {
+        Expression::Flag(word) => {
+            compare(operand(word)?, [true, false, true], Operand::Number(0.0))
+        }
+        Expression::Compare(left, accepts, right) => {
+            compare(operand(left)?, *accepts, operand(right)?)
+        }
+        Expression::Not(inner) => Condition::Not(Box::new(compile(inner, resolve)?)),
+        Expression::All(parts) => Condition::All(each(parts, resolve)?),
+        Expression::Any(parts) => Condition::Any(each(parts, resolve)?),
     })
-}
-
-struct Parser<'a, 'b> {
-    rest: &'a [(Token, &'a str)],
-    resolve: Resolve<'b>,
-}
-
-impl Parser<'_, '_> {
-    fn take(&mut self, wanted: Token) -> bool {
-        let found = self.rest.first().is_some_and(|(token, _)| *token == wanted);
-        self.rest = &self.rest[usize::from(found)..];
-        found
-    }
-
-    fn expected(&self, what: &str) -> Problem {
-        Problem::new(match self.rest.first() {
-            Some((_, found)) => format!("expected {what}, found `{found}`"),
-            None => format!("expected {what} at the end"),
-        })
-    }
-
-    fn any(&mut self, depth: usize) -> Result<Condition, Problem> {
-        let mut alternatives = vec![vec![self.single(depth)?]];
-        loop {
-            if self.take(Token::Or) {
-                alternatives.push(Vec::new());
-            } else if !self.take(Token::And) {
-                return Ok(Condition::Any(alternatives.into_iter().map(Condition::All).collect()));
-            }
-            let last = alternatives.len() - 1;
-            alternatives[last].push(self.single(depth)?);
-        }
-    }
-
-    fn single(&mut self, depth: usize) -> Result<Condition, Problem> {
-        if depth > MOST_NESTING {
-            return Err(Problem::new(format!("it nests more than {MOST_NESTING} deep")));
-        }
-        let rest = self.rest;
-        match rest {
-            // C++ reads this as `(!a) > b`, and most people as `!(a > b)`.
-            [(_, "!"), (Token::Word, name), (Token::Compare(_), sign), ..] => {
-                Err(Problem::new(format!("`!{name} {sign} …` is ambiguous; write `!(…)`")))
-            }
-            [(Token::Word, name), (Token::Open, _), ..] => {
-                Err(Problem::new(format!("the function call `{name}(…)` is not supported")))
-            }
-            _ if self.take(Token::Not) => Ok(Condition::Not(Box::new(self.single(depth + 1)?))),
-            _ if self.take(Token::Open) => {
-                let inner = self.any(depth + 1)?;
-                if self.take(Token::Close) { Ok(inner) } else { Err(self.expected("`)`")) }
-            }
-            _ => self.chain(),
-        }
-    }
-
-    /// A flag, a comparison, or several in a row as in `20 <= hunger < 80`.
-    fn chain(&mut self) -> Result<Condition, Problem> {
-        let mut left = self.operand()?;
-        let mut links = Vec::new();
-        while let [(Token::Compare(accepts), _), rest @ ..] = self.rest {
-            self.rest = rest;
-            let right = self.operand()?;
-            links.push(compare(left, *accepts, right));
-            left = right;
-        }
-        if links.is_empty() {
-            return Ok(compare(left, [true, false, true], Operand::Number(0.0)));
-        }
-        Ok(Condition::All(links))
-    }
-
-    fn operand(&mut self) -> Result<Operand, Problem> {
-        let [(Token::Word, word), rest @ ..] = self.rest else {
-            return Err(self.expected("a key or a number"));
-        };
-        self.rest = rest;
-        literal(word).map_or_else(|| (self.resolve)(word), |value| Ok(Operand::Number(value)))
-    }
 }
 
 fn compare(left: Operand, accepts: Accepts, right: Operand) -> Condition {

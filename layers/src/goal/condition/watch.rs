@@ -6,6 +6,7 @@
 
 use super::table::Table;
 use super::{Comparison, Condition, Jump, Program, View};
+use crate::keys::Thresholds;
 
 /// Watches repeat conditions, so past this many comparisons a policy gets no more of them.
 const MOST_COMPARISONS: usize = 1 << 16;
@@ -67,6 +68,11 @@ impl Watches {
         }
         self.table = Table::new(&self.program, self.watches.iter().map(|watch| watch.exact));
         self
+    }
+
+    /// Adds the values at which any watch may stop holding.
+    pub(in crate::goal) fn mark(&self, thresholds: &mut Thresholds) {
+        self.program.0.iter().for_each(|branch| branch.test.mark(thresholds));
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! One goal's operators, compiled to work on states that are packed into a few words.
 
 use crate::Problem;
-use crate::goap::rule::{self, Condition, Effect, Operand, Operation, Operator};
+use crate::behaviour::rule::{self, Condition, Effect, Operand, Operation, Operator};
 
 /// The most words in a state.
 pub(super) const MOST_WORDS: usize = 8;

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 const NODES_PER_EXPANSION: usize = 8;
 
 /// What walking adds to an operator. The agent's site is part of the state, and starts at 0.
-pub(in crate::goap) trait Travel {
+pub(crate) trait Travel {
     /// The site after `operator` and the cost of getting there; `None` if it cannot be done now.
     fn leg(&self, site: u8, operator: u16) -> Option<(u8, u32)>;
 }
@@ -90,7 +90,7 @@ impl Search {
         self.gave_up
     }
 
-    pub(in crate::goap) fn run_with(
+    pub(crate) fn run_with(
         &mut self,
         domain: &Domain,
         values: &[i32],

@@ -1,9 +1,11 @@
 //! The `backward` planner, after crashkonijn's GOAP for Unity: best first from the goal through
 //! unmet conditions, to the first action that can run now.
 
-use super::{Answer, Plan, Planner, PlannerSetup, Query, Repertoire};
+use super::query::{Answer, Planner, PlannerSetup, Query};
 use crate::Problem;
-use crate::goap::rule::{Condition, Effect};
+use crate::behaviour::plan::Plan;
+use crate::behaviour::repertoire::Repertoire;
+use crate::behaviour::rule::{Condition, Effect};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

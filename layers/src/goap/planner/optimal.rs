@@ -1,7 +1,9 @@
 //! The `astar` planner: a search for each requested goal, with walking in the cost.
 
-use super::{Answer, Plan, Planner, PlannerSetup, Query, Repertoire};
+use super::query::{Answer, Planner, PlannerSetup, Query};
 use crate::Problem;
+use crate::behaviour::plan::Plan;
+use crate::behaviour::repertoire::{Aim, Repertoire};
 use crate::goap::astar::{Domain, Search, Travel};
 
 struct Optimal {
@@ -13,7 +15,7 @@ struct Optimal {
 pub(super) fn compile(setup: &PlannerSetup<'_>) -> Result<Box<dyn Planner>, Problem> {
     let domains =
         setup.repertoires.iter().map(|Repertoire { ranges, operators, goals, .. }| {
-            let domain = |aim: &super::Aim| {
+            let domain = |aim: &Aim| {
                 Domain::new(ranges, operators, &aim.conditions).map_err(|p| p.at(&aim.origin))
             };
             goals.iter().map(|aim| aim.as_ref().map(domain).transpose()).collect()

@@ -2,9 +2,11 @@
 //!
 //! A list too long for one plan is handed out in parts, each from where the last was cut.
 
-use super::{Aim, Answer, Bookmark, Plan, Planner, PlannerSetup, Query, Repertoire};
+use super::query::{Answer, Planner, PlannerSetup, Query};
 use crate::Problem;
-use crate::goap::rule::Condition;
+use crate::behaviour::plan::{Bookmark, Plan};
+use crate::behaviour::repertoire::{Aim, Repertoire};
+use crate::behaviour::rule::Condition;
 
 struct Scripted {
     /// The keys as the steps so far would leave them.
@@ -17,9 +19,10 @@ pub(super) fn compile(setup: &PlannerSetup<'_>) -> Result<Box<dyn Planner>, Prob
         let aims = setup.repertoires.iter().filter_map(|it| it.goals[goal].as_ref());
         aims.map(|aim| aim.script.len()).max().unwrap_or_default()
     };
-    let (keys, goals) =
-        setup.repertoires.first().map_or((0, 0), |r| (r.ranges.len(), r.goals.len()));
-    Ok(Box::new(Scripted { values: vec![0; keys], steps: (0..goals).map(longest).sum() }))
+    let (keys, goal_of) =
+        setup.repertoires.first().map_or((0, &[][..]), |r| (r.ranges.len(), &r.goal_of[..]));
+    let written = (0..goal_of.len()).filter(|&goal| usize::from(goal_of[goal]) == goal);
+    Ok(Box::new(Scripted { values: vec![0; keys], steps: written.map(longest).sum() }))
 }
 
 impl Scripted {
@@ -38,7 +41,7 @@ impl Scripted {
             let operator = &repertoire.operators[usize::from(action)];
             let holds = |condition: &Condition| condition.holds(|key| values[usize::from(key)]);
             if aim.conditions.iter().all(holds)
-                || !operator.conditions.iter().all(holds)
+                || !repertoire.ways_of(action).any(|way| way.conditions.iter().all(holds))
                 || query.travel(0, repertoire.targets[usize::from(action)]).is_none()
             {
                 return false;

@@ -6,7 +6,7 @@ pub(super) mod search;
 mod street;
 mod trace;
 
-use super::Visit;
+use super::navigator::Visit;
 use super::router::{Aim, Astray, Router, Trip};
 use super::store::{Handle, Store};
 use crate::map::{Link, Map};
@@ -74,7 +74,8 @@ impl Router for Lanes {
     type Caches = cache::Contents;
 
     fn reserve(&mut self, agents: usize) {
-        self.routes.reserve(20 * agents + (1 << 17));
+        let cached = self.cache.fit(agents, &mut self.routes);
+        self.routes.reserve(20 * crate::usual_room(agents) + 8 * cached);
     }
 
     fn route(&mut self, trip: &Trip, work: &mut Work) -> Option<Trail> {

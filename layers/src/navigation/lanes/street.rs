@@ -74,7 +74,8 @@ impl Lanes {
     pub(super) fn leg(&self, link: u32) -> Leg {
         let graph = &self.map.graph;
         let lane = graph.lane(Link(link));
-        let [from, to] = graph.ends(Link(link)).map(|node| graph.position(node));
+        let [from, to] = graph.ends(Link(link));
+        let (from, to) = (graph.position(from), graph.position(to));
         Leg {
             from,
             to,
@@ -120,7 +121,7 @@ impl Lanes {
             (*at, leg) = (*at + 1, next);
         };
         let (along, left) = (leg.along(position), leg.along(end) - leg.along(position));
-        if left.abs() <= 1.5 * LOOK_AHEAD {
+        if trip.far || left.abs() <= LOOK_AHEAD {
             return self.towards(&leg, end, TURN_IN, trip);
         }
         // A route of one link has no direction of its own.

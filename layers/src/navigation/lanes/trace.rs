@@ -4,7 +4,7 @@
 use super::street::corner;
 use super::{Lanes, Trail};
 use crate::map::Link;
-use crate::navigation::Visit;
+use crate::navigation::navigator::Visit;
 use crate::navigation::router::{Router, Trip};
 use std::ops::ControlFlow::{self, Continue};
 

@@ -9,7 +9,7 @@ mod guide;
 pub(super) use grounds::Kind;
 pub(super) use guide::Guide;
 
-use super::Visit;
+use super::navigator::Visit;
 use super::router::{Aim, Astray, Router, Trip};
 use super::store::{Handle, Store};
 use crate::map::{Ground, Map, Walls, closed_edges};

@@ -4,265 +4,307 @@ mod saved;
 mod step;
 mod stride;
 
+use super::congestion::Congestion;
+use super::navigator::{Caches, NavigateBatch, Navigator, Travellers, Visit};
 use super::router::{PREFETCH_STAGES, Router};
-use super::signals::{self, Berth, Kerbs};
-use super::{NavigateBatch, Navigator, Travellers, Visit};
-use crate::batch::{BLOCK, those};
+use super::signals::{self, Kerbs};
+use super::walker::{Phase, Request, Ticket, Walker};
+use crate::batch::{BLOCK, those, usual_room};
 use crate::map::Map;
 use crate::prefetch::prefetch;
-use crate::{Archive, Motion, MoveStatus, Outbox, Problem, Tick, Work};
+use crate::{AgentId, Archive, Chunk, Motion, MoveStatus, Outbox, Problem, Tick, Work};
 use glam::Vec2;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use step::{Agent, Step};
 
-const NONE: u32 = u32::MAX;
-
-/// All that most agents' ticks read, kept apart from the rest to stay in cache.
-#[derive(Clone, Copy, Debug, Default)]
-struct Alarm {
-    /// The next tick on which the aim needs another look.
-    wake: u32,
-    /// The order being followed.
-    order: u16,
-    phase: Phase,
-    /// Whether it is close to the crossing in [`Walker::crossing`].
-    guarded: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Phase {
-    /// Has not seen its order yet.
-    #[default]
-    Fresh,
-    /// Has no order, or is done with it.
-    Resting,
-    /// In the queue for a search.
-    Queued,
-    Walking,
-    /// Has arrived, and is taking its last steps.
-    Settling,
-    /// Has no route until the set of closed lanes changes.
-    Stranded,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Walker {
-    /// The first tick that a far agent has not yet been moved for.
-    moved_to: u32,
-    /// The tick on which it took its order.
-    set_off: u32,
-    crossing: u32,
-    /// The waiting slot that it holds.
-    berth: u32,
-    /// Whether its slot number is in the queue, perhaps for an order since withdrawn.
-    in_queue: bool,
-}
-
-/// What an agent needs from state that others share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Request {
-    LeaveBerth,
-    Berth { crossing: u32 },
-    Route,
-    Arrived,
-}
+/// Agents whose memory is asked for together, before any of them is stepped.
+const TOGETHER: usize = 32;
 
 pub(super) struct Walkers<R: Router> {
     map: Arc<Map>,
     router: R,
-    alarms: Vec<Alarm>,
     walkers: Vec<Walker>,
     trails: Vec<R::Trail>,
     kerbs: Kerbs,
-    requests: Outbox<(Request, u32)>,
+    /// With the id and slot of each asker. They are served in the order of ids.
+    requests: Outbox<(Request, AgentId, u32)>,
+    serving: Vec<(Request, AgentId, u32)>,
     queue: VecDeque<u32>,
     /// Expansions spent beyond earlier ticks' budgets: a search cannot be paused.
     debt: u64,
 }
 
+/// One run of the layer, with what holds far agents up taken out of the batch.
+struct Pass<'a, 'b> {
+    tick: &'a Tick,
+    batch: NavigateBatch<'b>,
+    congestion: Option<&'b mut Congestion>,
+}
+
 impl<R: Router> Walkers<R> {
     pub(super) fn new(map: &Arc<Map>, router: R) -> Self {
+        let (walkers, trails, requests, serving, queue, debt) = Default::default();
         Self {
             map: Arc::clone(map),
             router,
-            alarms: Vec::new(),
-            walkers: Vec::new(),
-            trails: Vec::new(),
+            walkers,
+            trails,
             kerbs: Kerbs::new(map),
-            requests: Outbox::default(),
-            queue: VecDeque::new(),
-            debt: 0,
+            requests,
+            serving,
+            queue,
+            debt,
         }
     }
 
     /// The parallel part: everything that touches only the agent's own state.
-    fn walk(&mut self, tick: &Tick, batch: &mut NavigateBatch<'_>, far: bool) {
-        let step = Step::new(&self.map, &self.router, &self.requests, tick, batch);
-        let state = (&mut self.alarms[..], &mut self.walkers[..], &mut self.trails[..]);
-        let columns = (state, &mut *batch.levels, &mut *batch.targets, &mut *batch.status);
-        let (travellers, router) = (batch.travellers, &self.router);
-        let destinations = travellers.destinations;
+    fn walk(&mut self, Pass { tick, batch, congestion }: &mut Pass<'_, '_>, far: bool) {
+        let step =
+            Step::new(&self.map, &self.router, &self.requests, tick, batch, congestion.as_deref());
+        let columns = (
+            &mut self.walkers[..],
+            &mut self.trails[..],
+            &mut *batch.levels,
+            &mut *batch.targets,
+            &mut *batch.status,
+        );
+        let (travellers, router, now) = (batch.travellers, &self.router, tick.index);
         tick.each(if far { batch.far } else { batch.near }, columns, |chunk, columns| {
-            let ((alarms, walkers, trails), levels, targets, status) = columns;
-            let mut woken = [0; BLOCK];
-            for slots in chunk.slots.chunks(BLOCK) {
+            let (walkers, trails, levels, targets, status) = columns;
+            let (mut woken, mut aims) = ([0; BLOCK], [None; TOGETHER]);
+            macro_rules! agent {
+                ($slot:expr, $at:expr) => {{
+                    let (walker, trail) = (&mut walkers[$at], &mut trails[$at]);
+                    let (level, target) = (&mut levels[$at], &mut targets[$at]);
+                    let (slot, status, door_wait) = ($slot, &mut status[$at], None);
+                    Agent { slot, far, walker, trail, level, target, status, door_wait }
+                }};
+            }
+            let groups = || chunk.slots.chunks(TOGETHER);
+            for (slots, soon) in groups().zip(groups().skip(1).chain([&[][..]])) {
                 let woken = those(slots, chunk.base, &mut woken, |slot| {
-                    let alarm = alarms[slot - chunk.base];
-                    far | (tick.index >= alarm.wake) | (alarm.order != destinations[slot].order)
+                    let walker = &walkers[slot - chunk.base];
+                    (now >= walker.wake) | (walker.order != travellers.destinations[slot].order)
                 });
-                for (slot, at) in woken.indices() {
-                    prefetch(walkers, at);
-                    prefetch(trails, at);
-                    prefetch(targets, at);
-                    prefetch(travellers.positions, slot);
-                    prefetch(travellers.bodies, slot);
-                    prefetch(travellers.ids, slot);
-                    prefetch(travellers.avoided, slot);
-                }
                 for stage in 0..PREFETCH_STAGES {
-                    woken.indices().for_each(|(_, at)| router.prefetch(&trails[at], stage));
+                    for (slot, at) in woken.indices() {
+                        router.prefetch(&trails[at], stage);
+                        step.prefetch(slot, far, stage);
+                    }
                 }
-                for (slot, at) in woken.indices() {
-                    let (alarm, walker, trail) =
-                        (&mut alarms[at], &mut walkers[at], &mut trails[at]);
-                    let (level, target, status) =
-                        (&mut levels[at], &mut targets[at], &mut status[at]);
-                    step.run(&mut Agent { slot, far, alarm, walker, trail, level, target, status });
+                let mut soon = Chunk { slots: soon, ..chunk }.indices();
+                for ((slot, at), aim) in woken.indices().zip(&mut aims) {
+                    if let Some((slot, at)) = soon.next() {
+                        travellers.prefetch(slot);
+                        prefetch(walkers, at);
+                        prefetch(trails, at);
+                        prefetch(status, at);
+                        prefetch(levels, at);
+                        prefetch(targets, at);
+                    }
+                    *aim = step.run(&mut agent!(slot, at));
+                    aim.iter().for_each(|aim| step.prefetch_leg(slot, aim, 0));
                 }
+                let aimed =
+                    || woken.indices().zip(&aims).filter_map(|(it, aim)| Some((it, (*aim)?)));
+                for stage in (1..PREFETCH_STAGES).filter(|_| far) {
+                    aimed().for_each(|((slot, _), aim)| step.prefetch_leg(slot, &aim, stage));
+                }
+                aimed().for_each(|((slot, at), aim)| step.stride(&mut agent!(slot, at), aim));
             }
         });
     }
 
-    fn take_requests(&mut self, tick: &Tick, batch: &mut NavigateBatch<'_>) {
-        for (request, slot) in self.requests.drain() {
-            let walker = &mut self.walkers[slot as usize];
-            match request {
-                Request::Route if walker.in_queue => {}
-                Request::Route => {
-                    walker.in_queue = true;
-                    self.queue.push_back(slot);
-                }
-                Request::Arrived => batch.arrivals.push((slot, tick.index - walker.set_off)),
-                Request::LeaveBerth => leave_berth(&mut self.kerbs, walker),
-                Request::Berth { crossing } => {
-                    leave_berth(&mut self.kerbs, walker);
-                    let position = batch.travellers.positions[slot as usize];
-                    let berth = self.kerbs.claim(&self.map, crossing, position);
-                    walker.berth = berth.map_or(NONE, |berth| berth.0);
-                }
+    /// Steps one agent again, now that it has what it asked for.
+    fn step_again(
+        &mut self,
+        pass: &mut Pass<'_, '_>,
+        slot: usize,
+        far: bool,
+        door_wait: Option<f32>,
+    ) {
+        let Pass { tick, batch, congestion } = pass;
+        let step =
+            Step::new(&self.map, &self.router, &self.requests, tick, batch, congestion.as_deref());
+        let (walker, trail) = (&mut self.walkers[slot], &mut self.trails[slot]);
+        let (level, target, status) =
+            (&mut batch.levels[slot], &mut batch.targets[slot], &mut batch.status[slot]);
+        let agent = &mut Agent { slot, far, walker, trail, level, target, status, door_wait };
+        if let Some(aim) = step.run(agent) {
+            step.stride(agent, aim);
+        }
+    }
+
+    /// Granting one request may raise another.
+    fn take_requests(&mut self, pass: &mut Pass<'_, '_>) {
+        let mut serving = std::mem::take(&mut self.serving);
+        serving.extend(self.requests.drain());
+        while !serving.is_empty() {
+            serving
+                .drain(..)
+                .for_each(|(request, _, slot)| self.grant(pass, request, slot as usize));
+            serving.extend(self.requests.drain());
+        }
+        self.serving = serving;
+    }
+
+    fn grant(&mut self, pass: &mut Pass<'_, '_>, request: Request, slot: usize) {
+        let (walker, travellers) = (&mut self.walkers[slot], pass.batch.travellers);
+        match request {
+            Request::Route if std::mem::replace(&mut walker.in_queue, true) => {}
+            Request::Route => self.queue.push_back(slot as u32),
+            Request::Arrived => {
+                pass.batch
+                    .arrivals
+                    .push((slot as u32, pass.tick.index.saturating_sub(walker.set_off)));
+                self.router.release(std::mem::take(&mut self.trails[slot]));
+            }
+            Request::LeaveBerth => leave_berth(&mut self.kerbs, walker),
+            Request::Berth { crossing } => {
+                leave_berth(&mut self.kerbs, walker);
+                let berth = self.kerbs.claim(&self.map, crossing, travellers.positions[slot]);
+                walker.ticket = berth.map_or(Ticket::NONE, |berth| Ticket(berth.0));
+            }
+            Request::Door { door } => {
+                leave_berth(&mut self.kerbs, walker);
+                walker.ticket = Ticket::for_door(door);
+                let queues = pass.congestion.as_mut().map(|congestion| &mut congestion.queues);
+                let wait =
+                    queues.map(|queues| queues.join(door, pass.tick, travellers.bodies[slot]));
+                self.step_again(pass, slot, true, wait);
             }
         }
     }
 
     /// First come, first served. The first tick has no budget: it is loading, not a frame.
-    fn serve_queue(&mut self, tick: &Tick, batch: &mut NavigateBatch<'_>) -> Work {
-        let budget = u64::from(batch.budget);
+    fn serve_queue(&mut self, pass: &mut Pass<'_, '_>) -> Work {
+        let (budget, is_first) = (u64::from(pass.batch.budget), pass.tick.index == 0);
         let mut work = Work::default();
-        while (tick.index == 0 || self.debt + work.route_expansions < budget)
+        while (is_first || self.debt + work.route_expansions < budget)
             && let Some(slot) = self.queue.pop_front()
         {
+            for (&soon, stage) in self.queue.iter().zip((0..PREFETCH_STAGES).rev()) {
+                let trip = step::trip(&pass.batch.travellers, soon as usize, 0);
+                [trip.position, trip.goal]
+                    .into_iter()
+                    .for_each(|it| self.map.prefetch_streets(it, stage));
+            }
             self.walkers[slot as usize].in_queue = false;
-            if self.alarms[slot as usize].phase == Phase::Queued {
-                self.serve(tick, batch, slot as usize, &mut work);
+            if self.walkers[slot as usize].phase == Phase::Queued {
+                self.serve(pass, slot as usize, &mut work);
             }
         }
-        if tick.index > 0 {
+        if !is_first {
             self.debt = (self.debt + work.route_expansions).saturating_sub(budget);
         }
         work.route_wait_ticks = self.queue.len() as u64;
         work
     }
 
-    fn serve(&mut self, tick: &Tick, batch: &mut NavigateBatch<'_>, slot: usize, work: &mut Work) {
-        let destination = batch.travellers.destinations[slot];
-        let alarm = &mut self.alarms[slot];
-        if alarm.order != destination.order {
+    fn serve(&mut self, pass: &mut Pass<'_, '_>, slot: usize, work: &mut Work) {
+        let (batch, walker) = (&mut pass.batch, &mut self.walkers[slot]);
+        if walker.order != batch.travellers.destinations[slot].order {
             // A newer order came while it was not due. It will queue again for that one.
             return;
         }
         self.router.release(std::mem::take(&mut self.trails[slot]));
         work.route_searches += 1;
+        let is_in = |list: &[u32]| list.binary_search(&(slot as u32)).is_ok();
+        let far = is_in(batch.far);
+        let is_due = far || is_in(batch.near);
+        batch.routed.extend((!is_due).then_some(slot as u32));
         let trip = step::trip(&batch.travellers, slot, batch.levels[slot]);
         let Some(trail) = self.router.route(&trip, work) else {
-            (alarm.phase, alarm.wake) = (Phase::Stranded, NONE);
+            (walker.phase, walker.wake) = (Phase::Stranded, Tick::NEVER);
             (batch.status[slot], batch.targets[slot].speed) = (MoveStatus::NoRoute, 0.0);
             return;
         };
         self.trails[slot] = trail;
-        (alarm.phase, alarm.wake, batch.status[slot]) = (Phase::Walking, 0, MoveStatus::UnderWay);
-        let due = |list: &[u32]| list.binary_search(&(slot as u32)).is_ok();
-        let far = due(batch.far);
-        if far || due(batch.near) {
-            let step = Step::new(&self.map, &self.router, &self.requests, tick, batch);
-            let (walker, trail) = (&mut self.walkers[slot], &mut self.trails[slot]);
-            let (level, target) = (&mut batch.levels[slot], &mut batch.targets[slot]);
-            let status = &mut batch.status[slot];
-            step.run(&mut Agent { slot, far, alarm, walker, trail, level, target, status });
+        (walker.phase, walker.wake, batch.status[slot]) = (Phase::Walking, 0, MoveStatus::UnderWay);
+        if is_due {
+            self.step_again(pass, slot, far, None);
         }
     }
 }
 
 fn leave_berth(kerbs: &mut Kerbs, walker: &mut Walker) {
-    match std::mem::replace(&mut walker.berth, NONE) {
-        NONE => {}
-        berth => kerbs.mark(Berth(berth), false),
+    if let Some(berth) = walker.ticket.berth() {
+        kerbs.mark(berth, false);
+        walker.ticket = Ticket::NONE;
     }
 }
 
 impl<R: Router> Navigator for Walkers<R> {
-    fn reset(&mut self, tick: &Tick, slot: usize) {
-        if slot >= self.alarms.len() {
-            let fresh =
-                Walker { moved_to: 0, set_off: 0, crossing: NONE, berth: NONE, in_queue: false };
-            self.alarms.resize(slot + 1, Alarm::default());
-            self.walkers.resize(slot + 1, fresh);
+    fn reset(&mut self, _: &Tick, slot: usize) {
+        if slot >= self.walkers.len() {
+            self.walkers.resize(slot + 1, Walker::FRESH);
             self.trails.resize(slot + 1, R::Trail::default());
             self.router.reserve(slot + 1);
-            self.requests.reserve(slot + 1);
-            self.queue.reserve((slot + 1).saturating_sub(self.queue.len()));
+            let room = usual_room(slot + 1);
+            self.requests.reserve(room);
+            self.serving.reserve(room);
+            self.queue.reserve(room.saturating_sub(self.queue.len()));
         }
-        self.alarms[slot] = Alarm::default();
+        let walker = &mut self.walkers[slot];
+        leave_berth(&mut self.kerbs, walker);
+        // A newcomer must not inherit a place in the queue along with a slot.
+        if std::mem::replace(walker, Walker::FRESH).in_queue {
+            self.queue.retain(|&queued| queued as usize != slot);
+        }
         self.router.release(std::mem::take(&mut self.trails[slot]));
-        leave_berth(&mut self.kerbs, &mut self.walkers[slot]);
-        self.rouse(tick, slot);
     }
 
-    fn rouse(&mut self, tick: &Tick, slot: usize) {
-        self.alarms[slot].wake = 0;
-        self.walkers[slot].moved_to = tick.index;
+    fn rouse(&mut self, _: &Tick, slot: usize) {
+        let walker = &mut self.walkers[slot];
+        walker.wake = 0;
+        if walker.ticket.door().is_some() {
+            walker.ticket = Ticket::NONE;
+        }
     }
 
     fn navigate(&mut self, tick: &Tick, mut batch: NavigateBatch<'_>) -> Work {
-        self.walk(tick, &mut batch, false);
-        self.walk(tick, &mut batch, true);
-        self.take_requests(tick, &mut batch);
-        let work = self.serve_queue(tick, &mut batch);
-        self.take_requests(tick, &mut batch);
-        for &slot in batch.far {
-            self.walkers[slot as usize].moved_to = tick.index + 1;
+        *batch.legs = true;
+        let pass = &mut Pass { tick, congestion: batch.congestion.take(), batch };
+        self.walk(pass, false);
+        self.walk(pass, true);
+        self.take_requests(pass);
+        let work = self.serve_queue(pass);
+        self.take_requests(pass);
+        if tick.index == 0 {
+            let room = usual_room(self.walkers.len());
+            self.requests.shrink_to(room);
+            self.serving.shrink_to(room);
+            self.queue.shrink_to(room);
         }
         work
     }
 
+    fn walkers(&self) -> Option<&[Walker]> {
+        Some(&self.walkers)
+    }
+
     fn restrain(&self, tick: &Tick, awake: &[u32], positions: &[Vec2], motions: &mut [Motion]) {
-        let crossings = self.map.crossings();
-        if crossings.is_empty() {
-            return;
-        }
         tick.each(awake, motions, |chunk, motions| {
-            for (slot, at) in chunk.indices().filter(|&(slot, _)| self.alarms[slot].guarded) {
-                let crossing = &crossings[self.walkers[slot].crossing as usize];
-                signals::hold(crossing, tick, positions[slot], &mut motions[at]);
+            for (slot, at) in chunk.indices() {
+                if let Some(crossing) =
+                    self.map.crossings().get(self.walkers[slot].crossing as usize)
+                {
+                    motions[at] = signals::hold(crossing, tick, positions[slot], motions[at]);
+                }
             }
         });
     }
 
     fn set_closed(&mut self, closed: &[bool]) {
         self.router.set_closed(closed);
-        for alarm in self.alarms.iter_mut().filter(|alarm| alarm.phase == Phase::Stranded) {
-            *alarm = Alarm::default();
+        for walker in &mut self.walkers {
+            match walker.phase {
+                Phase::Stranded => (walker.phase, walker.wake) = (Phase::Fresh, 0),
+                Phase::Walking => walker.wake = 0,
+                _ => {}
+            }
         }
     }
 
@@ -274,10 +316,11 @@ impl<R: Router> Navigator for Walkers<R> {
     }
 
     fn trace_while(&self, slot: usize, travellers: &Travellers<'_>, visit: &mut Visit<'_>) {
-        let (alarm, destination) = (self.alarms[slot], travellers.destinations[slot]);
+        let (walker, destination) = (self.walkers[slot], travellers.destinations[slot]);
         // Until it has seen a new order, its trail leads to the old destination.
-        let routed = alarm.phase == Phase::Walking && alarm.order == destination.order;
-        let trip = step::trip(travellers, slot, destination.level);
+        let routed = walker.phase == Phase::Walking && walker.order == destination.order;
+        let mut trip = step::trip(travellers, slot, destination.level);
+        trip.position = travellers.whereabouts.map_or(trip.position, |it| it.position(slot));
         if destination.arrival.is_some()
             && (!routed || self.router.trace(self.trails[slot], &trip, visit).is_continue())
         {
@@ -293,11 +336,11 @@ impl<R: Router> Navigator for Walkers<R> {
         self.read(archive)
     }
 
-    fn caches(&self) -> Option<super::Caches> {
+    fn caches(&self) -> Option<Caches> {
         Some(Box::new(self.router.caches()))
     }
 
-    fn restore_caches(&mut self, caches: &super::Caches) {
+    fn restore_caches(&mut self, caches: &Caches) {
         caches.downcast_ref().into_iter().for_each(|caches| self.router.restore_caches(caches));
     }
 }

@@ -1,38 +1,45 @@
 //! One agent's look at its order, its route and the signals.
 
-use super::{Alarm, NONE, Phase, Request, Walker};
+use crate::lod::Shifts;
 use crate::map::Map;
+use crate::navigation::congestion::Congestion;
+use crate::navigation::navigator::{NavigateBatch, Travellers};
 use crate::navigation::router::{Aim, Astray, Router, Trip};
-use crate::navigation::signals::{self, Berth};
-use crate::navigation::{NavigateBatch, Travellers};
-use crate::{Arrival, MoveStatus, MoveTarget, Outbox, Tick};
+use crate::navigation::signals;
+use crate::navigation::walker::{NO_CROSSING, Phase, Request, Walker};
+use crate::{AgentId, Arrival, MoveStatus, MoveTarget, Outbox, Tick};
 use glam::Vec2;
 
 /// People hurry, or are pushed along, at up to this multiple of their free speed.
 const HURRY: f32 = 1.15;
 /// Seconds after arriving that an agent keeps closing in, or walks on for want of a new order.
 const SETTLING: f32 = 0.5;
+/// The share of what is left that steering covers in that time.
+const CLOSED_IN: f32 = 0.6;
 /// Seconds between looks at a closed signal: a person's reaction time.
 const GLANCE: f32 = 0.4;
 
 pub(super) struct Step<'a, R> {
     pub(super) map: &'a Map,
     router: &'a R,
-    requests: &'a Outbox<(Request, u32)>,
+    requests: &'a Outbox<(Request, AgentId, u32)>,
     pub(super) tick: &'a Tick,
     pub(super) travellers: Travellers<'a>,
     pub(super) far_pace: f32,
+    pub(super) shifts: Shifts<'a>,
+    pub(super) congestion: Option<&'a Congestion>,
 }
 
 pub(super) struct Agent<'a, T> {
     pub(super) slot: usize,
     pub(super) far: bool,
-    pub(super) alarm: &'a mut Alarm,
     pub(super) walker: &'a mut Walker,
     pub(super) trail: &'a mut T,
     pub(super) level: &'a mut i8,
     pub(super) target: &'a mut MoveTarget,
     pub(super) status: &'a mut MoveStatus,
+    /// Seconds until its turn, if it has just joined the queue at a door.
+    pub(super) door_wait: Option<f32>,
 }
 
 pub(super) fn trip(travellers: &Travellers<'_>, slot: usize, level: i8) -> Trip {
@@ -45,6 +52,7 @@ pub(super) fn trip(travellers: &Travellers<'_>, slot: usize, level: i8) -> Trip 
         avoided: travellers.avoided[slot],
         goal: destination.point,
         goal_level: destination.level,
+        far: false,
     }
 }
 
@@ -52,33 +60,61 @@ impl<'a, R: Router> Step<'a, R> {
     pub(super) fn new<'b: 'a>(
         map: &'a Map,
         router: &'a R,
-        requests: &'a Outbox<(Request, u32)>,
+        requests: &'a Outbox<(Request, AgentId, u32)>,
         tick: &'a Tick,
         batch: &NavigateBatch<'b>,
+        congestion: Option<&'a Congestion>,
     ) -> Self {
-        Self { map, router, requests, tick, travellers: batch.travellers, far_pace: batch.far_pace }
+        Self {
+            map,
+            router,
+            requests,
+            tick,
+            travellers: batch.travellers,
+            far_pace: batch.far_pace,
+            shifts: batch.shifts,
+            congestion,
+        }
     }
 
+    pub(super) fn request(&self, agent: &Agent<'_, R::Trail>, request: Request) {
+        self.requests.push((request, self.travellers.ids[agent.slot], agent.slot as u32));
+    }
+
+    /// Returns the aim of a far agent that needs a leg, for [`Self::stride`].
     #[inline(never)]
-    pub(super) fn run(&self, agent: &mut Agent<'_, R::Trail>) {
+    pub(super) fn run(&self, agent: &mut Agent<'_, R::Trail>) -> Option<Aim> {
         let destination = &self.travellers.destinations[agent.slot];
         if agent.far {
+            agent.walker.crossing = NO_CROSSING;
             self.stand(agent);
         }
-        if agent.alarm.order != destination.order || agent.alarm.phase == Phase::Fresh {
-            return self.take_order(agent);
-        }
-        match agent.alarm.phase {
-            Phase::Walking if agent.far => self.stride(agent),
+        match agent.walker.phase {
+            _ if agent.walker.order != destination.order => self.take_order(agent),
+            Phase::Fresh => self.take_order(agent),
+            Phase::Walking if agent.far => return self.far_aim(agent),
             Phase::Walking => self.follow(agent),
             Phase::Settling => self.rest(agent, Phase::Resting),
             phase => self.rest(agent, phase),
+        }
+        None
+    }
+
+    /// Asks for the part of the map that [`Self::run`] will read, in stages from 0 to 2.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: usize, far: bool, stage: u8) {
+        let (position, goal) =
+            (self.travellers.positions[slot], &self.travellers.destinations[slot]);
+        if position.distance_squared(goal.point) <= goal.range * goal.range {
+            self.map.walls.prefetch(position, stage);
+        } else if !far {
+            self.map.crossings.prefetch(position, stage);
         }
     }
 
     fn take_order(&self, agent: &mut Agent<'_, R::Trail>) {
         let destination = &self.travellers.destinations[agent.slot];
-        agent.alarm.order = destination.order;
+        agent.walker.order = destination.order;
         agent.walker.set_off = self.tick.index;
         if destination.arrival.is_none() {
             *agent.status = MoveStatus::Idle;
@@ -96,24 +132,24 @@ impl<'a, R: Router> Step<'a, R> {
     }
 
     fn rest(&self, agent: &mut Agent<'_, R::Trail>, phase: Phase) {
-        (agent.alarm.phase, agent.alarm.wake) = (phase, NONE);
+        (agent.walker.phase, agent.walker.wake) = (phase, Tick::NEVER);
         self.stand(agent);
         self.leave_berth(agent);
     }
 
     fn queue(&self, agent: &mut Agent<'_, R::Trail>, why: Astray) {
-        (agent.alarm.phase, agent.alarm.wake) = (Phase::Queued, NONE);
+        (agent.walker.phase, agent.walker.wake) = (Phase::Queued, Tick::NEVER);
         if why == Astray::Blocked {
             *agent.status = MoveStatus::Routing;
             agent.target.speed = 0.0;
         }
         self.leave_berth(agent);
-        self.requests.push((Request::Route, agent.slot as u32));
+        self.request(agent, Request::Route);
     }
 
     pub(super) fn leave_berth(&self, agent: &Agent<'_, R::Trail>) {
-        if agent.walker.berth != NONE {
-            self.requests.push((Request::LeaveBerth, agent.slot as u32));
+        if agent.walker.ticket.berth().is_some() {
+            self.request(agent, Request::LeaveBerth);
         }
     }
 
@@ -127,23 +163,37 @@ impl<'a, R: Router> Step<'a, R> {
 
     pub(super) fn arrive(&self, agent: &mut Agent<'_, R::Trail>) {
         *agent.status = MoveStatus::Arrived;
-        self.requests.push((Request::Arrived, agent.slot as u32));
-        agent.alarm.phase = Phase::Settling;
-        agent.alarm.wake = self.tick.index + self.tick.steps(SETTLING);
+        self.request(agent, Request::Arrived);
+        if agent.far {
+            self.rest(agent, Phase::Resting);
+            return self.close_in(agent);
+        }
+        agent.walker.phase = Phase::Settling;
+        agent.walker.wake = self.tick.index + self.tick.steps(SETTLING);
         self.leave_berth(agent);
-        if !agent.far {
-            let destination = &self.travellers.destinations[agent.slot];
-            let arrival = destination.arrival.unwrap_or_default();
-            let speed = self.travellers.bodies[agent.slot].speed;
-            let position = self.travellers.positions[agent.slot];
-            let point = match arrival {
-                Arrival::Stand => destination.point,
-                Arrival::MoveOn => {
-                    let heading = (destination.point - position).normalize_or_zero();
-                    position + heading * (speed * SETTLING * HURRY)
-                }
-            };
-            *agent.target = MoveTarget { point, speed, arrival };
+        let destination = &self.travellers.destinations[agent.slot];
+        let arrival = destination.arrival.unwrap_or_default();
+        let speed = self.travellers.bodies[agent.slot].speed;
+        let position = self.travellers.positions[agent.slot];
+        let point = match arrival {
+            Arrival::Stand => destination.point,
+            Arrival::MoveOn => {
+                let heading = (destination.point - position).normalize_or_zero();
+                position + heading * (speed * SETTLING * HURRY)
+            }
+        };
+        *agent.target = MoveTarget { point, speed, arrival };
+    }
+
+    /// One who arrives awake takes its last steps towards where it will stand. So must a far one, or
+    /// whoever it has caught would be out of reach at once.
+    fn close_in(&self, agent: &mut Agent<'_, R::Trail>) {
+        let (goal, from) = (&self.travellers.destinations[agent.slot], agent.target.point);
+        if goal.arrival == Some(Arrival::Stand) {
+            let most = self.travellers.bodies[agent.slot].speed * SETTLING;
+            let metres = (from.distance(goal.point) * CLOSED_IN).min(most);
+            (agent.target.point, agent.target.speed) =
+                (from.move_towards(goal.point, metres), metres / SETTLING);
         }
     }
 
@@ -170,15 +220,16 @@ impl<'a, R: Router> Step<'a, R> {
         let speed = self.travellers.bodies[agent.slot].speed;
         let ahead =
             signals::look(self.map, self.tick.time(), &trip, aim.point, signals::NOTICE, speed);
-        agent.alarm.guarded = ahead.nearest.is_some();
-        agent.walker.crossing = ahead.nearest.unwrap_or(NONE);
+        agent.walker.crossing = ahead.nearest.unwrap_or(NO_CROSSING);
         if let Some((crossing, _)) = ahead.closed {
             let seat = self.wait(agent, &trip, crossing);
             let moving = seat.distance_squared(trip.position) > 0.04;
             let speed = if moving { speed } else { 0.0 };
             *agent.target = MoveTarget { point: seat, speed, arrival: Arrival::Stand };
-            let placed = agent.walker.berth != NONE || *agent.status == MoveStatus::AtSignal;
-            agent.alarm.wake = self.tick.index + if placed { self.tick.steps(GLANCE) } else { 1 };
+            let glance = self.shifts.at_most(trip.id, self.tick.index, self.tick.steps(GLANCE));
+            let placed =
+                agent.walker.ticket.berth().is_some() || *agent.status == MoveStatus::AtSignal;
+            agent.walker.wake = self.tick.index + if placed { glance } else { 1 };
             *agent.status = MoveStatus::AtSignal;
             return;
         }
@@ -198,21 +249,21 @@ impl<'a, R: Router> Step<'a, R> {
             metres = metres.min(to_goal + destination.range * 0.2);
         }
         if !self.map.crossings().is_empty() {
-            metres = metres.min(signals::NOTICE * if agent.alarm.guarded { 0.3 } else { 0.8 });
+            metres = metres.min(signals::NOTICE * if ahead.nearest.is_some() { 0.3 } else { 0.8 });
         }
         // The top bits of the id spread the wakings of a crowd that set off together.
         let lasts = aim.lasts * (1.0 - (trip.id.0.wrapping_mul(0x9e37_79b9) >> 28) as f32 / 48.0);
         let seconds = (metres / (speed * HURRY)).min(lasts);
-        agent.alarm.wake = self.tick.index + ((seconds / self.tick.dt) as u32).max(1);
+        let (now, ticks) = (self.tick.index, ((seconds / self.tick.dt) as u32).max(1));
+        agent.walker.wake = now + self.shifts.at_most(trip.id, now, ticks);
     }
 
     /// Where to wait for `crossing`: in a slot, or on the spot until it has one.
     pub(super) fn wait(&self, agent: &Agent<'_, R::Trail>, trip: &Trip, crossing: u32) -> Vec2 {
-        let berth = Berth(agent.walker.berth);
-        if berth.0 == NONE || berth.crossing() != crossing {
-            self.requests.push((Request::Berth { crossing }, agent.slot as u32));
+        let Some(berth) = agent.walker.ticket.berth().filter(|it| it.crossing() == crossing) else {
+            self.request(agent, Request::Berth { crossing });
             return trip.position;
-        }
+        };
         // Going round by the stop line's apron brings any slot into sight.
         let at = &self.map.crossings()[crossing as usize];
         let apron =

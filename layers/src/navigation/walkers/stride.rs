@@ -1,71 +1,177 @@
-//! The coarse step of a far agent, who has no steering or avoidance.
+//! A far agent's next leg. It is not visited again until that ends.
 
 use super::step::{Agent, Step, trip};
-use crate::navigation::router::{Aim, Router};
-use crate::navigation::signals;
+use crate::navigation::congestion::{Congestion, Leg};
+use crate::navigation::router::{Aim, Router, Trip};
+use crate::navigation::signals::{self, Red};
+use crate::navigation::walker::{Request, Ticket};
 use crate::{Arrival, MoveStatus, MoveTarget};
 use glam::Vec2;
 
-/// Aims that one coarse step may pass.
-const MOST_LEGS: usize = 32;
-/// Metres by which a coarse step that would end in a wall is lengthened, until it does not.
+/// Metres. The crowd ahead has changed by the end of a longer leg.
+const LONGEST_LEG: f32 = 40.0;
+/// Metres before a closed crossing at which a leg ends.
+const STOP_SHORT: f32 = 1.0;
+/// Metres from a door beyond which a turn at it has been taken, or is no use.
+const PAST_A_DOOR: f32 = 2.0;
+/// Metres by which a step that would end in a wall is lengthened, until it does not.
 const NUDGE: f32 = 0.2;
 /// A corner is passed in a few. A damaged snapshot can put the aim itself far off the map.
 const MOST_NUDGES: usize = 500;
 
 impl<R: Router> Step<'_, R> {
-    /// Whether `point`, on the way to `aim`, is in a corner that the way clips.
-    fn is_in_wall(&self, point: Vec2, aim: &Aim) -> bool {
-        aim.grazes && !self.map.contains(point, aim.level)
+    /// Where the next leg leads, unless the agent has arrived or needs a route.
+    pub(super) fn far_aim(&self, agent: &mut Agent<'_, R::Trail>) -> Option<Aim> {
+        let mut trip = Trip { far: true, ..trip(&self.travellers, agent.slot, *agent.level) };
+        if self.has_arrived(agent, trip.position) {
+            self.arrive(agent);
+            return None;
+        }
+        self.aim(agent, &mut trip)
     }
 
-    /// Finds the point that it has reached since it last moved.
-    pub(super) fn stride(&self, agent: &mut Agent<'_, R::Trail>) {
-        let mut trip = trip(&self.travellers, agent.slot, *agent.level);
-        let speed = self.travellers.bodies[agent.slot].speed * self.far_pace;
-        let seconds = (self.tick.index + 1 - agent.walker.moved_to) as f32 * self.tick.dt;
-        let mut metres = speed * seconds;
-        agent.alarm.guarded = false;
+    /// Asks for what [`Self::stride`] will read, in stages from 0 to 2.
+    #[inline(always)]
+    pub(super) fn prefetch_leg(&self, slot: usize, aim: &Aim, stage: u8) {
+        let from = self.travellers.positions[slot];
+        self.map.crossings.prefetch(aim.point, stage);
+        self.map.crossings.prefetch(from, stage);
+        if let Some(congestion) = self.congestion.filter(|_| stage == 0) {
+            congestion.prefetch([from, from.move_towards(aim.point, LONGEST_LEG)], aim.level);
+        }
+    }
+
+    pub(super) fn stride(&self, agent: &mut Agent<'_, R::Trail>, aim: Aim) {
+        let trip = Trip { far: true, ..trip(&self.travellers, agent.slot, *agent.level) };
+        let (range, metres) =
+            (self.travellers.destinations[agent.slot].range, trip.position.distance(aim.point));
+        let short = if aim.point == trip.goal && metres > range { 0.9 * range } else { 0.0 };
+        let free = Leg::at((metres - short).min(LONGEST_LEG), self.free_speed(agent));
+        let Some(mut leg) = self
+            .congestion
+            .map_or(Some(free), |it| self.held_up(it, agent, &trip, aim.point, free))
+        else {
+            return;
+        };
+
+        leg = self.in_shift(agent, leg);
         let was_waiting =
             std::mem::replace(agent.status, MoveStatus::UnderWay) == MoveStatus::AtSignal;
-        for _ in 0..MOST_LEGS {
-            let Some(aim) = self.aim(agent, &mut trip) else { break };
-            let leg = trip.position.distance(aim.point);
-            let reach = metres.min(leg) + 1.0;
-            let ahead = signals::look(self.map, self.tick.time(), &trip, aim.point, reach, speed);
-            if let Some((crossing, to_line)) = ahead.closed {
-                *agent.status = MoveStatus::AtSignal;
-                let stop = match was_waiting {
-                    true => trip.position.move_towards(self.wait(agent, &trip, crossing), metres),
-                    false => {
-                        trip.position.move_towards(aim.point, (to_line - 1.0).clamp(0.0, metres))
-                    }
-                };
-                if !self.is_in_wall(stop, &aim) {
-                    trip.position = stop;
-                }
-                break;
+        let ahead = trip.position.move_towards(aim.point, leg.metres + STOP_SHORT);
+        let red = (leg.metres > 0.0)
+            .then(|| signals::first_red(self.map, self.tick.time(), &trip, ahead, leg.speed()));
+        match red.flatten() {
+            Some(red) if was_waiting || red.metres < 1.3 * STOP_SHORT => {
+                return self.wait_for_green(agent, &trip, red, was_waiting);
             }
-            trip.position = trip.position.move_towards(aim.point, metres);
-            for _ in 0..MOST_NUDGES {
-                if trip.position == aim.point || !self.is_in_wall(trip.position, &aim) {
-                    break;
-                }
-                trip.position = trip.position.move_towards(aim.point, NUDGE);
-            }
-            metres -= leg;
-            if self.has_arrived(agent, trip.position) {
-                self.arrive(agent);
-                break;
-            } else if metres <= 0.0 {
-                break;
-            }
+            Some(red) => leg = self.in_shift(agent, leg.cut_to(red.metres - STOP_SHORT)),
+            None => {}
         }
-        if *agent.status == MoveStatus::UnderWay {
-            self.leave_berth(agent);
+        self.leave_berth(agent);
+        let (towards, leg) =
+            if aim.grazes { self.off_the_wall(trip.position, aim, leg) } else { (aim.point, leg) };
+        self.lay(agent, trip.position, towards, leg);
+    }
+
+    /// A turn at a door is kept to the tick.
+    fn in_shift(&self, agent: &Agent<'_, R::Trail>, leg: Leg) -> Leg {
+        let (who, ticks) =
+            ((self.travellers.ids[agent.slot], agent.slot), self.tick.steps(leg.seconds));
+        match self.shifts.nearest(who, self.tick.index, ticks) {
+            fitted if fitted == ticks || agent.walker.ticket.door().is_some() => leg,
+            fitted => Leg { seconds: fitted as f32 * self.tick.dt, ..leg },
         }
-        let moved = trip.position.distance(self.travellers.positions[agent.slot]);
-        let speed = moved / seconds.max(self.tick.dt);
-        *agent.target = MoveTarget { point: trip.position, speed, arrival: Arrival::MoveOn };
+    }
+
+    fn free_speed(&self, agent: &Agent<'_, R::Trail>) -> f32 {
+        self.travellers.bodies[agent.slot].speed * self.far_pace
+    }
+
+    /// What the crowd and the doors leave of a `free` leg towards `aim`. `None` if the agent has come
+    /// to the queue at a door, and has asked for its turn.
+    fn held_up(
+        &self,
+        congestion: &Congestion,
+        agent: &mut Agent<'_, R::Trail>,
+        trip: &Trip,
+        aim: Vec2,
+        mut free: Leg,
+    ) -> Option<Leg> {
+        let (queues, body, from) =
+            (&congestion.queues, self.travellers.bodies[agent.slot], trip.position);
+        let held = agent.walker.ticket.door();
+        match queues.doors.first_between(from, from.move_towards(aim, free.metres), trip.level) {
+            Some((door, metres)) if held == Some(door) => {
+                return Some(queues.shuffle(door, metres, agent.door_wait, body, free));
+            }
+            Some((door, metres)) => match queues.approach(door, metres, self.tick, body) {
+                Some(metres) => free = free.cut_to(metres),
+                None => {
+                    self.request(agent, Request::Door { door });
+                    return None;
+                }
+            },
+            None => {}
+        }
+        let is_behind = |door: u32| {
+            queues.doors.all.get(door as usize).is_none_or(|it| it.distance(from) > PAST_A_DOOR)
+        };
+        if held.is_some_and(is_behind) {
+            agent.walker.ticket = Ticket::NONE;
+        }
+        Some(congestion.density.slow(from, aim, trip.level, body, free))
+    }
+
+    /// Walks to a waiting slot, and stands there until it is time to go.
+    fn wait_for_green(
+        &self,
+        agent: &mut Agent<'_, R::Trail>,
+        trip: &Trip,
+        red: Red,
+        was_waiting: bool,
+    ) {
+        *agent.status = MoveStatus::AtSignal;
+        let seat = self.wait(agent, trip, red.crossing);
+        let leg = match trip.position.distance(seat) {
+            metres if metres > NUDGE => Leg::at(metres, self.free_speed(agent)),
+            // It has a slot on the next tick, if one is free.
+            _ => Leg { metres: 0.0, seconds: if was_waiting { red.seconds } else { 0.0 } },
+        };
+        self.lay(agent, trip.position, seat, leg);
+    }
+
+    /// A way between two street mouths can run along the wall itself, so it begins with a step inside.
+    fn off_the_wall(&self, from: Vec2, mut aim: Aim, mut leg: Leg) -> (Vec2, Leg) {
+        let mesh = &self.map.mesh;
+        let cell = (leg.metres > 2.0).then(|| mesh.cell_at(from, aim.level, 2.0 * NUDGE)).flatten();
+        let inside = cell.map(|cell| mesh.cells[cell as usize].inside(from));
+        if let Some(point) = inside.filter(|point| point.distance(from) > NUDGE / 2.0) {
+            (aim.point, leg) = (point, Leg::at(from.distance(point), leg.speed()));
+        }
+        (aim.point, self.clear_of_walls(from, &aim, leg))
+    }
+
+    /// An awake agent slides along a corner that its way clips. A far one walks up to it, and is past
+    /// it on the next tick.
+    fn clear_of_walls(&self, from: Vec2, aim: &Aim, mut leg: Leg) -> Leg {
+        let after = |metres: f32| from.move_towards(aim.point, metres);
+        while !self.map.in_sight(from, after(leg.metres), aim.level) {
+            if leg.metres <= NUDGE {
+                let mut steps = (1..=MOST_NUDGES).map(|step| step as f32 * NUDGE);
+                let metres = steps
+                    .find(|&it| after(it) == aim.point || self.map.contains(after(it), aim.level));
+                return Leg { metres: metres.unwrap_or(NUDGE), seconds: 0.0 };
+            }
+            leg = leg.cut_to(leg.metres / 2.0);
+        }
+        leg
+    }
+
+    /// The leg lasts whole ticks. Its speed errs high, so that it ends exactly where it should.
+    fn lay(&self, agent: &mut Agent<'_, R::Trail>, from: Vec2, towards: Vec2, leg: Leg) {
+        let (point, ticks) = (from.move_towards(towards, leg.metres), self.tick.steps(leg.seconds));
+        let speed = 1.0001 * from.distance(point) / (ticks as f32 * self.tick.dt);
+        *agent.target = MoveTarget { point, speed, arrival: Arrival::MoveOn };
+        agent.walker.wake = self.tick.index.saturating_add(ticks);
     }
 }

@@ -1,0 +1,41 @@
+//! Setting up the errands of groups that have no profession.
+
+use crate::placement;
+use crate::scenario::{Errand, Scenario};
+use throng_layers::Problem;
+use throng_layers::act::{Errands, Task};
+use throng_layers::map::Map;
+
+pub(crate) fn of(scenario: &Scenario) -> Result<Errands, Problem> {
+    let map = &scenario.map;
+    let task = |errand: &Errand, level| match errand {
+        Errand::Stand | Errand::Profession(_) => Ok(Task::None),
+        Errand::Walk { targets, range, leave } => {
+            targets
+                .iter()
+                .try_for_each(|&at| placement::walkable(map, "target", at, level).map(drop))?;
+            Ok(Task::Walk { targets: targets.clone(), range: *range, leave: *leave })
+        }
+        Errand::Exit(rings) => placement::region(map, "exit", rings, level).map(Task::Exit),
+        Errand::Roam(radius) => Ok(Task::Roam(*radius)),
+    };
+    let tasks = scenario.groups.iter().map(|group| {
+        let level = errand_level(map, &group.errand, group.level);
+        let task = task(&group.errand, level).map_err(|it| Problem::at(it, &group.origin))?;
+        Ok((task, level))
+    });
+    Ok(Errands::new(tasks.collect::<Result<_, Problem>>()?))
+}
+
+/// The group's own level, unless its targets lie on one other level alone.
+fn errand_level(map: &Map, errand: &Errand, own: i8) -> i8 {
+    let Errand::Walk { targets, .. } = errand else { return own };
+    let holds = |&level: &i8| targets.iter().all(|&at| map.contains(at, level));
+    if holds(&own) {
+        return own;
+    }
+    match (i8::MIN..=i8::MAX).filter(holds).collect::<Vec<_>>()[..] {
+        [only] => only,
+        _ => own,
+    }
+}
