@@ -15,16 +15,19 @@ type Edge = [DVec2; 2];
 /// Cells are worked out when first asked for, so the cost follows the crowd and not the map.
 #[derive(Debug, Default)]
 pub(crate) struct Ground {
+    edges: Vec<[Vec2; 2]>,
     /// The edges that reach into each row of cells, by level and row.
-    rows: HashMap<(i8, i32), Vec<Edge>>,
+    rows: HashMap<(i8, i32), Vec<u32>>,
     cells: HashMap<(i8, i32, i32), Cell>,
+    /// The edges of each cell in turn.
+    listed: Vec<u32>,
 }
 
 #[derive(Debug)]
 struct Cell {
-    probe: DVec2,
     probe_inside: bool,
-    edges: Vec<Edge>,
+    /// Its part of [`Ground::listed`].
+    edges: [u32; 2],
 }
 
 impl Ground {
@@ -32,12 +35,12 @@ impl Ground {
     pub(crate) fn new<'a>(rings: impl IntoIterator<Item = (i8, &'a [Vec2])>) -> Self {
         let mut ground = Self::default();
         for (level, ring) in rings {
-            for (from, to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-                let edge = [from.as_dvec2(), to.as_dvec2()];
-                let (low, high) = (edge[0].y.min(edge[1].y), edge[0].y.max(edge[1].y));
+            for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+                let [low, high] = [from.y.min(to.y), from.y.max(to.y)].map(f64::from);
                 for row in index(low - ON_THE_LINE)..=index(high + ON_THE_LINE) {
-                    ground.rows.entry((level, row)).or_default().push(edge);
+                    ground.rows.entry((level, row)).or_default().push(ground.edges.len() as u32);
                 }
+                ground.edges.push([from, to]);
             }
         }
         ground
@@ -46,28 +49,28 @@ impl Ground {
     pub(crate) fn contains(&mut self, point: Vec2, level: i8) -> bool {
         let point = point.as_dvec2();
         let (column, row) = (index(point.x), index(point.y));
-        let cell = self.cells.entry((level, column, row)).or_insert_with(|| {
-            Cell::new(column, row, self.rows.get(&(level, row)).map_or(&[], Vec::as_slice))
-        });
-        let crossings = cell.edges.iter().filter(|&&edge| cross([cell.probe, point], edge)).count();
-        let inside = cell.probe_inside ^ (crossings % 2 == 1);
-        point.is_finite() && (inside || cell.edges.iter().any(|&edge| touches(point, edge)))
-    }
-}
-
-impl Cell {
-    fn new(column: i32, row: i32, edges: &[Edge]) -> Self {
         let corner = DVec2::new(f64::from(column), f64::from(row)) * CELL;
         let probe = corner + PROBE * CELL;
-        let to_the_right = edges.iter().filter(|[from, to]| {
-            (from.y > probe.y) != (to.y > probe.y)
-                && from.x + (probe.y - from.y) / (to.y - from.y) * (to.x - from.x) > probe.x
+        let edge = |&number: &u32| self.edges[number as usize].map(|end| end.as_dvec2());
+        let cell = self.cells.entry((level, column, row)).or_insert_with(|| {
+            let in_row = self.rows.get(&(level, row)).map_or(&[][..], Vec::as_slice);
+            let to_the_right = in_row.iter().map(edge).filter(|[from, to]| {
+                (from.y > probe.y) != (to.y > probe.y)
+                    && from.x + (probe.y - from.y) / (to.y - from.y) * (to.x - from.x) > probe.x
+            });
+            let first = self.listed.len() as u32;
+            self.listed.extend(in_row.iter().filter(|number| {
+                let [from, to] = edge(number);
+                from.x.max(to.x) >= corner.x - ON_THE_LINE
+                    && from.x.min(to.x) <= corner.x + CELL + ON_THE_LINE
+            }));
+            let edges = [first, self.listed.len() as u32];
+            Cell { probe_inside: to_the_right.count() % 2 == 1, edges }
         });
-        let near = edges.iter().filter(|[from, to]| {
-            from.x.max(to.x) >= corner.x - ON_THE_LINE
-                && from.x.min(to.x) <= corner.x + CELL + ON_THE_LINE
-        });
-        Self { probe, probe_inside: to_the_right.count() % 2 == 1, edges: near.copied().collect() }
+        let mut near = self.listed[cell.edges[0] as usize..cell.edges[1] as usize].iter().map(edge);
+        let crossings = near.clone().filter(|&edge| cross([probe, point], edge)).count();
+        let inside = cell.probe_inside ^ (crossings % 2 == 1);
+        point.is_finite() && (inside || near.any(|edge| touches(point, edge)))
     }
 }
 

@@ -22,21 +22,19 @@ pub(super) struct Landmark {
     point: Vec2,
     /// Metres to it along the route.
     metres: f32,
-    /// Where the agent was.
-    from: Vec2,
 }
 
 impl Landmark {
     /// The metres gained towards `old`, and the landmark for the next look. There is no gain if the
-    /// route has changed, which is not walking.
+    /// route has changed, which is not walking. `moved` is the straight distance since the last look.
     pub(super) fn renew(
         old: Option<Self>,
+        moved: f32,
         person: &Person,
         route: impl FnOnce(&mut Visit<'_>),
     ) -> (Option<f32>, Self) {
-        let from = person.position;
-        let possible = old.map_or(0.0, |old| 2.0 * old.from.distance(from) + SLACK);
-        let mut last = Self { point: from, metres: 0.0, from };
+        let possible = 2.0 * moved + SLACK;
+        let mut last = Self { point: person.position, metres: 0.0 };
         let (mut new, mut gain, mut nearest) = (None, None, PASSING);
         route(&mut |point| {
             let (length, leg) = (last.point.distance(point), point - last.point);
@@ -49,7 +47,7 @@ impl Landmark {
                     (gain, nearest) = (Some(gained), gap);
                 }
             }
-            last = Self { point, metres: last.metres + length, from };
+            last = Self { point, metres: last.metres + length };
             new = new.or((last.metres >= AHEAD * person.speed).then_some(last));
             let is_past = |old: Self| point == old.point || last.metres > old.metres + possible;
             match new.is_some() && old.is_none_or(is_past) {
@@ -67,8 +65,9 @@ mod tests {
 
     /// The gain from the first route to the second, each of which starts where the agent is.
     fn gain(routes: [&[[f32; 2]]; 2]) -> Option<f32> {
+        let moved = Vec2::from(routes[0][0]).distance(routes[1][0].into());
         let look = |old, route: &[[f32; 2]]| {
-            Landmark::renew(old, &Person::at(0, route[0][0], route[0][1]), |visit| {
+            Landmark::renew(old, moved, &Person::at(0, route[0][0], route[0][1]), |visit| {
                 let _ = route[1..].iter().try_for_each(|&point| visit(point.into()));
             })
         };
@@ -91,7 +90,7 @@ mod tests {
     #[test]
     fn only_the_near_part_of_a_long_route_is_read() {
         let mut read = 0;
-        Landmark::renew(None, &Person::at(0, 0.0, 0.0), |visit| {
+        Landmark::renew(None, 0.0, &Person::at(0, 0.0, 0.0), |visit| {
             let mut points = (1..1000_u16).map(|x| Vec2::X * f32::from(x)).inspect(|_| read += 1);
             let _ = points.try_for_each(visit);
         });

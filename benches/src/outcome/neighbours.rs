@@ -18,7 +18,7 @@ const END: u32 = u32::MAX;
 impl Neighbours {
     pub(crate) fn rebuild(&mut self, people: &[Person]) {
         self.first.clear();
-        self.first.resize((2 * people.len()).next_power_of_two(), END);
+        self.first.resize(people.len().next_power_of_two(), END);
         self.next.clear();
         for (index, person) in people.iter().enumerate() {
             let bucket = self.bucket(cell_of(person.position));

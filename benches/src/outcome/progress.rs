@@ -120,17 +120,18 @@ impl Track {
     /// Metres gained since the last look; `None` if the route changed, which is not walking.
     fn look(&mut self, person: &Person, route: impl FnOnce(&mut Visit<'_>)) -> Option<f32> {
         let same_order = std::mem::replace(&mut self.order, person.order) == person.order;
-        let before = std::mem::replace(&mut self.position, person.position);
+        let moved =
+            std::mem::replace(&mut self.position, person.position).distance(person.position);
         let old = self.landmark.take().filter(|_| same_order);
         if person.status == MoveStatus::Routing {
             return (same_order && old.is_none()).then_some(0.0);
         }
-        let (gain, landmark) = Landmark::renew(old, person, route);
+        let (gain, landmark) = Landmark::renew(old, moved, person, route);
         self.landmark = Some(landmark);
         match old {
             Some(_) => gain,
             // It stood waiting for its route, and has set off along it since.
-            None => same_order.then(|| before.distance(person.position)),
+            None => same_order.then_some(moved),
         }
     }
 }
