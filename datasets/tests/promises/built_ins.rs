@@ -55,3 +55,22 @@ fn a_map_file_gets_the_town_behaviour_a_moving_viewer_and_the_places_that_it_lac
         assert_eq!(run(&scenario, 1.0).len(), scenario.agents());
     }
 }
+
+#[test]
+fn a_large_crowd_hears_an_alarm_over_five_ticks_unless_the_budgets_are_off() {
+    let visits = |enabled: bool| -> Vec<u64> {
+        let mut town = load("town-alarm", &options(Some(5000), &[])).unwrap();
+        (town.events[0].at, town.budgets.enabled) = (2.0, enabled);
+        let mut simulation = run(&town, 1.9);
+        let evaluate = |_| {
+            let before = simulation.work().evaluations;
+            simulation.tick();
+            simulation.work().evaluations - before
+        };
+        (0..12).map(evaluate).filter(|&evaluations| evaluations > 500).collect()
+    };
+    let (spread, at_once) = (visits(true), visits(false));
+    assert!(spread.len() == 5 && spread.iter().all(|&it| it < 1500), "{spread:?}");
+    assert!(spread.iter().sum::<u64>() >= 5000, "{spread:?}");
+    assert!(at_once[0] >= 5000, "{at_once:?}");
+}

@@ -265,4 +265,10 @@ impl Budgets {
         let scaled = u64::from(per_thousand) * agents.max(4000) as u64 / 1000;
         u32::try_from(scaled).ok().filter(|_| self.enabled).unwrap_or(u32::MAX)
     }
+
+    /// The ticks over which a crowd hears that a world key has changed: five at most.
+    pub(crate) fn ticks_to_hear(&self, agents: usize) -> u32 {
+        const HEARERS_PER_THOUSAND: u32 = 200;
+        (agents as u32).div_ceil(self.allowance(HEARERS_PER_THOUSAND, agents)).clamp(1, 5)
+    }
 }
