@@ -149,7 +149,7 @@ fn worst_frame(name: &'static str, lod: &'static str) -> Contest {
 
 pub(crate) fn contests() -> Vec<Contest> {
     vec![
-        growth("growth-100k", [10_000, 100_000], 1.3),
+        growth("growth-100k", [10_000, 100_000], 1.2),
         growth("growth-million", [100_000, 1_000_000], 1.5),
         threads(100_000, SHORT_LAP, 1.6),
         threads(3000, 5 * LAP, 1.25),

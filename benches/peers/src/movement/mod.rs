@@ -119,8 +119,8 @@ fn lanes_and_navmesh(name: &str, tick: &str, statistic: Statistic, ticks: usize)
 
 pub(crate) fn contests() -> Vec<Contest> {
     vec![
-        crossing(Race::SameRate, 0.5, [Some(2.0), None]),
-        crossing(Race::SameRate, 2.0, [Some(2.0), None]),
+        crossing(Race::SameRate, 0.5, [Some(3.5), None]),
+        crossing(Race::SameRate, 2.0, [Some(3.5), None]),
         town(Race::SameRate, None),
         crossing(Race::EveryStep, 0.5, [None; 2]),
         crossing(Race::EveryStep, 2.0, [None; 2]),
