@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 use std::collections::HashMap;
 
 /// Metres.
-const CELL: f64 = 4.0;
+const CELL: f64 = 8.0;
 /// Where a cell's probe sits in it: off any round coordinate, and so off any wall.
 const PROBE: DVec2 = DVec2::new(0.501_234_567_891, 0.498_765_432_193);
 /// Metres. A centre this near an outline is on it, as far as `f32` can tell.
