@@ -8,9 +8,9 @@ pub(super) const MOST_CONTACTS: usize = 6;
 /// Metres per second at which overlapping bodies part, beyond undoing their own approach.
 const PARTING_SPEED: f32 = 0.9;
 /// Metres short of touching at which contact begins: a single pass a tick leaves some overlap.
-const SKIN: f32 = 0.025;
+const SKIN: f32 = 0.035;
 /// Metres into the skin from which a contact stops a step towards it, whatever the others add up to.
-const DEEP: f32 = 0.03;
+const DEEP: f32 = SKIN;
 /// Metres of gap, beyond what their closing speed covers, within which two may come to touch.
 pub(super) const CONTACT_SLACK: f32 = 0.14;
 

@@ -26,10 +26,14 @@ fn people_use_the_whole_width_of_a_lane() {
     let mut scenario =
         scenario(MapPlan { nodes, streets: vec![street(0, 1, 4.0)], ..MapPlan::default() });
     scenario.groups.push(Group::new(Start::Anywhere { count: 100 }, Errand::Roam(60.0)));
-    let (mut simulation, mut strips) = (start(&scenario), [0_u32; 4]);
-    run(&mut simulation, 60.0, |now| {
-        now.agents().for_each(|agent| strips[(agent.position.y + 2.0) as usize] += 1)
-    });
+    let mut strips = [0_u32; 4];
+    for seed in 1..=6 {
+        let mut config = throng_sim::Config::default();
+        config.seed = seed;
+        run(&mut Simulation::new(&scenario, &config).unwrap(), 60.0, |now| {
+            now.agents().for_each(|agent| strips[(agent.position.y + 2.0) as usize] += 1)
+        });
+    }
     let all: u32 = strips.iter().sum();
     assert!(strips.iter().all(|&strip| strip > all / 8), "{strips:?}");
 }
