@@ -72,6 +72,14 @@ impl Survey {
     }
 }
 
+/// Moves a stretch back to end at a cue that falls inside it, unless it would then begin before
+/// `first`. A larger crowd takes longer to come in, so a stretch that holds only the start of an
+/// arrival costs the same whatever the crowd. What follows a cue has a stretch of its own.
+fn clear_of(cues: &[usize], start: usize, length: usize, first: usize) -> usize {
+    let inside = cues.iter().filter(|&&cue| start < cue && cue < start + length).min();
+    inside.and_then(|cue| cue.checked_sub(length)).filter(|&back| back >= first).unwrap_or(start)
+}
+
 pub(crate) fn window_of(stretch: &Stretch) -> Window {
     Window::new(Some(stretch.from_s), Some(stretch.to_s - stretch.from_s))
 }
@@ -95,8 +103,11 @@ impl Harness {
         };
         let cued = cues(&inputs.scenario)
             .map(|cue| (ticks(cue.time_s), format!("the busiest, from when {}", cue.name)));
-        let peaks =
-            [0.99, 0.5].map(|share| (survey.peak(first, length, share), "the busiest".into()));
+        let cue_ticks: Vec<usize> = cues(&inputs.scenario).map(|cue| ticks(cue.time_s)).collect();
+        let peaks = [0.99, 0.5].map(|share| {
+            let start = survey.peak(first, length, share);
+            (clear_of(&cue_ticks, start, length, first), "the busiest".into())
+        });
 
         let mut found: Vec<(usize, String)> =
             cued.filter(|cue| cue.0 < survey.loads.len()).collect();
@@ -145,5 +156,17 @@ impl Harness {
             survey.present.push(simulation.len());
         }
         Ok(survey)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stretch_does_not_end_just_after_a_cue() {
+        let starts = [100, 110, 111, 119, 120].map(|start| clear_of(&[120], start, 10, 60));
+        assert_eq!(starts, [100, 110, 110, 110, 120]);
+        assert_eq!(clear_of(&[65], 60, 10, 60), 60);
     }
 }

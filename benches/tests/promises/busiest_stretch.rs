@@ -28,7 +28,7 @@ fn a_crowd_that_comes_late_is_counted_and_its_time_is_given() {
     let answer = in_the_hall(LATE, |hall| budget(&harness(|_, _| 5e4), hall, Window::default()));
     assert!((39..=40).contains(&answer.agents), "{answer:?}");
     assert_eq!(answer.agents_present, Some(answer.agents));
-    assert!(answer.stretch.unwrap().to_s > 120.0);
+    assert!(answer.stretch.unwrap().from_s >= 120.0);
 }
 
 #[test]
