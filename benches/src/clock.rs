@@ -1,10 +1,10 @@
 //! Where every reported time comes from, so that a test can plant its own.
 
 use crate::device::workload;
-use cpu_time::ProcessTime;
+use crate::host::cpu_time::ProcessTime;
 use std::cell::RefCell;
 use std::hint::black_box;
-use std::time::Instant;
+use throng_layers::Instant;
 use throng_reports::results::TickSample;
 use throng_sim::Simulation;
 
@@ -22,7 +22,7 @@ pub trait Clock {
     fn workload_ms(&self) -> f64;
 
     /// Runs a few microseconds of fixed work that leaves the caches alone, and returns its
-    /// nanoseconds. It tells a slow machine from a slow tick.
+    /// nanoseconds. It tells a slow machine from a slow tick. A coarse clock cannot, and gives 0.
     fn yardstick_ns(&self) -> f64;
 
     /// Does to the caches what the rest of a game's frame does.
@@ -31,6 +31,11 @@ pub trait Clock {
     /// Seconds since some fixed moment, less those for which other programs had the processor. So a
     /// busy machine takes longer over the same replays, and does not make do with fewer.
     fn seconds(&self) -> f64;
+
+    /// Nanoseconds in one step of the clock, if that is too coarse to time a single tick; or 0.
+    fn resolution_ns(&self) -> f64 {
+        0.0
+    }
 }
 
 /// Real time.
@@ -39,12 +44,24 @@ pub struct WallClock {
     began: (Instant, ProcessTime),
     /// Stands for the rest of a game's memory. It is empty until the caches are first cleared.
     frame: RefCell<Vec<u8>>,
+    resolution_ns: f64,
 }
 
 impl Default for WallClock {
     fn default() -> Self {
-        Self { began: (Instant::now(), ProcessTime::now()), frame: RefCell::default() }
+        let resolution_ns = if cfg!(target_family = "wasm") { step_ns() } else { 0.0 };
+        let began = (Instant::now(), ProcessTime::now());
+        Self { began, frame: RefCell::default(), resolution_ns }
     }
+}
+
+/// The least step of the clock, of a few. A browser's is from 0.1 to 1 ms, or more for privacy.
+fn step_ns() -> f64 {
+    let step = |_| {
+        let began = Instant::now();
+        (0..1 << 24).map(|_| began.elapsed()).find(|elapsed| !elapsed.is_zero())
+    };
+    (0..8).map_while(step).min().map_or(0.0, |step| step.as_nanos() as f64)
 }
 
 impl Clock for WallClock {
@@ -58,13 +75,18 @@ impl Clock for WallClock {
     }
 
     fn workload_ms(&self) -> f64 {
-        workload::time_once()
+        // A run takes 5 ms or more, and a reading should take 50 steps of the clock.
+        let runs = (self.resolution_ns / 1e5).round().clamp(1.0, 10.0);
+        (0..runs as u32).map(|_| workload::time_once()).sum::<f64>() / runs
     }
 
     /// Eight independent chains keep a core's units as busy as a tick does. One long chain would
     /// not notice another program on the same physical core, which slows a tick by half.
     fn yardstick_ns(&self) -> f64 {
         const STEPS: u64 = 3000;
+        if self.resolution_ns > 0.0 {
+            return 0.0;
+        }
         let mut chains = [1_u64, 2, 3, 4, 5, 6, 7, 8];
         let began = Instant::now();
         for step in (0..STEPS).map(black_box) {
@@ -85,5 +107,9 @@ impl Clock for WallClock {
 
     fn seconds(&self) -> f64 {
         self.began.0.elapsed().min(self.began.1.elapsed()).as_secs_f64()
+    }
+
+    fn resolution_ns(&self) -> f64 {
+        self.resolution_ns
     }
 }

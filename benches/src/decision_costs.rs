@@ -6,7 +6,7 @@
 
 use std::hint::black_box;
 use std::ops::Range;
-use std::time::Instant;
+use throng_layers::Instant;
 use throng_layers::goap::PlanQueue;
 use throng_reports::results::Measurement;
 use throng_sim::Simulation;

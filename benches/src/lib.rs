@@ -47,7 +47,7 @@ pub use {
     advise::AdviceQuestion,
     choices::{parse_agents, parse_cache, parse_replays, parse_simd, parse_threads},
     clock::{Clock, WallClock},
-    device::{Calibrated, DeviceProfile},
+    device::{Calibrated, DeviceProfile, DeviceQuestion},
     diagrams::Drawing,
     host::pin_to_core,
     inquiry::BudgetQuestion,

@@ -34,7 +34,7 @@ struct Survey {
     present: Vec<usize>,
 }
 
-fn load(simulation: &Simulation, work: &Work) -> f64 {
+pub(crate) fn load(simulation: &Simulation, work: &Work) -> f64 {
     let turns = simulation.layer_agents().into_iter().zip(TURN_NS);
     let counted = [
         (work.neighbour_tests, 5.0),

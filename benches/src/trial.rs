@@ -9,7 +9,7 @@ use crate::timing::{self, Effort, Ending, LEAD_IN, Stopwatch, Tape};
 use crate::window::{TIMED_S, Window};
 use crate::{Harness, choices, picture};
 use std::rc::Rc;
-use std::time::Instant;
+use throng_layers::Instant;
 use throng_layers::Problem;
 use throng_layers::avoidance::simd_in_use;
 use throng_reports::results::{Combination, Measurement, Method, Picture, Provenance};

@@ -21,7 +21,7 @@ pub use map::read_map;
 
 #[doc(hidden)]
 pub use {
-    check::check, init::init, kind::Kind, load::load_with_digest, map::town_map,
+    check::check, file::MemoryFiles, init::init, kind::Kind, load::load_with_digest, map::town_map,
     scenario::read_scenario, scenario::written_crowd, selector::read_policies,
     tree_xml::read as read_tree, tree_xml::survey as survey_trees,
     tree_xml::warnings as tree_warnings,

@@ -1,6 +1,6 @@
 //! From what a user names, a built-in, a scenario file or a map file, to a [`Scenario`].
 
-use crate::file::{fold, read_bytes};
+use crate::file::{fold, in_memory, read_bytes};
 use crate::map::{self, Format};
 use crate::{TextFile, built_in, scenario, scenes};
 use std::path::Path;
@@ -77,7 +77,7 @@ fn find(source: &str) -> Result<Input, Problem> {
         return Ok(Input::Toml(file));
     }
     let path = Path::new(source);
-    if !source.contains(['.', '/', '\\']) && !path.exists() {
+    if !source.contains(['.', '/', '\\']) && in_memory(path).is_none() && !path.exists() {
         let names = crate::built_ins().map(|(name, _)| name);
         return Err(Problem::unknown("scenario or file", source, names));
     }

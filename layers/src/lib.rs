@@ -27,6 +27,7 @@ mod archive;
 mod batch;
 mod behaviour;
 mod condition;
+mod instant;
 mod list;
 mod mind;
 mod prefetch;
@@ -46,6 +47,7 @@ pub use work::Work;
 
 #[doc(hidden)]
 pub use {
-    archive::Column, batch::Workers, batch::usual_room, list::exact_list, mind::knowledge::Scene,
-    mind::minds::Minds, mind::observe::Doing, prefetch::prefetch, team::Team,
+    archive::Column, batch::Workers, batch::usual_room, instant::Instant, list::exact_list,
+    mind::knowledge::Scene, mind::minds::Minds, mind::observe::Doing, prefetch::prefetch,
+    team::Team,
 };

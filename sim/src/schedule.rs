@@ -2,7 +2,8 @@
 
 use crate::systems::{Act, AssignTiers, Avoid, Integrate, Navigate, Plan, Select, Sense, Steer};
 use specs::{RunNow, World};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use throng_layers::Instant;
 
 macro_rules! layers {
     ($($name:literal: $system:ident,)*) => {

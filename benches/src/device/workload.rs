@@ -4,7 +4,7 @@
 //! It calls nothing in the simulation, so tuning that never moves a projection's anchor. Any edit
 //! here strands every stored profile: raise the profile format and time the anchor again.
 
-use cpu_time::ThreadTime;
+use crate::host::cpu_time::ThreadTime;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::black_box;

@@ -1,7 +1,7 @@
 //! Noticing that other programs were using the machine while it measured.
 
-use cpu_time::ProcessTime;
-use std::time::Instant;
+use super::cpu_time::ProcessTime;
+use throng_layers::Instant;
 
 /// The kernel counts time in hundredths of a second, so a shorter stretch cannot be judged.
 const SHORTEST_S: f64 = 0.2;

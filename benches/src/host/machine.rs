@@ -14,7 +14,7 @@ pub(crate) fn machine() -> Machine {
         cpu: pinned().map_or_else(|| name.clone(), |core| format!("{name}, core {core}")),
         cores: present().len() as u32,
         arch: std::env::consts::ARCH.to_owned(),
-        os: std::env::consts::OS.to_owned(),
+        os: if cfg!(target_family = "wasm") { "browser" } else { std::env::consts::OS }.to_owned(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The machine that is measuring: what it is, how busy it is, and the memory that a run needs and holds.
 
 mod cores;
+pub(crate) mod cpu_time;
 mod load;
 mod machine;
 pub(crate) mod memory;

@@ -18,6 +18,8 @@ const FIXED_BYTES: f64 = 40e6;
 const THREAD_BYTES: f64 = 70e6;
 /// Bytes of an agent's keys, readings and remembered targets that [`AGENT_BYTES`] allows for.
 const USUAL_MIND_BYTES: f64 = 80.0;
+/// Bytes that a page may take. A browser cannot be asked, and a phone's closes a larger tab.
+const BROWSER_BYTES: f64 = 1e9;
 
 /// Refuses a crowd that would not fit. `copies` is 1 for a simulation alone, and more for whatever
 /// is held beside it, such as a snapshot.
@@ -75,7 +77,12 @@ impl Need {
             None if reserves(self.addresses) => return Ok(()),
             None => {
                 let most = largest(self.addresses, reserves);
-                (self.addresses, most, "the limits on this process (`ulimit -a`) leave")
+                match cfg!(target_family = "wasm") {
+                    true => (self.addresses, most, "a web page has"),
+                    false => {
+                        (self.addresses, most, "the limits on this process (`ulimit -a`) leave")
+                    }
+                }
             }
         };
         let [needed, there] = [needed, there].map(|bytes| match bytes {
@@ -105,6 +112,9 @@ fn free_memory() -> Option<(f64, &'static str)> {
 /// Asking is the one test that every limit on address space answers to. Nothing is written. The
 /// allocator is not asked, because glibc answers a refusal by setting aside another arena for good.
 fn can_reserve(bytes: f64) -> bool {
+    if cfg!(target_family = "wasm") {
+        return bytes <= BROWSER_BYTES;
+    }
     MmapMut::map_anon(bytes as usize).is_ok()
 }
 

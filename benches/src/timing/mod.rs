@@ -7,6 +7,7 @@
 mod best;
 mod cold;
 mod effort;
+mod runs;
 mod series;
 mod stopwatch;
 mod tape;

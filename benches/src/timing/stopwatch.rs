@@ -2,6 +2,7 @@
 
 use super::best::quantiles;
 use super::cold::ColdSample;
+use super::runs::Runs;
 use super::series::{Lap, Series};
 use super::tape::Tape;
 use super::yardstick::Yardstick;
@@ -26,6 +27,8 @@ pub(crate) struct Stopwatch {
     cache: Cache,
     warm: Series,
     cold: Option<(ColdSample, Series)>,
+    /// On a coarse clock, the runs in which ticks are timed.
+    runs: Option<Runs>,
     decisions: DecisionCosts,
     /// Whether the series in hand has settled, and the quiet reading that this was judged by.
     settled: Option<(bool, f64)>,
@@ -51,8 +54,8 @@ impl Stopwatch {
         for (piece, &sample) in first.iter().enumerate() {
             warm.add(Lap { piece, sample, yardstick_ns: f64::INFINITY });
         }
-        let (cold, decisions, settled, failure) = Default::default();
-        Self { tape, cache, warm, cold, decisions, settled, failure }
+        let (cold, runs, decisions, settled, failure) = Default::default();
+        Self { tape, cache, warm, cold, runs, decisions, settled, failure }
     }
 
     /// Whether the series in hand is warm, and a cold one is to follow.
@@ -79,13 +82,21 @@ impl Stopwatch {
 
     pub(super) fn replay(&mut self, yardstick: &mut Yardstick<'_>) {
         self.settled = None;
+        let resolution_ns = yardstick.clock().resolution_ns();
+        if resolution_ns > 0.0 && self.runs.is_none() {
+            // The first run's ticks lay between its checks, and so make no run.
+            self.runs = Some(Runs::of(&std::mem::take(&mut self.warm).samples, resolution_ns));
+        }
         let (began_s, mut waited_ns) = (yardstick.clock().seconds(), 0.0);
         self.failure = unless_it_panics(|| {
             let mut simulation = match self.tape.rewind() {
                 Ok(simulation) => simulation,
                 Err(problem) => return if self.tape.accepts(None) { Err(problem) } else { Ok(()) },
             };
-            let laps = self.run_window(&mut simulation, yardstick, &mut waited_ns);
+            let laps = match self.runs {
+                Some(runs) => runs.time(yardstick.clock(), &mut simulation, self.tape.ticks()),
+                None => self.run_window(&mut simulation, yardstick, &mut waited_ns),
+            };
             if self.tape.accepts(Some(&simulation)) {
                 self.record(laps);
                 if self.cold.is_none() {

@@ -5,6 +5,7 @@ mod avoidance_failures;
 mod budget_answers;
 mod busiest_stretch;
 mod decision_costs;
+mod device_answers;
 mod grid_routes;
 mod honest_statistics;
 mod look_rates;

@@ -1,4 +1,4 @@
-//! Reading a file from disk within a size limit, and decoding it as text.
+//! Reading a file from memory or disk within a size limit, and decoding it as text.
 
 use encoding_rs::{Encoding, UTF_8};
 use std::io::{ErrorKind, Read};
@@ -10,11 +10,22 @@ pub(crate) fn read(path: &Path, most_mb: u64) -> Result<Vec<u8>, Problem> {
     let refuse = |cause: String| Problem::new(cause).at(&Origin::new(path.to_string_lossy(), 0));
     let unreadable = |error: std::io::Error| match error.kind() {
         ErrorKind::NotFound => refuse("no such file".to_owned()),
+        ErrorKind::Unsupported if cfg!(target_family = "wasm") => {
+            refuse("no such file among those given".to_owned())
+        }
         _ => refuse(format!("cannot read the file: {error}")),
     };
     let too_large = || refuse(too_large(most_mb).message);
     let most = most_mb << 20;
+    let checked = |bytes: Vec<u8>| match bytes.len() as u64 {
+        0 => Err(refuse("the file is empty".to_owned())),
+        length if length > most => Err(too_large()),
+        _ => Ok(bytes),
+    };
 
+    if let Some(bytes) = super::in_memory(path) {
+        return checked(bytes.to_vec());
+    }
     let metadata = path.metadata().map_err(unreadable)?;
     if metadata.is_dir() {
         return Err(refuse("this is a folder; name a file in it".to_owned()));
@@ -26,11 +37,7 @@ pub(crate) fn read(path: &Path, most_mb: u64) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     let file = std::fs::File::open(path).map_err(unreadable)?;
     file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    match bytes.len() as u64 {
-        0 => Err(refuse("the file is empty".to_owned())),
-        length if length > most => Err(too_large()),
-        _ => Ok(bytes),
-    }
+    checked(bytes)
 }
 
 pub(super) fn too_large(most_mb: u64) -> Problem {
