@@ -104,13 +104,25 @@ pub enum MoveStatus {
     Arrived,
     /// Nothing that the agent may walk on leads there.
     NoRoute,
+    /// It waits its turn at a lift, escalator, ladder or jump.
+    AtLink,
+    /// It is on one.
+    OnLink,
 }
 
 impl MoveStatus {
     /// `status as usize` indexes it.
     #[doc(hidden)]
-    pub const ALL: [Self; 6] =
-        [Self::Idle, Self::Routing, Self::UnderWay, Self::AtSignal, Self::Arrived, Self::NoRoute];
+    pub const ALL: [Self; 8] = [
+        Self::Idle,
+        Self::Routing,
+        Self::UnderWay,
+        Self::AtSignal,
+        Self::Arrived,
+        Self::NoRoute,
+        Self::AtLink,
+        Self::OnLink,
+    ];
 }
 
 /// The point that navigation wants an agent to walk straight at, now.

@@ -77,6 +77,8 @@ components! {
     Anchor(Vec2),
     Level(i8),
     Body(throng_layers::Body),
+    /// Higher goes first where two cannot pass.
+    Priority(i8),
     /// A mask of the lane tags that it keeps off.
     Avoided(u32),
     /// One more than the index of the scenario's group that it came with; 0 for none.

@@ -8,6 +8,7 @@ use crate::wakes::Wakes;
 use crate::{Errand, Event, Happening, Scenario, decide, population};
 use specs::{World, WorldExt};
 use throng_layers::map::Map;
+use throng_layers::navigation::Rides;
 use throng_layers::{Archive, Problem, Tick, Vec2, Work};
 
 pub(crate) struct Director {
@@ -142,6 +143,7 @@ pub(crate) fn happen(world: &World, map: &Map, what: &Happening) -> Result<(), P
                 .into_iter()
                 .for_each(|lane| flags[lane as usize] = *closed);
             navigator.set_closed(flags);
+            world.fetch_mut::<Rides>().set_closed(map, flags);
             let (tiers, ids, now) =
                 (world.fetch::<Tiers>(), world.read_storage::<Id>(), world.fetch::<Tick>().index);
             let walks = &mut world.fetch_mut::<Wakes>().walks;

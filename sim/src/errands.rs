@@ -1,30 +1,37 @@
 //! Setting up the errands of groups that have no profession.
 
 use crate::placement;
-use crate::scenario::{Errand, Scenario};
+use crate::scenario::{Errand, Group, Scenario};
 use throng_layers::Problem;
 use throng_layers::act::{Errands, Task};
 use throng_layers::map::Map;
 
 pub(crate) fn of(scenario: &Scenario) -> Result<Errands, Problem> {
     let map = &scenario.map;
-    let task = |errand: &Errand, level| match errand {
+    let task = |Group { errand, goal_levels, .. }: &Group, level| match errand {
         Errand::Stand | Errand::Profession(_) => Ok(Task::None),
         Errand::Walk { targets, range, leave } => {
-            targets
+            let levels = placement::in_turn(goal_levels, level);
+            let targets = targets
                 .iter()
-                .try_for_each(|&at| placement::walkable(map, "target", at, level).map(drop))?;
-            Ok(Task::Walk { targets: targets.clone(), range: *range, leave: *leave })
+                .zip(levels)
+                .map(|(&at, level)| placement::walkable(map, "target", at, level));
+            Ok(Task::Walk {
+                targets: targets.collect::<Result<_, _>>()?,
+                range: *range,
+                leave: *leave,
+            })
         }
         Errand::Exit(rings) => placement::region(map, "exit", rings, level).map(Task::Exit),
         Errand::Roam(radius) => Ok(Task::Roam(*radius)),
     };
     let tasks = scenario.groups.iter().map(|group| {
-        let level = errand_level(map, &group.errand, group.level);
-        let task = task(&group.errand, level).map_err(|it| Problem::at(it, &group.origin))?;
+        let given = group.goal_levels.first().copied();
+        let level = given.unwrap_or_else(|| errand_level(map, &group.errand, group.level));
+        let task = task(group, level).map_err(|it| Problem::at(it, &group.origin))?;
         Ok((task, level))
     });
-    Ok(Errands::new(tasks.collect::<Result<_, Problem>>()?))
+    Ok(Errands::new(map, tasks.collect::<Result<_, Problem>>()?))
 }
 
 /// The group's own level, unless its targets lie on one other level alone.

@@ -32,6 +32,24 @@ pub enum Event {
         /// An index into the behaviour's goals.
         goal: u8,
     },
+    /// It got on a lift, escalator, ladder or jump.
+    #[non_exhaustive]
+    LinkStarted {
+        /// Who.
+        agent: AgentId,
+        /// An index into the links of the map's plan.
+        link: u32,
+        /// Whether it goes from the second end to the first.
+        backward: bool,
+    },
+    /// It got off.
+    #[non_exhaustive]
+    LinkEnded {
+        /// Who.
+        agent: AgentId,
+        /// An index into the links of the map's plan.
+        link: u32,
+    },
     /// It reached a destination.
     #[non_exhaustive]
     TripEnded {

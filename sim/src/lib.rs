@@ -63,5 +63,7 @@ pub use snapshot::Checkpoint;
 pub use snapshot::Snapshot;
 pub use throng_layers::goap::Behaviour;
 pub use throng_layers::lod::LodSettings;
-pub use throng_layers::map::{Floor, Map, MapPlan, Place, Signal, Street};
+pub use throng_layers::map::{
+    Floor, Landing, LinkKind, Map, MapPlan, OffMeshLink, Place, Signal, Street, Surface, Terrain,
+};
 pub use throng_layers::{AgentId, MoveStatus, Problem, Simd, Tier, Vec2, Work};

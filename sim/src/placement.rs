@@ -28,7 +28,7 @@ pub(crate) fn place(scenario: &Scenario, seed: u64) -> Result<Vec<Vec<Spot>>, Pr
     for together in
         order.chunk_by(|&a, &b| scenario.groups[a].enters_at == scenario.groups[b].enters_at)
     {
-        let mut taken = Taken::new(widest);
+        let mut taken = Taken::new(&scenario.map, widest);
         for &index in together {
             let group = &scenario.groups[index];
             let mut random = Random::keyed(seed, "placement", &[index as u32]);
@@ -45,13 +45,14 @@ pub(crate) fn place(scenario: &Scenario, seed: u64) -> Result<Vec<Vec<Spot>>, Pr
 fn place_group(
     map: &Map,
     group: &Group,
-    taken: &mut Taken,
+    taken: &mut Taken<'_>,
     random: &mut Random,
 ) -> Result<Vec<Spot>, Problem> {
     let (radius, level, count) = (group.radius, group.level, group.start.count());
     let region = match &group.start {
         Start::Positions(positions) => {
-            return positions.iter().map(|&at| walkable(map, "position", at, level)).collect();
+            let spots = positions.iter().zip(in_turn(&group.position_levels, level));
+            return spots.map(|(&at, level)| walkable(map, "position", at, level)).collect();
         }
         Start::Area { rings, .. } => Some(region(map, "start area", rings, level)?),
         Start::Anywhere { .. } => None,
@@ -105,12 +106,26 @@ fn place_group(
     if spots.len() == count { Ok(spots) } else { Err(too_many()) }
 }
 
+/// `levels` over and over, or `usual` if there are none.
+pub(crate) fn in_turn(levels: &[i8], usual: i8) -> impl Iterator<Item = i8> {
+    levels.iter().copied().cycle().chain(std::iter::repeat(usual))
+}
+
+/// Words for a level, on a map that has several.
+fn on_level(map: &Map, level: i8) -> String {
+    let is_plain = level == 0 && map.areas().iter().all(|area| area.level == 0);
+    if is_plain { String::new() } else { format!(" of level {level}") }
+}
+
 pub(crate) fn walkable(map: &Map, what: &str, point: Vec2, level: i8) -> Result<Spot, Problem> {
     if map.contains(point, level) {
         return Ok((point, level));
     }
     let [x, y] = [0, 1].map(|axis| map.plan().origin[axis] + f64::from(point[axis]));
-    Err(Problem::new(format!("the {what} ({x:.2}, {y:.2}) is outside the walkable area")))
+    Err(Problem::new(format!(
+        "the {what} ({x:.2}, {y:.2}) is outside the walkable area{}",
+        on_level(map, level)
+    )))
 }
 
 pub(crate) fn region(
@@ -119,8 +134,12 @@ pub(crate) fn region(
     rings: &[Vec<Vec2>],
     level: i8,
 ) -> Result<Region, Problem> {
-    Region::new(map, rings, level)
-        .ok_or_else(|| Problem::new(format!("the {what} does not overlap the walkable area")))
+    Region::new(map, rings, level).ok_or_else(|| {
+        Problem::new(format!(
+            "the {what} does not overlap the walkable area{}",
+            on_level(map, level)
+        ))
+    })
 }
 
 /// Touching discs in a hexagonal pattern, or none if the box is too large to try them all.
@@ -146,7 +165,8 @@ fn z_order(point: Vec2) -> u64 {
 }
 
 /// The bodies placed so far, chained by grid square.
-struct Taken {
+struct Taken<'a> {
+    map: &'a Map,
     square: f32,
     reach: f32,
     newest: HashMap<[i32; 2], u32>,
@@ -154,10 +174,10 @@ struct Taken {
     bodies: Vec<(Spot, f32, Option<u32>)>,
 }
 
-impl Taken {
-    fn new(widest: f32) -> Self {
+impl<'a> Taken<'a> {
+    fn new(map: &'a Map, widest: f32) -> Self {
         let reach = 2.0 * widest + GAP;
-        Self { square: 4.0 * reach, reach, newest: HashMap::new(), bodies: Vec::new() }
+        Self { map, square: 4.0 * reach, reach, newest: HashMap::new(), bodies: Vec::new() }
     }
 
     fn square_of(&self, point: Vec2) -> [i32; 2] {
@@ -189,7 +209,11 @@ impl Taken {
         };
         squares.flat_map(chain).all(|at| {
             let ((other, other_level), other_radius, _) = self.bodies[at as usize];
-            other_level != level || other.distance(point) >= radius + other_radius + GAP
+            let rise = || {
+                self.map.meeting_height(point, level) - self.map.meeting_height(other, other_level)
+            };
+            other.distance(point) >= radius + other_radius + GAP
+                || (other_level != level && rise().abs() > 1.7)
         })
     }
 }

@@ -2,13 +2,13 @@
 
 use crate::census::{self, Census};
 use crate::components::{
-    self, Avoided, Body, Destination, Id, Level, Membership, Status, get, set,
+    self, Avoided, Body, Destination, Id, Level, Membership, Priority, Status, get, set,
 };
 use crate::decide::{self, Deciding};
 use crate::event::Event;
 use crate::movers::Navigating;
 use crate::placement::Spot;
-use crate::scenario::{Errand, Scenario};
+use crate::scenario::{Errand, Group, Scenario};
 use crate::sets::{Pose, Sets};
 use crate::systems::Leavers;
 use crate::tiers::Tiers;
@@ -18,6 +18,7 @@ use std::sync::Arc;
 use throng_layers::act::Errands;
 use throng_layers::goap::Fate;
 use throng_layers::map::Map;
+use throng_layers::navigation::Rides;
 use throng_layers::{AgentId, MoveStatus, Problem, Random, Tick, Tier, Vec2, Work};
 
 /// An agent to bring in with [`Simulation::spawn`](crate::Simulation::spawn).
@@ -36,6 +37,8 @@ pub struct Newcomer {
     pub speed: f32,
     /// With none, it stands until it is given a destination.
     pub profession: Option<String>,
+    /// Where two cannot pass, the higher goes first.
+    pub priority: i8,
 }
 
 impl Newcomer {
@@ -48,6 +51,7 @@ impl Newcomer {
             standing_radius: None,
             speed: 1.4,
             profession: None,
+            priority: 0,
         }
     }
 
@@ -71,15 +75,17 @@ pub(crate) fn enter(
         (spec.speed.mean + spec.speed.sd * deviation.clamp(-2.5, 2.5)).max(spec.speed.mean / 4.0);
     let standing_radius = spec.standing_radius.unwrap_or(spec.radius);
     let body = throng_layers::Body { radius: spec.radius, standing_radius, speed };
-    let profession = match &spec.errand {
-        Errand::Profession(name) => Some(decide::profession(world, name)?),
-        _ => None,
-    };
+    let profession = profession_of(world, spec)?;
     let avoided = scenario.map.tag_mask(&spec.avoid);
-    let (agent, slot) = spawn(world, (position, level), body, avoided, profession);
+    let (agent, slot) = spawn(world, (position, level), (body, spec.priority), avoided, profession);
     set::<Membership>(world, slot, group as u16 + 1);
     let mut order = throng_layers::Destination::default();
-    world.fetch_mut::<Errands>().begin((group, member), (slot, position), &mut order);
+    world.fetch_mut::<Errands>().begin(
+        (group, member),
+        (slot, position, level),
+        (&scenario.map, body.radius, avoided),
+        &mut order,
+    );
     if order.arrival.is_some() {
         set::<Destination>(world, slot, order);
         set::<Status>(world, slot, MoveStatus::Routing);
@@ -90,8 +96,8 @@ pub(crate) fn enter(
 pub(crate) fn spawn(
     world: &mut World,
     (position, level): Spot,
-    mut body: throng_layers::Body,
-    mut avoided: u32,
+    (mut body, priority): (throng_layers::Body, i8),
+    avoided: u32,
     profession: Option<u8>,
 ) -> (AgentId, usize) {
     let slot = open_slot(world);
@@ -108,15 +114,51 @@ pub(crate) fn spawn(
         let deciding = world.fetch::<Deciding>();
         let profession = &deciding.minds.behaviour().professions[usize::from(profession)];
         body.speed = profession.speed.unwrap_or(body.speed);
-        avoided |= world.fetch::<Arc<Map>>().tag_mask(&profession.avoid);
     }
     set::<Id>(world, slot, agent);
     set::<Level>(world, slot, level);
     set::<Body>(world, slot, body);
-    set::<Avoided>(world, slot, avoided);
+    set::<Priority>(world, slot, priority);
+    set::<Avoided>(world, slot, avoided | avoided_by(world, profession));
     admit(world, slot, position);
     decide::spawn(world, slot, profession);
     (agent, slot)
+}
+
+fn avoided_by(world: &World, profession: Option<u8>) -> u32 {
+    profession.map_or(0, |profession| {
+        let (deciding, map) = (world.fetch::<Deciding>(), world.fetch::<Arc<Map>>());
+        map.tag_mask(&deciding.minds.behaviour().professions[usize::from(profession)].avoid)
+    })
+}
+
+/// Has navigation get ready for one kind of walker, so that no tick has to.
+pub(crate) fn prepare(
+    world: &World,
+    radius: f32,
+    avoided: u32,
+    profession: Option<u8>,
+) -> Result<(), Problem> {
+    world
+        .fetch_mut::<Navigating>()
+        .navigator
+        .prepare(radius, avoided | avoided_by(world, profession))
+}
+
+/// The same for every group of a scenario.
+pub(crate) fn prepare_groups(world: &World, scenario: &Scenario) -> Result<(), Problem> {
+    scenario.groups.iter().try_for_each(|group| {
+        let avoided = scenario.map.tag_mask(&group.avoid);
+        prepare(world, group.radius, avoided, profession_of(world, group)?)
+            .map_err(|it| it.at(&group.origin))
+    })
+}
+
+fn profession_of(world: &World, group: &Group) -> Result<Option<u8>, Problem> {
+    match &group.errand {
+        Errand::Profession(name) => decide::profession(world, name).map(Some),
+        _ => Ok(None),
+    }
 }
 
 /// A newcomer waits in the last tier for its review, which comes before anything else runs.
@@ -139,6 +181,7 @@ pub(crate) fn make_room(world: &World, agents: usize) {
 
 fn make_room_for(world: &World, slot: usize) {
     world.fetch_mut::<Navigating>().navigator.reset(&world.fetch(), slot);
+    world.fetch_mut::<Rides>().forget(slot);
     world.fetch_mut::<Wakes>().queues().into_iter().for_each(|queue| queue.grow(slot + 1));
 }
 
@@ -153,6 +196,7 @@ pub(crate) fn despawn(world: &mut World, slot: usize) {
     decide::despawn(world, slot);
     world.system_data::<Sets<'_>>().leave(slot);
     world.fetch_mut::<Navigating>().navigator.reset(&world.fetch(), slot);
+    world.fetch_mut::<Rides>().forget(slot);
     world.fetch_mut::<Wakes>().cancel(slot);
     world.fetch_mut::<Tiers>().roster.set(slot, None);
     world.fetch_mut::<Census>().forget(get::<Id>(world, slot));
@@ -181,6 +225,7 @@ pub(crate) fn see_off(world: &mut World, events: &mut Vec<Event>) {
         } else {
             Event::Exited { agent }
         });
+        let body = (body, get::<Priority>(world, slot));
         despawn(world, slot);
         if fate == Fate::Respawn {
             let (agent, slot) = spawn(world, doing.home, body, avoided, doing.profession);

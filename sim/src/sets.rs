@@ -1,6 +1,6 @@
 //! Finding an agent in the awake set or among the sleepers, and moving it between the two.
 
-use crate::components::{Anchor, Body, Id, Level, Residence, Slice, SliceMut, Target};
+use crate::components::{Anchor, Body, Id, Level, Priority, Residence, Slice, SliceMut, Target};
 use crate::movers::Avoiding;
 use crate::wakes::{AT_ONCE, Wakes};
 use specs::{ReadExpect, ReadStorage, WriteExpect, WriteStorage};
@@ -43,7 +43,7 @@ system_data! {
     /// The crowd, to read.
     pub(crate) struct Surroundings<'a> {
         pub(crate) tick: ReadExpect<'a, Tick>,
-        map: ReadExpect<'a, Arc<Map>>,
+        pub(crate) map: ReadExpect<'a, Arc<Map>>,
         pub(crate) awake: ReadExpect<'a, AwakeSet>,
         sleepers: ReadExpect<'a, Sleepers>,
         pub(crate) ids: ReadStorage<'a, Id>,
@@ -92,6 +92,7 @@ system_data! {
         pub(crate) wakes: WriteExpect<'a, Wakes>,
         pub(crate) ids: ReadStorage<'a, Id>,
         pub(crate) bodies: ReadStorage<'a, Body>,
+        priorities: ReadStorage<'a, Priority>,
         pub(crate) levels: WriteStorage<'a, Level>,
         pub(crate) residences: WriteStorage<'a, Residence>,
         pub(crate) anchors: WriteStorage<'a, Anchor>,
@@ -114,7 +115,16 @@ impl Sets<'_> {
     pub(crate) fn as_awake(&self, slot: usize, Pose { position, velocity }: Pose) -> Awake {
         let (id, level, body) =
             (self.ids.slice()[slot], self.levels.slice()[slot], self.bodies.slice()[slot]);
-        Awake { slot, id, position, velocity, level, body, target: self.targets.slice()[slot] }
+        Awake {
+            slot,
+            id,
+            position,
+            velocity,
+            level,
+            body,
+            target: self.targets.slice()[slot],
+            priority: self.priorities.slice()[slot],
+        }
     }
 
     /// Counts a sleeper's leg in the far crowd's density.
@@ -125,18 +135,29 @@ impl Sets<'_> {
 
     /// Puts an agent that is in neither set into one. Navigation visits it next.
     pub(crate) fn enter(&mut self, slot: usize, awake: bool, pose: Pose) {
+        if !awake {
+            return self.enter_on_leg(slot, pose.position, pose.position, 0.0);
+        }
         self.anchors.slice_mut()[slot] = pose.position;
-        self.residences.slice_mut()[slot] = if awake {
-            let agent = self.as_awake(slot, pose);
-            sets::Residence::awake(self.awake.add(&mut *self.avoiding.0, agent))
-        } else {
-            self.targets.slice_mut()[slot] =
-                MoveTarget { point: pose.position, speed: 0.0, arrival: Arrival::Stand };
-            self.count_in(slot);
-            self.awake.note_sleeper(&mut *self.avoiding.0, slot);
-            sets::Residence::asleep(self.tick.index)
-        };
+        let agent = self.as_awake(slot, pose);
+        self.residences.slice_mut()[slot] =
+            sets::Residence::awake(self.awake.add(&mut *self.avoiding.0, agent));
         self.wakes.walks.wake(slot, AT_ONCE);
+    }
+
+    /// The same for one who is to sleep on the way to `point`.
+    pub(crate) fn enter_on_leg(&mut self, slot: usize, from: Vec2, point: Vec2, speed: f32) {
+        self.anchors.slice_mut()[slot] = from;
+        self.targets.slice_mut()[slot] = MoveTarget { point, speed, arrival: Arrival::Stand };
+        self.count_in(slot);
+        self.awake.note_sleeper(&mut *self.avoiding.0, slot);
+        self.residences.slice_mut()[slot] = sets::Residence::asleep(self.tick.index);
+        self.wakes.walks.wake(slot, AT_ONCE);
+    }
+
+    /// Has an agent that is in neither set stand at a point.
+    pub(crate) fn stand(&mut self, slot: usize, point: Vec2) {
+        self.targets.slice_mut()[slot] = MoveTarget { point, speed: 0.0, arrival: Arrival::Stand };
     }
 
     /// Takes an agent out of its set.

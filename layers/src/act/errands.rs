@@ -3,8 +3,9 @@
 use super::actor::{Orders, Outcome};
 use super::pass::NextVisit;
 use crate::behaviour::spec::Fate;
-use crate::map::Region;
+use crate::map::{Map, Region};
 use crate::mind::knowledge::Scene;
+use crate::navigation::Surveyor;
 use crate::{Archive, Arrival, Body, Destination, MoveStatus, Problem, Random, Tick};
 use glam::Vec2;
 
@@ -26,7 +27,7 @@ pub enum Task {
     /// Each member walks to its target.
     Walk {
         /// One for each member in turn.
-        targets: Vec<Vec2>,
+        targets: Vec<(Vec2, i8)>,
         /// Metres from it that count as there.
         range: f32,
         /// Whether it then leaves.
@@ -45,29 +46,53 @@ pub struct Errands {
     tasks: Vec<(Task, i8)>,
     /// Where each slot started, for those who roam.
     homes: Vec<Vec2>,
+    /// If an exit has several parts.
+    surveyor: Option<Surveyor>,
 }
 
 impl Errands {
     /// From each group's task and the level that it is on.
-    pub fn new(tasks: Vec<(Task, i8)>) -> Self {
-        Self { tasks, homes: Vec::new() }
+    pub fn new(map: &Map, tasks: Vec<(Task, i8)>) -> Self {
+        let has_choice = |(task, _): &(Task, i8)| matches!(task, Task::Exit(it) if it.entrances(Vec2::ZERO).nth(1).is_some());
+        Self {
+            surveyor: tasks.iter().any(has_choice).then(|| Surveyor::new(map)),
+            tasks,
+            homes: Vec::new(),
+        }
     }
 
     /// Gives the `member`th agent of a group its first order, if it has one.
     pub fn begin(
         &mut self,
         (group, member): (usize, usize),
-        (slot, position): (usize, Vec2),
+        (slot, position, from_level): (usize, Vec2, i8),
+        (map, radius, avoided): (&Map, f32, u32),
         order: &mut Destination,
     ) {
         match &self.tasks[group] {
             (Task::None, _) => {}
-            (Task::Walk { targets, range, leave }, level) => {
+            (Task::Walk { targets, range, leave }, _) => {
                 let arrival = if *leave { Arrival::MoveOn } else { Arrival::Stand };
-                order.go(targets[member % targets.len()], *level, *range, arrival);
+                let (target, level) = targets[member % targets.len()];
+                order.go(target, level, *range, arrival);
             }
             (Task::Exit(region), level) => {
-                order.go(region.entrance(position), *level, EXIT_RANGE, Arrival::MoveOn)
+                let walked = self.surveyor.as_mut().and_then(|surveyor| {
+                    let mut entrances: Vec<Vec2> = region.entrances(position).collect();
+                    surveyor.nearest(
+                        map,
+                        (position, from_level),
+                        (radius, avoided),
+                        &mut entrances,
+                        *level,
+                    )
+                });
+                order.go(
+                    walked.unwrap_or_else(|| region.entrance(position)),
+                    *level,
+                    EXIT_RANGE,
+                    Arrival::MoveOn,
+                )
             }
             (Task::Roam(_), _) => {
                 self.homes.resize(self.homes.len().max(slot + 1), Vec2::ZERO);
@@ -104,7 +129,10 @@ impl Errands {
                 report(slot, Outcome::Leaves(Fate::Despawn))
             }
             Task::Exit(region)
-                if scene.levels[slot] == *level && (arrived || region.contains(position)) =>
+                if arrived
+                    || (region.contains(position)
+                        && status != MoveStatus::OnLink
+                        && scene.map.same_ground(position, [scene.levels[slot], *level])) =>
             {
                 report(slot, Outcome::Leaves(Fate::Despawn));
             }
@@ -116,6 +144,7 @@ impl Errands {
                 };
                 if let Some(point) = reconsiders.then(|| region.entrance(position))
                     && point.distance(orders.destinations[slot].point) > WORTH_TURNING
+                    && scene.levels[slot] == *level
                     && scene.map.in_sight(position, point, *level)
                 {
                     go(point, *level, EXIT_RANGE, orders);
@@ -131,8 +160,9 @@ impl Errands {
                     let (home, level) =
                         (self.homes.get(slot).copied().unwrap_or(position), scene.levels[slot]);
                     let mut random = Random::keyed(tick.seed, "roam", &[id, tick.index]);
-                    match scene.map.random_point_near(home, level, *radius, &mut random) {
-                        Some(point) => go(point, level, ROAM_RANGE, orders),
+                    match scene.map.random_spot_near(home, (position, level), *radius, &mut random)
+                    {
+                        Some((point, level)) => go(point, level, ROAM_RANGE, orders),
                         None => next.act = 0,
                     }
                 }

@@ -24,6 +24,9 @@ pub struct AvoidBatch<'a> {
     pub velocities: &'a [Vec2],
     /// Agents and walls on different levels do not meet.
     pub levels: &'a [i8],
+    /// On a map whose levels meet, each agent's height as a byte, which then says who meets whom.
+    #[doc(hidden)]
+    pub storeys: Option<&'a [i8]>,
     /// Sizes and speeds.
     pub bodies: &'a [Body],
     /// The velocity that `steer` asks for; zero for one who stands.

@@ -67,7 +67,7 @@ impl NearestContacts {
     }
 }
 
-/// Half of every overlap of the agent in `slot`, pointing out of it; and what to add to its `step` so
+/// Its share, by the two bodies' areas, of every overlap of the agent in `slot`, pointing out of it; and what to add to its `step` so
 /// that it presses no deeper into any.
 #[inline(always)]
 pub(super) fn overlap(
@@ -94,7 +94,8 @@ pub(super) fn overlap(
             };
             let depth = touching - distance;
             pressing += outward * (-step.dot(outward)).min(depth - DEEP).max(0.0) + GRAIN - GRAIN;
-            total += outward * (0.5 * depth) + GRAIN - GRAIN;
+            let [theirs, ours] = [disc.radius * disc.radius, own.radius * own.radius];
+            total += outward * (theirs / (theirs + ours) * depth) + GRAIN - GRAIN;
         }
     }
     [total, pressing]

@@ -7,17 +7,21 @@
 use super::batch::AvoidBatch;
 use crate::map::Map;
 use crate::sets::BAND;
-use crate::steer::stands;
-use crate::{Tick, prefetch};
+use crate::steer::{MEETING_STEPS, stands};
+use crate::{Body, Tick, prefetch};
 use glam::Vec2;
 use std::ops::{Add, Range};
 
 /// Columns are padded by this much, so that the widest vector can be loaded at any agent.
 pub(super) const PADDING: usize = 16;
-/// An agent's tag holds its slot in this many bits, and its level above them.
+/// An agent's tag holds its slot in this many bits, and its level or storey above them.
 pub(super) const SLOT_BITS: u32 = 24;
 /// The part of a tag that is the slot.
 pub(super) const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
+/// Metres of radius above which a body is a giant. While they are few, the cells are sized for the
+/// rest, and each giant is paired with its neighbours apart.
+const GIANT: f32 = 0.5;
+const MOST_GIANTS: usize = 256;
 /// Enough buckets that the three rows of a neighbourhood never share one.
 const FEWEST_BUCKETS: usize = 64;
 /// For a smaller crowd, asking for memory ahead costs more than it saves.
@@ -77,15 +81,16 @@ impl Cells {
     }
 }
 
-/// The largest radius seen; adding two keeps the larger.
-#[derive(Clone, Copy)]
-struct Largest(f32);
+/// The largest radius seen among those who are no giants, and among all. Adding two keeps the larger.
+#[derive(Clone, Copy, Default)]
+struct Largest([f32; 2]);
 
 impl Add for Largest {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        if other.0 > self.0 { other } else { self }
+        let larger = |at: usize| if other.0[at] > self.0[at] { other.0[at] } else { self.0[at] };
+        Self([larger(0), larger(1)])
     }
 }
 
@@ -97,6 +102,11 @@ pub(super) struct Grid {
     map_size: Vec2,
     /// Metres: the side of a cell.
     reach: f32,
+    /// Steps by which the storeys in two tags may differ for the agents to meet.
+    meeting: u8,
+    giants: Vec<u32>,
+    /// The slot of each giant, and of each near one, with the other's index in the columns. Sorted.
+    giant_pairs: Vec<[u32; 2]>,
     /// About how many agents a band of the awake set holds; 0 if all of them stay in the cache.
     in_a_band: usize,
     /// By slot.
@@ -120,7 +130,15 @@ impl Grid {
 
     /// Sorts the awake agents into cells that span `gap` metres between the largest two bodies.
     /// Each shows its velocity, moved by the share `intent` towards its steering.
-    pub(super) fn build(&mut self, tick: &Tick, batch: &AvoidBatch<'_>, gap: f32, intent: f32) {
+    /// With `sets_giants_apart`, a look must also read [`Self::beyond_reach`].
+    pub(super) fn build(
+        &mut self,
+        tick: &Tick,
+        batch: &AvoidBatch<'_>,
+        (gap, intent): (f32, f32),
+        sets_giants_apart: bool,
+    ) {
+        self.meeting = batch.storeys.map_or(0, |_| MEETING_STEPS);
         // Last tick's cell size is only a guess that saves a pass: the result never depends on it.
         loop {
             self.assign(tick, batch);
@@ -128,13 +146,92 @@ impl Grid {
             let Self { tags, x, y, vx, vy, radii, in_a_band, .. } = self;
             let columns =
                 (&mut tags[..], &mut x[..], &mut y[..], &mut vx[..], &mut vy[..], &mut radii[..]);
-            let largest = tick.sum_over(batch.awake.len(), columns, |len, part| {
-                fill(len, part, batch, (intent, *in_a_band))
-            });
-            if std::mem::replace(&mut self.reach, gap + 2.0 * largest.0) == self.reach {
-                return;
+            let Largest([usual, largest]) =
+                tick.sum_over(batch.awake.len(), columns, |len, part| {
+                    fill(len, part, batch, (intent, *in_a_band))
+                });
+            self.giants.clear();
+            if sets_giants_apart && largest > GIANT {
+                let is_giant = |&at: &u32| {
+                    size(&batch.bodies[(self.tags[at as usize] & SLOT_MASK) as usize]) > GIANT
+                };
+                self.giants.extend((0..batch.awake.len() as u32).filter(is_giant));
+            }
+            if self.giants.len() > MOST_GIANTS.min(batch.awake.len() / 4) {
+                self.giants.clear();
+            }
+            let radius = if self.giants.is_empty() { largest } else { usual };
+            if std::mem::replace(&mut self.reach, gap + 2.0 * radius) == self.reach {
+                return self.pair_giants(batch, gap, radius);
             }
         }
+    }
+
+    fn pair_giants(&mut self, batch: &AvoidBatch<'_>, gap: f32, usual: f32) {
+        let mut pairs = std::mem::take(&mut self.giant_pairs);
+        pairs.clear();
+        let slot_at = |at: u32| self.tags[at as usize] & SLOT_MASK;
+        for &giant in &self.giants {
+            let slot = slot_at(giant) as usize;
+            let (centre, radius) = (batch.positions[slot], size(&batch.bodies[slot]));
+            let [low, high] =
+                [-1.0, 1.0].map(|side| self.cells.cell(centre + side * (gap + radius + usual)));
+            let cells = (low[1]..=high[1])
+                .flat_map(|row| (low[0]..=high[0]).map(move |column| [column, row]));
+            let buckets =
+                cells.map(|cell| self.cells.bucket(cell, self.hashed(batch.levels[slot])));
+            for other in buckets
+                .flat_map(|it| self.starts[it]..self.starts[it + 1])
+                .chain(self.giants.iter().copied())
+            {
+                let theirs = slot_at(other) as usize;
+                if centre.distance(batch.positions[theirs])
+                    < gap + radius + size(&batch.bodies[theirs])
+                {
+                    pairs.extend([[slot as u32, other], [theirs as u32, giant]]);
+                }
+            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        self.giant_pairs = pairs;
+    }
+
+    /// The indices of those whom the agent in `slot` must weigh, though they are too far from `centre`
+    /// to be found in [`Self::runs`].
+    #[inline(always)]
+    pub(super) fn beyond_reach(
+        &self,
+        slot: u32,
+        position: Vec2,
+        forward: Vec2,
+    ) -> impl Iterator<Item = u32> + Clone {
+        let pairs = &self.giant_pairs[self.giant_pairs.partition_point(|pair| pair[0] < slot)..];
+        pairs.iter().take_while(move |pair| pair[0] == slot).map(|pair| pair[1]).filter(
+            move |&at| {
+                let off = Vec2::new(self.x[at as usize], self.y[at as usize]) - position - forward;
+                off.x * off.x + off.y * off.y >= self.reach * self.reach
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn has_giants(&self) -> bool {
+        !self.giant_pairs.is_empty()
+    }
+
+    /// Another agent meets the one with the tag `own` if its tag, less the first of these, is at
+    /// most the second.
+    #[inline(always)]
+    pub(super) fn meeting_tags(&self, own: u32) -> [u32; 2] {
+        let steps = u32::from(self.meeting) << SLOT_BITS;
+        [(own & !SLOT_MASK).wrapping_sub(steps), 2 * steps + SLOT_MASK]
+    }
+
+    /// Levels that meet share their buckets.
+    #[inline(always)]
+    fn hashed(&self, level: i8) -> i8 {
+        if self.meeting == 0 { level } else { 0 }
     }
 
     /// Metres round a point within which [`Self::runs`] misses nobody.
@@ -150,7 +247,7 @@ impl Grid {
         let (mut runs, buckets) = (Runs::default(), self.cells.buckets());
         for step in 0..3 {
             let corner = [column.wrapping_sub(1), row.wrapping_add(step as u32).wrapping_sub(1)];
-            let first = self.cells.bucket(corner, level);
+            let first = self.cells.bucket(corner, self.hashed(level));
             runs[step] = self.starts[first]..self.starts[buckets.min(first + 3)];
             if first + 3 > buckets {
                 runs[3] = 0..self.starts[first + 3 - buckets];
@@ -198,11 +295,12 @@ impl Grid {
         self.cells = cells;
         let uncached = if batch.awake.len() > MOST_CACHED { batch.awake.len() } else { 0 };
         self.in_a_band = (uncached as f32 * (BAND / self.map_size.y).min(1.0)) as usize;
+        let kept = if self.meeting == 0 { -1 } else { 0 };
         tick.each(batch.awake, &mut self.buckets[..], |chunk, buckets| {
             for (run, local) in chunk.runs() {
                 let agents = batch.positions[run.clone()].iter().zip(&batch.levels[run]);
                 for (bucket, (&position, &level)) in buckets[local].iter_mut().zip(agents) {
-                    *bucket = cells.bucket(cells.cell(position), level) as u32;
+                    *bucket = cells.bucket(cells.cell(position), level & kept) as u32;
                 }
             }
         });
@@ -230,6 +328,11 @@ impl Grid {
     }
 }
 
+#[inline(always)]
+fn size(body: &Body) -> f32 {
+    if body.radius > body.standing_radius { body.radius } else { body.standing_radius }
+}
+
 type Sorted<'a> =
     (&'a mut [u32], &'a mut [f32], &'a mut [f32], &'a mut [f32], &'a mut [f32], &'a mut [f32]);
 
@@ -243,9 +346,11 @@ fn fill(
     let (tags, x, y, vx, vy, radii) = columns;
     let (tags, x, y) = (&mut tags[..len], &mut x[..len], &mut y[..len]);
     let (vx, vy, radii) = (&mut vx[..len], &mut vy[..len], &mut radii[..len]);
-    let (positions, slots, mut largest) = (batch.positions, batch.positions.len(), Largest(0.0));
+    let (positions, slots, mut largest) =
+        (batch.positions, batch.positions.len(), Largest::default());
     let (velocities, steering) = (&batch.velocities[..slots], &batch.steering[..slots]);
-    let (levels, bodies) = (&batch.levels[..slots], &batch.bodies[..slots]);
+    let (levels, bodies) =
+        (&batch.storeys.unwrap_or(batch.levels)[..slots], &batch.bodies[..slots]);
     for index in 0..len {
         let slot = tags[index] as usize;
         if in_a_band > 0 && index % 2 == 0 {
@@ -259,7 +364,8 @@ fn fill(
         tags[index] = tag(slot, levels[slot]);
         (vx[index], vy[index]) = (velocity + (steering - velocity) * intent).into();
         radii[index] = [body.radius, -body.standing_radius][usize::from(stands(steering))];
-        largest = largest + (Largest(body.radius) + Largest(body.standing_radius));
+        let size = size(&body);
+        largest = largest + Largest([if size > GIANT { 0.0 } else { size }, size]);
     }
     largest
 }

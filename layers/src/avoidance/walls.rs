@@ -38,6 +38,8 @@ pub(super) struct Clearance {
     pub(super) nearest: f32,
     /// Metres within which there is no other.
     pub(super) others: f32,
+    /// Whether one of them is thin, with ground behind it.
+    pub(super) is_screened: bool,
 }
 
 impl Clearance {
@@ -63,20 +65,33 @@ impl Walls {
         let range = WALL_MARGIN.max(radius + 0.5);
         // Squared distance above the index: integers find the two least without a branch.
         let none = u64::from((range * range).to_bits()) << 32;
-        let (mut first, mut second) = (none, none);
+        let (mut first, mut second, mut is_screened) = (none, none, false);
         self.visit_near(centre, level, range, |index, wall| {
             let squared = wall.offset(centre).length_squared();
+            is_screened |= wall.is_screen;
             let key = u64::from(squared.to_bits()) << 32 | u64::from(index);
             (first, second) =
                 (first.min(key), second.min(if key == first { none } else { first.max(key) }));
         });
         if first == none {
-            return Clearance { centre, normal: Vec2::ZERO, nearest: range, others: range };
+            return Clearance {
+                centre,
+                normal: Vec2::ZERO,
+                nearest: range,
+                others: range,
+                is_screened: false,
+            };
         }
         let [nearest, others] =
             [first, second].map(|key| f32::from_bits((key >> 32) as u32).sqrt());
         let wall = &self.all()[first as u32 as usize];
-        Clearance { centre, normal: wall.offset(centre) / (nearest + 1e-9), nearest, others }
+        Clearance {
+            centre,
+            normal: wall.offset(centre) / (nearest + 1e-9),
+            nearest,
+            others,
+            is_screened,
+        }
     }
 
     /// `motion`, changed as little as keeps a body off the walls. Its centre never crosses one.

@@ -2,7 +2,7 @@
 
 use super::buckets::{Buckets, bounds};
 use super::outline::edges;
-use super::{MapPlan, nearest_on_segment};
+use super::{MapPlan, Surface, nearest_on_segment};
 use crate::Problem;
 use glam::Vec2;
 use std::ops::ControlFlow;
@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 /// Metres from the origin. At this distance an `f32` still resolves 4 mm, a tenth of a step.
 pub(super) const FARTHEST: f32 = 50_000.0;
 const WIDEST_STREET: f32 = 1_000.0;
+const MOST_LINKS: usize = 10_000;
 const MOST_CROSSINGS: u32 = 200_000;
 
 impl MapPlan {
@@ -45,6 +46,24 @@ fn parts(plan: &MapPlan) -> Result<(), Problem> {
         require(finite && signal.open > 0.0 && signal.open <= signal.cycle, || {
             format!("signal {index} must be open for over 0 s and at most its whole cycle")
         })?;
+    }
+    require(plan.surfaces.iter().all(Surface::is_sound), || "a surface is malformed".into())?;
+    plan.landings.iter().try_for_each(|landing| points(&[landing.point]))?;
+    require(plan.links.len() <= MOST_LINKS, || {
+        format!("more than the limit of {MOST_LINKS} links")
+    })?;
+    for (index, link) in plan.links.iter().enumerate() {
+        points(&link.ends)?;
+        require(
+            (0.01..=3600.0).contains(&link.seconds) && (1..=1000).contains(&link.capacity),
+            || format!("link {index} must take from 0.01 to 3,600 s, and hold from 1 to 1,000"),
+        )?;
+    }
+    for terrain in &plan.terrains {
+        require(
+            (0.1..=100.0).contains(&terrain.cost) && (0.1..=4.0).contains(&terrain.speed),
+            || "a terrain's cost must be from 0.1 to 100, and its speed from 0.1 to 4".into(),
+        )?;
     }
     for place in &plan.places {
         require(!place.slots.is_empty(), || format!("a `{}` place has no slot", place.kind))?;

@@ -1,7 +1,8 @@
 //! The lane graph, in flat arrays: the plan's streets, and lanes from gate to gate across floors.
 
 use super::mesh::Cell;
-use super::{CLEARANCE, Map, nearest_on_segment};
+use super::{CLEARANCE, LinkKind, Map, nearest_on_segment};
+use crate::Problem;
 use glam::Vec2;
 
 /// A straight way between two nodes.
@@ -22,9 +23,15 @@ pub struct Lane {
     pub one_way: bool,
     /// Routes avoid it: it crosses a floor that has streets drawn on it.
     pub(crate) last_resort: bool,
+    /// It is an off-mesh link, whose length is the metres that one walks in its time.
+    pub(crate) is_ride: bool,
 }
 
+/// Others in its cell that a street node is joined to, besides those that are joined to it.
+const MOST_NEIGHBOURS: usize = 64;
 const NO_CELL: u32 = u32::MAX;
+/// Metres per second: what a route counts for the time on a link.
+const WALKING: f32 = 1.4;
 
 impl Lane {
     /// Whether it crosses a floor, where people walk straight at what they see and not along it.
@@ -57,7 +64,7 @@ impl Link {
 #[derive(Debug, Default)]
 pub(crate) struct LaneGraph {
     pub(crate) lanes: Vec<Lane>,
-    /// The plan's nodes, then the middles of gates, then the centres of dead-end cells.
+    /// The plan's nodes, its landings and the ends of its links, then the middles of gates, then the centres of dead-end cells.
     positions: Vec<Vec2>,
     first_gate: u32,
     /// `links[first_link[node]..first_link[node + 1]]` leave `node`.
@@ -70,14 +77,14 @@ pub(crate) struct LaneGraph {
 }
 
 impl LaneGraph {
-    pub(super) fn new(map: &Map) -> Self {
+    pub(super) fn new(map: &Map) -> Result<Self, Problem> {
         let (plan, mesh) = (&map.plan, &map.mesh);
-        let middles = mesh.gates.iter().map(|[a, b]| a.midpoint(*b));
-        let mut graph = Self {
-            positions: plan.nodes.iter().copied().chain(middles).collect(),
-            first_gate: plan.nodes.len() as u32,
-            ..Self::default()
-        };
+        let mut positions = plan.nodes.clone();
+        positions.extend(plan.landings.iter().map(|landing| landing.point));
+        positions.extend(plan.links.iter().flat_map(|link| link.ends));
+        let first_gate = positions.len() as u32;
+        positions.extend(mesh.gates.iter().map(|[a, b]| a.midpoint(*b)));
+        let mut graph = Self { positions, first_gate, ..Self::default() };
         for street in &plan.streets {
             graph.lanes.push(Lane {
                 ends: street.ends,
@@ -88,8 +95,10 @@ impl LaneGraph {
                 level: street.level,
                 one_way: street.one_way,
                 last_resort: false,
+                is_ride: false,
             });
         }
+        graph.add_rides(map)?;
         for (index, cell) in mesh.cells.iter().enumerate() {
             graph.first_lane.push(graph.lanes.len() as u32);
             graph.cross_cell(index as u32, cell);
@@ -99,7 +108,40 @@ impl LaneGraph {
         graph.lanes.shrink_to_fit();
         graph.index_links();
         graph.find_islands();
-        graph
+        Ok(graph)
+    }
+
+    /// A lane for each link, straight after the streets'.
+    fn add_rides(&mut self, map: &Map) -> Result<(), Problem> {
+        let first = self.first_gate - 2 * map.plan.links.len() as u32;
+        for (index, link) in (0..).zip(&map.plan.links) {
+            let node = |end: usize| {
+                let (point, level) = (link.ends[end], link.levels[end]);
+                let streets = map.streets.near(point, 1.0).map(|at| &map.plan.streets[at]);
+                let mut nodes = streets.filter(|it| it.level == level).flat_map(|it| it.ends);
+                let on_floor = map
+                    .mesh
+                    .cell_at(point, level, CLEARANCE + 0.3)
+                    .map(|_| first + 2 * index + end as u32);
+                on_floor.or_else(|| nodes.find(|&node| self.position(node).distance(point) <= 1.0)).ok_or_else(|| {
+                    Problem::new(format!("link {index} has an end on level {level} that is on no floor, and at the end of no street"))
+                })
+            };
+            let (ends, waits) =
+                ([node(0)?, node(1)?], if link.kind == LinkKind::Lift { 2.0 } else { 1.0 });
+            self.lanes.push(Lane {
+                ends,
+                width: f32::INFINITY,
+                length: (WALKING * link.seconds * waits).max(self.distance(ends)),
+                tags: link.tags,
+                cell: NO_CELL,
+                level: link.levels[0],
+                one_way: link.one_way,
+                last_resort: false,
+                is_ride: true,
+            });
+        }
+        Ok(())
     }
 
     pub(crate) fn nodes(&self) -> usize {
@@ -173,6 +215,7 @@ impl LaneGraph {
             level: cell.level,
             one_way: false,
             last_resort: cell.prefer_streets,
+            is_ride: false,
         });
     }
 
@@ -197,7 +240,8 @@ impl LaneGraph {
         }
     }
 
-    /// Links each street node on a floor, or at its edge, to the gates of the cell there.
+    /// Links each landing, end of a link, and street node on a floor or at its edge, to the gates of the
+    /// cell there and to the others in that cell.
     fn join_streets_to_floors(&mut self, map: &Map) {
         if map.mesh.cells.is_empty() {
             return;
@@ -210,9 +254,15 @@ impl LaneGraph {
             .collect();
         mouths.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)));
         mouths.dedup_by_key(|&mut (node, level, _)| (node, level));
+        let landings = map.plan.landings.iter().map(|landing| landing.levels.to_vec());
+        let ends = map.plan.links.iter().flat_map(|link| link.levels).map(|level| vec![level]);
+        for (node, levels) in (map.plan.nodes.len() as u32..).zip(landings.chain(ends)) {
+            mouths.extend(levels.into_iter().map(|level| (node, level, f32::INFINITY)));
+        }
+        let mut joined = Vec::new();
         for (node, level, width) in mouths {
             let at = self.position(node);
-            let reach = CLEARANCE + (width / 4.0).max(0.3);
+            let reach = CLEARANCE + if width.is_finite() { (width / 4.0).max(0.3) } else { 0.3 };
             let Some(index) = map.mesh.cell_at(at, level, reach) else { continue };
             let cell = &map.mesh.cells[index as usize];
             if !map.in_sight(at, cell.inside(at), level) {
@@ -224,6 +274,20 @@ impl LaneGraph {
             ports.dedup();
             for port in ports {
                 self.open_lane([node, port], width, index, cell);
+            }
+            joined.push((index, node, width));
+        }
+        joined.sort_by_key(|it| it.0);
+        for together in joined.chunk_by(|a, b| a.0 == b.0) {
+            for (at, &(cell, node, width)) in together.iter().enumerate() {
+                for &(_, other, other_width) in together[at + 1..].iter().take(MOST_NEIGHBOURS) {
+                    self.open_lane(
+                        [node, other],
+                        width.min(other_width),
+                        cell,
+                        &map.mesh.cells[cell as usize],
+                    );
+                }
             }
         }
     }

@@ -16,7 +16,7 @@ pub(crate) struct Ground {
     pub(crate) margin: f32,
 }
 
-/// A node that streets on two levels share.
+/// A landing, or a node that streets on two levels share.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portal {
     pub(crate) point: Vec2,
@@ -133,7 +133,9 @@ fn portals(map: &Map, streets: &[&Street], margin: f32) -> Vec<Portal> {
     let mut ends: Vec<_> = wide.flat_map(|s| s.ends.map(|node| (node, s.level))).collect();
     ends.sort_unstable();
     ends.dedup();
-    let mut portals = Vec::new();
+    let landings = map.plan.landings.iter();
+    let mut portals: Vec<_> =
+        landings.map(|it| Portal { point: it.point, levels: it.levels }).collect();
     for meeting in ends.chunk_by(|a, b| a.0 == b.0) {
         for (index, &(node, lower)) in meeting.iter().enumerate() {
             let point = map.plan.nodes[node as usize];

@@ -5,6 +5,7 @@ use super::check::FARTHEST;
 use super::outline::CAP_COVER;
 use super::{Lane, Map, MapPlan, nearest_on_segment};
 use glam::Vec2;
+use std::ops::ControlFlow;
 
 /// Metres to look, in turn, for a lane or cell. Most points are on one, or within a body of one.
 const REACHES: [f32; 2] = [0.5, 6.0];
@@ -34,6 +35,42 @@ impl Map {
     /// Which connected part of the map `point` is on. No route joins two different parts.
     pub fn island(&self, point: Vec2, level: i8) -> Option<u32> {
         self.locate(point, level, |_| true).map(|lane| self.graph.island(lane))
+    }
+
+    /// Each island's number and about its square metres, largest first.
+    #[doc(hidden)]
+    pub fn islands(&self) -> Vec<(u32, f32)> {
+        let streets = (0..)
+            .zip(&self.graph.lanes[..self.plan.streets.len()])
+            .map(|(at, it)| (at, it.length * it.width));
+        let cells =
+            (0..).zip(&self.mesh.cells).filter(|(_, cell)| self.owns(cell.centre(), cell.level));
+        let mut islands = std::collections::BTreeMap::new();
+        for (lane, area) in
+            streets.chain(cells.map(|(at, cell)| (self.graph.across(at).start, cell.size())))
+        {
+            *islands.entry(self.graph.island(lane)).or_insert(0.0) += area;
+        }
+        let mut islands: Vec<(u32, f32)> = islands.into_iter().collect();
+        islands.sort_by(|a, b| b.1.total_cmp(&a.1));
+        islands
+    }
+
+    /// Whether `test` holds for any of the streets that a segment may touch.
+    pub(crate) fn any_street_along(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        test: impl Fn(&Lane) -> bool,
+    ) -> bool {
+        let visit = |at: usize| {
+            if test(&self.graph.lanes[at]) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        self.streets.along(from, to, visit).is_break()
     }
 
     /// The streets on `level` within `reach` of `point`, and perhaps others, each with the distance

@@ -52,6 +52,13 @@ impl Cell {
         nearest.1
     }
 
+    /// The left and right end of one of its gates, for someone who leaves by it.
+    #[inline]
+    pub(crate) fn opening(&self, gate: u32) -> Option<[Vec2; 2]> {
+        let side = self.gates.iter().position(|&side| side == Some(gate))?;
+        Some([self.corners[(side + 1) % 3], self.corners[side]])
+    }
+
     /// As [`Self::nearest`], but clear of the edges, so that it is surely on one side of each.
     #[inline]
     pub(crate) fn inside(&self, point: Vec2) -> Vec2 {
@@ -75,7 +82,7 @@ impl Mesh {
             outline::floors(plan).iter().flat_map(|area| area.shrunk(CLEARANCE)).collect();
         let mut mesh = Self { rim: Walls::of(&areas), ..Self::default() };
         for area in &areas {
-            mesh.triangulate(area)?;
+            mesh.triangulate(area, &mesh.terrain_borders(plan, area))?;
         }
         mesh.take_tags(plan);
         mesh.index = Buckets::new(
@@ -113,8 +120,30 @@ impl Mesh {
         best.1
     }
 
-    fn triangulate(&mut self, area: &Area) -> Result<(), Problem> {
-        let (mesh, inside) = constrained(area, longest_edge(area))?;
+    /// Points along the outlines of an area's terrains, so that no cell lies across one.
+    fn terrain_borders(&self, plan: &MapPlan, area: &Area) -> Vec<Vec2> {
+        const APART: f32 = 1.5;
+        let tags = plan.terrains.iter().fold(0, |tags, terrain| tags | terrain.tags);
+        let floors =
+            plan.floors.iter().filter(|floor| floor.level == area.level && floor.tags & tags != 0);
+        let points = floors.flat_map(|floor| &floor.rings).flat_map(|ring| edges(ring)).flat_map(
+            |[from, to]| {
+                let parts = (from.distance(to) / APART).ceil().min(2000.0);
+                (0..parts as u32).map(move |part| from.lerp(to, part as f32 / parts))
+            },
+        );
+        points
+            .filter(|&it| !self.rim.within(it, area.level, 0.4) && encloses(&area.rings, it))
+            .collect()
+    }
+
+    fn triangulate(&mut self, area: &Area, inner: &[Vec2]) -> Result<(), Problem> {
+        let longest = if inner.is_empty() {
+            longest_edge(area)
+        } else {
+            longest_edge(area).min(LONGEST_EDGE)
+        };
+        let (mesh, inside) = constrained(area, longest, inner)?;
         let point = |p: Point2<f64>| Vec2::new(p.x as f32, p.y as f32);
         let mut gate_of = vec![None; mesh.num_undirected_edges()];
         for face in mesh.inner_faces().filter(|face| inside[face.index()] == Some(true)) {
@@ -160,7 +189,7 @@ impl Mesh {
 
 /// An area's corners, and anticlockwise triangles that cover it with no other points.
 pub(crate) fn triangles(area: &Area) -> Result<(Vec<Vec2>, Vec<[u32; 3]>), Problem> {
-    let (mesh, inside) = constrained(area, f32::INFINITY)?;
+    let (mesh, inside) = constrained(area, f32::INFINITY, &[])?;
     let corners =
         mesh.vertices().map(|at| Vec2::new(at.position().x as f32, at.position().y as f32));
     let faces = mesh.inner_faces().filter(|face| inside[face.index()] == Some(true));
@@ -170,8 +199,13 @@ pub(crate) fn triangles(area: &Area) -> Result<(Vec<Vec2>, Vec<[u32; 3]>), Probl
 type Cdt = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
 /// A triangulation with the area's edges in it, cut to `longest` metres, and which faces are inside.
-fn constrained(area: &Area, longest: f32) -> Result<(Cdt, Vec<Option<bool>>), Problem> {
-    let (points, constraints) = cut_edges(area, longest);
+fn constrained(
+    area: &Area,
+    longest: f32,
+    inner: &[Vec2],
+) -> Result<(Cdt, Vec<Option<bool>>), Problem> {
+    let (mut points, constraints) = cut_edges(area, longest);
+    points.extend(inner.iter().map(|point| Point2::new(point.x.into(), point.y.into())));
     let mesh = Cdt::try_bulk_load_cdt(points, constraints, |_| {})
         .map_err(|error| Problem::new(format!("a floor cannot be triangulated: {error}")))?;
 

@@ -13,15 +13,22 @@ mod mesh;
 mod outline;
 mod plan;
 mod region;
+mod relief;
 mod sample;
+mod surface;
 mod walls;
 
 pub use crossing::Crossing;
 pub use graph::Lane;
 pub use outline::Area;
-pub use plan::{Floor, MapPlan, Place, Scenery, Signal, Street};
+pub use plan::{
+    Floor, Landing, LinkKind, MapPlan, OffMeshLink, Place, Scenery, Signal, Street, Terrain,
+};
 #[doc(hidden)]
 pub use region::Region;
+#[doc(hidden)]
+pub use surface::Patch;
+pub use surface::Surface;
 pub use walls::Wall;
 
 pub(crate) use buckets::bounds;
@@ -54,6 +61,9 @@ pub struct Map {
     pub(crate) mesh: Mesh,
     pub(crate) graph: LaneGraph,
     pub(crate) crossings: Crossings,
+    relief: relief::Relief,
+    /// The island that random points keep to, if they do.
+    main_island: Option<u32>,
 }
 
 impl Map {
@@ -62,9 +72,11 @@ impl Map {
         plan.check()?;
         let areas = outline::walkable(&plan);
         let mut map = Self {
-            walkable_area: areas.iter().map(Area::size).sum(),
+            walkable_area: areas.iter().map(Area::size).sum::<f64>() - borrowed_area(&plan),
             bounds: bounds(areas.iter().flat_map(|area| area.rings.iter().flatten().copied())),
-            walls: Arc::new(Walls::of(&areas)),
+            walls: Arc::new(Walls::of(&areas).with_screens()),
+            relief: relief::Relief::new(&plan),
+            main_island: None,
             streets: locate::index_streets(&plan),
             mesh: Mesh::new(&plan)?,
             ground: Vec::new(),
@@ -73,13 +85,15 @@ impl Map {
             areas,
             plan,
         };
-        map.graph = LaneGraph::new(&map);
+        map.graph = LaneGraph::new(&map)?;
         if map.graph.lanes.is_empty() {
             return Err(Problem::new(format!(
                 "the map has nowhere to walk: it needs a street, or a floor over {} m wide",
                 2.0 * CLEARANCE
             )));
         }
+        map.main_island =
+            map.islands().first().filter(|_| map.plan.keep_to_main_ground).map(|it| it.0);
         map.ground = sample::running_areas(&map);
         map.crossings = Crossings::new(&map);
         Ok(map)
@@ -145,6 +159,15 @@ impl Map {
     pub fn has_room(&self, point: Vec2, level: i8, margin: f32) -> bool {
         !self.walls.within(point, level, margin) && self.contains(point, level)
     }
+}
+
+/// Square metres that two levels both hold.
+fn borrowed_area(plan: &MapPlan) -> f64 {
+    let of = |it: &Surface| {
+        it.patches().filter(|(_, patch)| !patch.owned).count() as f64
+            * f64::from(it.side().unwrap_or(0.0)).powi(2)
+    };
+    plan.surfaces.iter().map(of).sum()
 }
 
 impl Serialize for Map {

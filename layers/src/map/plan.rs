@@ -1,5 +1,6 @@
 //! What a map is made from. Every reader and generator writes a [`MapPlan`], and snapshots store it.
 
+use super::Surface;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,16 @@ pub struct MapPlan {
     pub signals: Vec<Signal>,
     /// Things to walk to and use.
     pub places: Vec<Place>,
+    /// The heights of levels. A level with none is at height 0.
+    pub surfaces: Vec<Surface>,
+    /// Where people may walk from one level's floor onto another's.
+    pub landings: Vec<Landing>,
+    /// Lifts, escalators, ladders and jumps.
+    pub links: Vec<OffMeshLink>,
+    /// The cost and speed of tagged ground.
+    pub terrains: Vec<Terrain>,
+    /// Random points keep to the largest connected ground, so that nobody starts on a roof.
+    pub keep_to_main_ground: bool,
     /// Tag names: bit `i` of a tag mask is `tags[i]`. At most 32.
     pub tags: Vec<String>,
     /// Drawn under the map in pictures; the simulation ignores it.
@@ -68,6 +79,98 @@ pub struct Floor {
     #[doc(hidden)]
     #[serde(skip)]
     pub __non_exhaustive: (),
+}
+
+/// A point at which the floors of two levels are the same ground. They should overlap for a metre or
+/// two round it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Landing {
+    /// Metres.
+    pub point: Vec2,
+    /// The two levels.
+    pub levels: [i8; 2],
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
+}
+
+/// How an [`OffMeshLink`] takes its passengers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// All together, in one car that must come back for the next.
+    Lift,
+    /// One after another, evenly spaced.
+    Escalator,
+    /// The same. The kind tells a game what to draw.
+    Ladder,
+    /// The same.
+    #[default]
+    Jump,
+}
+
+/// A way from one point to another that is ridden, and not walked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OffMeshLink {
+    /// What it is.
+    pub kind: LinkKind,
+    /// Each on a floor, or within a metre of the end of a street.
+    pub ends: [Vec2; 2],
+    /// The level of each.
+    pub levels: [i8; 2],
+    /// For one passage.
+    pub seconds: f32,
+    /// Passengers at once. They all go the same way.
+    pub capacity: u32,
+    /// Taken only from the first end to the second.
+    pub one_way: bool,
+    /// A mask over [`MapPlan::tags`].
+    pub tags: u32,
+    /// A passage lasts until the game ends it. Routes still count `seconds`.
+    pub ended_by_game: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
+}
+
+impl Default for OffMeshLink {
+    fn default() -> Self {
+        let (kind, ends, levels, one_way, tags, ended_by_game) = Default::default();
+        Self {
+            kind,
+            ends,
+            levels,
+            seconds: 1.0,
+            capacity: 1,
+            one_way,
+            tags,
+            ended_by_game,
+            __non_exhaustive: (),
+        }
+    }
+}
+
+/// What lanes, floors and links with some tags are like to walk on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Terrain {
+    /// A mask over [`MapPlan::tags`].
+    pub tags: u32,
+    /// How many times its time a route counts. More makes people go further round.
+    pub cost: f32,
+    /// The share of their free speed at which people walk.
+    pub speed: f32,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __non_exhaustive: (),
+}
+
+impl Default for Terrain {
+    fn default() -> Self {
+        Self { tags: 0, cost: 1.0, speed: 1.0, __non_exhaustive: () }
+    }
 }
 
 /// When a crossing is open.

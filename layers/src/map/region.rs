@@ -11,7 +11,7 @@ use glam::Vec2;
 pub struct Region {
     rings: Vec<Vec<Vec2>>,
     /// The part well inside it, to aim at.
-    core: Vec<Vec<Vec2>>,
+    core: Vec<Area>,
     bounds: [Vec2; 2],
     size: f64,
 }
@@ -36,7 +36,7 @@ impl Region {
             size: parts.iter().map(Area::size).sum(),
             bounds: bounds(parts.iter().flat_map(|part| part.rings[0].iter().copied())),
             rings: flat(parts),
-            core: flat(core),
+            core,
         })
     }
 
@@ -59,10 +59,20 @@ impl Region {
 
     /// The point to walk at from `from` to get into it.
     pub fn entrance(&self, from: Vec2) -> Vec2 {
-        let edges = self.core.iter().flat_map(|ring| edges(ring));
-        edges
-            .map(|[a, b]| nearest_on_segment(a, b, from))
-            .min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
-            .unwrap_or(from)
+        let nearer =
+            |a: &Vec2, b: &Vec2| a.distance_squared(from).total_cmp(&b.distance_squared(from));
+        self.entrances(from).min_by(nearer).unwrap_or(from)
+    }
+
+    /// The same for each of its separate parts.
+    pub(crate) fn entrances(&self, from: Vec2) -> impl Iterator<Item = Vec2> {
+        self.core.iter().filter_map(move |part| {
+            let points = part
+                .rings
+                .iter()
+                .flat_map(|ring| edges(ring))
+                .map(|[a, b]| nearest_on_segment(a, b, from));
+            points.min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
+        })
     }
 }

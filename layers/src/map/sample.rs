@@ -13,7 +13,11 @@ pub(super) fn running_areas(map: &Map) -> Vec<f32> {
             Some(_) => 0.0,
             None => lane.length.max(0.01) * lane.width,
         });
-    let sizes = streets.chain(map.mesh.cells.iter().map(|cell| cell.size().max(0.0)));
+    let cells = (0..).zip(&map.mesh.cells).map(|(at, cell)| {
+        let is_off = |main| map.graph.island(map.graph.across(at).start) != main;
+        if map.main_island.is_some_and(is_off) { 0.0 } else { cell.size().max(0.0) }
+    });
+    let sizes = streets.chain(cells);
     let running = sizes.scan(0.0_f64, |total, size| {
         *total += f64::from(size);
         Some(*total as f32)
@@ -25,6 +29,40 @@ impl Map {
     /// A point and its level, evenly spread over the streets and floors. Signalled crossings are
     /// left out.
     pub fn random_point(&self, random: &mut Random) -> (Vec2, i8) {
+        // Ground that two levels hold would be drawn twice as often.
+        let mut spots = std::iter::repeat_with(|| self.any_point(random)).take(16).enumerate();
+        let found = spots.find(|&(tries, (point, level))| tries == 15 || self.owns(point, level));
+        found.unwrap_or_default().1
+    }
+
+    /// [`Self::random_point_near`] on any level with a height, for someone at `from` to walk to.
+    pub(crate) fn random_spot_near(
+        &self,
+        centre: Vec2,
+        from: (Vec2, i8),
+        radius: f32,
+        random: &mut Random,
+    ) -> Option<(Vec2, i8)> {
+        const TRIES: usize = 12;
+        if self.has_heights() {
+            let island = self.island(from.0, from.1);
+            let is_good = |&(point, level): &(Vec2, i8)| {
+                point.distance(centre) <= radius
+                    && !self.walls.within(point, level, MARGIN)
+                    && self.island(point, level) == island
+            };
+            if let Some(spot) =
+                std::iter::repeat_with(|| self.random_point(random)).take(TRIES).find(is_good)
+            {
+                return Some(spot);
+            }
+        }
+        let point = self.random_point_near(centre, from.1, radius, random)?;
+        (!self.has_heights() || self.island(point, from.1) == self.island(from.0, from.1))
+            .then_some((point, from.1))
+    }
+
+    fn any_point(&self, random: &mut Random) -> (Vec2, i8) {
         let at = random.unit() * self.ground.last().copied().unwrap_or_default();
         let index = self.ground.partition_point(|&total| total <= at).min(self.ground.len() - 1);
         let (u, v) = (random.unit(), random.unit());

@@ -18,10 +18,14 @@ pub struct Wall {
     /// A unit vector from `from` to `to`, and the metres between them.
     pub(crate) along: Vec2,
     pub(crate) length: f32,
+    /// Whether there is more ground close behind it.
+    pub(crate) is_screen: bool,
 }
 
 /// Metres. A square of the index lists every wall this near it, so most queries read one square.
 pub(crate) const WALL_MARGIN: f32 = 0.8;
+/// Metres from the end of a thin wall within which people see round it.
+const SCREEN_END: f32 = 1.0;
 /// More squares shorten the lists. On a large map they would not stay in the cache.
 const SQUARES_FOR_A_WALL: [usize; 2] = [5, 16];
 const ENOUGH_SQUARES: usize = 300_000;
@@ -76,7 +80,7 @@ impl Walls {
             let edges = area.rings.iter().flat_map(|ring| super::outline::edges(ring));
             walls.extend(edges.map(|[from, to]| {
                 let (along, length) = ((to - from).normalize_or_zero(), from.distance(to));
-                Wall { from, to, level: area.level, along, length }
+                Wall { from, to, level: area.level, along, length, is_screen: false }
             }));
         }
         let extent = |wall: usize| {
@@ -88,6 +92,32 @@ impl Walls {
         let squares = (ENOUGH_SQUARES / walls.len().max(1)).clamp(fewest, most);
         let index = Buckets::with_squares(walls.len(), squares, extent, distance);
         Self { walls, index }
+    }
+
+    /// Finds the walls that are thin enough to be sensed through.
+    pub(crate) fn with_screens(mut self) -> Self {
+        const THICKEST: f32 = 1.2;
+        for at in 0..self.walls.len() {
+            let Wall { from, to, level, along, length, .. } = self.walls[at];
+            let mut points = [0.5, 0.25, 0.75].map(|share| from.lerp(to, share)).into_iter();
+            let is_thin = |point| {
+                !self.clear(point - along.perp() * 0.004, point - along.perp() * THICKEST, level)
+            };
+            self.walls[at].is_screen = length > 2.0 * SCREEN_END && points.any(is_thin);
+        }
+        self
+    }
+
+    /// Whether a wall lies between two points, so far from its ends that they will not soon meet round it.
+    pub(crate) fn screens(&self, from: Vec2, to: Vec2, level: i8) -> bool {
+        let mut screens = false;
+        self.visit_near(from, level, 0.0, |_, wall| {
+            let is_inner = |point: Vec2| {
+                (SCREEN_END..wall.length - SCREEN_END).contains(&wall.along.dot(point - wall.from))
+            };
+            screens |= wall.is_screen && wall.crosses(from, to) && (is_inner(from) || is_inner(to));
+        });
+        screens
     }
 
     pub(crate) fn all(&self) -> &[Wall] {

@@ -5,18 +5,23 @@
 //! the same for all of them.
 
 mod congestion;
+mod exits;
 mod flowfield;
 mod lanes;
 mod navigator;
 mod navmesh;
 mod paths;
+mod rides;
 mod router;
 pub(crate) mod signals;
 mod store;
 mod walker;
 mod walkers;
 
+pub(crate) use exits::Surveyor;
 pub use navigator::{NavigateBatch, Navigator, NavigatorFactory, Travellers};
+#[doc(hidden)]
+pub use rides::{Passage, Rider, Rides};
 #[doc(hidden)]
 pub use {congestion::Congestion, navigator::Caches, walker::NO_CROSSING, walker::Walker};
 

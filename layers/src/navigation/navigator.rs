@@ -1,6 +1,7 @@
 //! What a navigator is given, and what it must do.
 
 use super::congestion::Congestion;
+use super::rides::Rides;
 use super::walker::Walker;
 use crate::lod::Shifts;
 use crate::map::Map;
@@ -28,6 +29,8 @@ pub struct Travellers<'a> {
     /// Where everyone is now, for a [`Navigator::trace`] between ticks.
     #[doc(hidden)]
     pub whereabouts: Option<Whereabouts<'a>>,
+    #[doc(hidden)]
+    pub rides: Option<&'a Rides>,
     #[doc(hidden)]
     pub __non_exhaustive: (),
 }
@@ -77,6 +80,8 @@ pub struct NavigateBatch<'a> {
     #[doc(hidden)]
     pub shifts: Shifts<'a>,
     #[doc(hidden)]
+    pub rides: &'a mut Rides,
+    #[doc(hidden)]
     pub __non_exhaustive: (),
 }
 
@@ -91,6 +96,11 @@ pub trait Navigator: Send + Sync {
 
     /// The agent in `slot` changed between near and far. It must not be moved for time before this.
     fn rouse(&mut self, tick: &Tick, slot: usize);
+
+    /// Hears, between ticks, that an agent of this radius who keeps off these tags is to come in.
+    fn prepare(&mut self, _radius: f32, _avoided: u32) -> Result<(), Problem> {
+        Ok(())
+    }
 
     /// Updates the target and status of every due agent.
     fn navigate(&mut self, tick: &Tick, batch: NavigateBatch<'_>) -> Work;

@@ -55,6 +55,11 @@ pub(super) trait Router: Send + Sync {
     /// Makes room for a crowd of `agents`, so that ticks need not allocate.
     fn reserve(&mut self, agents: usize);
 
+    /// Gets ready for walkers of this size who keep off these tags, so that no tick has to.
+    fn prepare(&mut self, _radius: f32, _avoided: u32) -> Result<(), Problem> {
+        Ok(())
+    }
+
     /// Finds a way, or `None`. Adds its charge to `work.route_expansions`, and that must not
     /// depend on what is cached.
     fn route(&mut self, trip: &Trip, work: &mut Work) -> Option<Self::Trail>;

@@ -84,6 +84,8 @@ pub(super) enum Request {
     LeaveBerth,
     Berth { crossing: u32 },
     Door { door: u32 },
+    LeaveLink,
+    JoinLink,
     Route,
     Arrived,
 }

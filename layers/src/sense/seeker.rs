@@ -107,7 +107,9 @@ impl<'a> Seeker<'a> {
             Some(Found::ground((map.random_point_near(centre, level, radius, &mut random)?, level)))
         };
         match &target.finds {
-            TargetKind::Point => point_near(anchor, target.within),
+            TargetKind::Point => map
+                .random_spot_near(anchor, (anchor, level), target.within, &mut random)
+                .map(Found::ground),
             TargetKind::Home => Some(Found::ground((self.mind.home, self.mind.home_level))),
             TargetKind::Place { queue, .. } => {
                 let places = &self.known.places.by_target[usize::from(number)];

@@ -3,7 +3,9 @@
 use super::shuffle::Shuffle;
 use super::whereabouts::Residence;
 use crate::avoidance::{AvoidBatch, Avoidance};
+use crate::map::Map;
 use crate::navigation::NO_CROSSING;
+use crate::steer::MEETING_STEPS;
 use crate::{AgentId, Body, Motion, MoveTarget, Tick};
 use glam::Vec2;
 
@@ -29,6 +31,7 @@ pub struct Awake {
     pub level: i8,
     pub body: Body,
     pub target: MoveTarget,
+    pub priority: i8,
 }
 
 macro_rules! awake_set {
@@ -69,6 +72,14 @@ awake_set! {
     velocities: Vec2 = Vec2::ZERO,
     /// As navigation last said.
     levels: i8 = 0,
+    /// The height at which each meets others, as a byte, on a map whose levels meet.
+    storeys: i8 = 0,
+    /// The share of its speed that the ground allows; 0 until that is known.
+    paces: f32 = 0.0,
+    /// Higher goes first.
+    priorities: i8 = 0,
+    /// For how long it has been held up.
+    stalls: u8 = 0,
     /// Sizes and speeds.
     bodies: Body = Body::default(),
     /// As navigation last said.
@@ -125,9 +136,10 @@ impl AwakeSet {
         (self.positions[row], self.velocities[row]) = (agent.position, agent.velocity);
         (self.levels[row], self.bodies[row]) = (agent.level, agent.body);
         (self.targets[row], self.crossings[row]) = (agent.target, NO_CROSSING);
+        (self.paces[row], self.priorities[row], self.stalls[row]) = (0.0, agent.priority, 0);
     }
 
-    /// Empties a row. It is closed by the next [`Self::settle`].
+    /// Empties a row. It stays until [`Self::close_holes`].
     pub fn remove(&mut self, avoidance: &mut dyn Avoidance, row: usize) {
         self.slots[row] = VACANT;
         avoidance.reset(row);
@@ -170,11 +182,7 @@ impl AwakeSet {
         avoidance: &mut dyn Avoidance,
         residences: &mut [Residence],
     ) {
-        if !self.holes.is_empty() {
-            self.shuffle.close(self.slots.len(), &self.holes);
-            self.holes.clear();
-            self.rearrange(avoidance, residences);
-        }
+        self.close_holes(avoidance, residences);
         let len = self.slots.len();
         if !self.dense || len < FEWEST_SORTED || !tick.index.is_multiple_of(SORT_EVERY) {
             return;
@@ -195,6 +203,25 @@ impl AwakeSet {
         self.rearrange(avoidance, residences);
     }
 
+    /// Fills the rows of those who have left.
+    pub fn close_holes(&mut self, avoidance: &mut dyn Avoidance, residences: &mut [Residence]) {
+        if !self.holes.is_empty() {
+            self.shuffle.close(self.slots.len(), &self.holes);
+            self.holes.clear();
+            self.rearrange(avoidance, residences);
+        }
+    }
+
+    /// Whether two rows are near enough in height to be in each other's way.
+    pub(crate) fn meet(&self, map: &Map, row: usize, other: usize) -> bool {
+        match map.levels_meet() {
+            true => {
+                self.storeys[row].wrapping_sub(self.storeys[other]).unsigned_abs() <= MEETING_STEPS
+            }
+            false => self.levels[row] == self.levels[other],
+        }
+    }
+
     fn rearrange(&mut self, avoidance: &mut dyn Avoidance, residences: &mut [Residence]) {
         self.shuffle_columns();
         avoidance.rearrange(&self.shuffle);
@@ -205,9 +232,18 @@ impl AwakeSet {
     }
 
     /// The set as `avoid` takes it.
-    pub fn batch(&mut self) -> AvoidBatch<'_> {
+    pub fn batch(&mut self, map: &Map) -> AvoidBatch<'_> {
         let Self {
-            rows: awake, ids, positions, velocities, levels, bodies, steering, motions, ..
+            rows: awake,
+            ids,
+            positions,
+            velocities,
+            levels,
+            storeys,
+            bodies,
+            steering,
+            motions,
+            ..
         } = self;
         AvoidBatch {
             awake,
@@ -215,6 +251,7 @@ impl AwakeSet {
             positions,
             velocities,
             levels,
+            storeys: map.levels_meet().then_some(storeys),
             bodies,
             steering,
             motions,

@@ -87,6 +87,7 @@ impl Crowd {
                 positions: &self.positions,
                 velocities: &self.velocities,
                 levels: &self.levels,
+                storeys: None,
                 bodies: &self.bodies,
                 steering: &steering,
                 motions: &mut motions,

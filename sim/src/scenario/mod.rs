@@ -91,6 +91,16 @@ pub struct Group {
     pub speed: Speed,
     /// Lane tags to keep off.
     pub avoid: Vec<String>,
+    /// Where two cannot pass, the higher goes first.
+    #[serde(default)]
+    pub priority: i8,
+    /// The level of each given position in turn. With none, all are on `level`.
+    #[serde(default)]
+    pub position_levels: Vec<i8>,
+    /// The level of each target in turn, or of the exit. With none, it is `level`; or for targets, the
+    /// only other level that holds them.
+    #[serde(default)]
+    pub goal_levels: Vec<i8>,
 }
 
 impl Group {
@@ -106,6 +116,9 @@ impl Group {
             standing_radius: None,
             speed: Speed::default(),
             avoid: Vec::new(),
+            priority: 0,
+            position_levels: Vec::new(),
+            goal_levels: Vec::new(),
         }
     }
 }

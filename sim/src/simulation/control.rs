@@ -10,6 +10,7 @@ use crate::tiers::Tiers;
 use crate::wakes::{AT_ONCE, Wakes};
 use crate::{Happening, MOST_AGENTS, Viewer, census, decide, director, placement};
 use specs::WorldExt;
+use throng_layers::navigation::Rides;
 use throng_layers::{AgentId, Arrival, MoveStatus, Problem, Vec2};
 
 /// Metres from a destination set by the game that count as there.
@@ -25,7 +26,9 @@ impl Simulation {
         let spot = placement::walkable(self.map(), "position", newcomer.position, newcomer.level)?;
         let profession =
             newcomer.profession.as_ref().map(|name| decide::profession(&self.world, name));
-        Ok(population::spawn(&mut self.world, spot, newcomer.body(), 0, profession.transpose()?).0)
+        let (profession, body) = (profession.transpose()?, (newcomer.body(), newcomer.priority));
+        population::prepare(&self.world, newcomer.radius, 0, profession)?;
+        Ok(population::spawn(&mut self.world, spot, body, 0, profession).0)
     }
 
     /// Takes an agent out, and releases whatever it had claimed.
@@ -45,7 +48,9 @@ impl Simulation {
         let slot = self.slot(agent)?;
         placement::walkable(self.map(), "position", position, level)?;
         let mut sets: Sets<'_> = self.world.system_data();
-        let awake = sets.whereabouts().residences[slot].row().is_some();
+        let tiers = self.world.fetch::<Tiers>();
+        let awake = tiers.is_awake(tiers.roster.tier(slot));
+        self.world.fetch_mut::<Rides>().forget(slot);
         let pose = Pose { position, ..sets.leave(slot) };
         sets.levels.slice_mut()[slot] = level;
         self.world.fetch_mut::<Navigating>().navigator.reset(&sets.tick, slot);
@@ -73,6 +78,15 @@ impl Simulation {
         set::<Status>(&self.world, slot, MoveStatus::Routing);
         self.world.fetch_mut::<Wakes>().walks.wake(slot, AT_ONCE);
         Ok(())
+    }
+
+    /// Ends an agent's passage over a link, as when its animation has ended. It gets off on the next
+    /// tick on which there is room.
+    pub fn finish_link(&mut self, agent: AgentId) -> Result<(), Problem> {
+        let is_riding = self.world.fetch_mut::<Rides>().finish(self.slot(agent)?, self.ticks());
+        is_riding
+            .then_some(())
+            .ok_or_else(|| Problem::new(format!("agent {} is on no link", agent.0)))
     }
 
     /// Sets one of an agent's keys, or with `None` one of the world's.

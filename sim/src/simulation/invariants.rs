@@ -8,6 +8,7 @@ use crate::tiers::Tiers;
 use crate::wakes::Wakes;
 use specs::WorldExt;
 use throng_layers::Tick;
+use throng_layers::navigation::{Rider, Rides};
 
 /// Ticks between checks, each of which costs several. A fault of these kinds stays.
 const EVERY: u32 = 29;
@@ -27,11 +28,14 @@ impl Simulation {
         let (around, tiers) =
             (self.world.system_data::<Surroundings<'_>>(), self.world.fetch::<Tiers>());
         let (awake, bodies) = (&*around.awake, self.world.read_storage::<Body>());
+        let rides = self.world.fetch::<Rides>();
+        let rides_awake = |rider: &&Rider| tiers.is_awake(tiers.roster.tier(rider.slot as usize));
+        let sleepers = tiers.sleepers() + rides.riders().filter(rides_awake).count();
         for slot in tiers.live_slots() {
             let row = around.residences.slice()[slot].row();
             assert_eq!(
                 row.is_some(),
-                tiers.is_awake(tiers.roster.tier(slot)),
+                tiers.is_awake(tiers.roster.tier(slot)) && rides.rider(slot).is_none(),
                 "slot {slot} is in the wrong set"
             );
             if let Some(row) = row {
@@ -44,14 +48,14 @@ impl Simulation {
             }
         }
         assert_eq!(
-            awake.members().count() + tiers.sleepers(),
+            awake.members().count() + sleepers,
             tiers.agents(),
             "a row holds someone who is not awake"
         );
         if let Some(congestion) = &self.world.fetch::<Sleepers>().congestion {
             assert_eq!(
                 congestion.sleepers(),
-                Some(tiers.sleepers()),
+                Some(sleepers),
                 "the far crowd's density has drifted"
             );
         }

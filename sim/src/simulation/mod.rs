@@ -18,8 +18,9 @@ use crate::wakes::{self, Visits, Wakes};
 use crate::{Config, Event, Registry, Scenario, components, decide, errands, population};
 use specs::{World, WorldExt};
 use std::sync::Arc;
-use throng_layers::navigation::Congestion;
+use throng_layers::navigation::{Congestion, Rides};
 use throng_layers::sets::AwakeSet;
+use throng_layers::steer::Yielding;
 use throng_layers::{Problem, Team, Tick, Work, Workers};
 
 const MOST_THREADS: usize = 512;
@@ -96,6 +97,8 @@ impl Simulation {
         world.insert(Sleepers { legs: false, congestion });
         world.insert(Avoiding(avoidance));
         world.insert(errands::of(&scenario)?);
+        world.insert(Rides::new(map));
+        world.insert(Yielding::new());
         world.insert(Work::default());
         world.insert(Census::default());
         world.insert(Wakes::default());
@@ -111,6 +114,8 @@ impl Simulation {
             navigator: navigator(map)?,
             closed: vec![false; map.lanes().len()],
         });
+
+        population::prepare_groups(&world, &scenario)?;
 
         let (stopwatch, team, events) = (Stopwatch::start(), Team::new(threads)?, Vec::new());
         let mut simulation =

@@ -12,7 +12,7 @@ use specs::{ReadExpect, ReadStorage, WorldExt};
 use std::ops::ControlFlow;
 use std::time::Duration;
 use throng_layers::map::Map;
-use throng_layers::navigation::Travellers;
+use throng_layers::navigation::{Rider, Rides, Travellers};
 use throng_layers::sets::AwakeSet;
 use throng_layers::steer;
 use throng_layers::{AgentId, MoveStatus, Problem, Tick, Tier, Vec2, Work};
@@ -31,6 +31,10 @@ pub struct AgentView {
     pub velocity: Vec2,
     /// The level that it is on.
     pub level: i8,
+    /// Metres: the height of its feet. It is 0 on a map that gives none.
+    pub height: f32,
+    /// The link that it is on, as an index into those of the map's plan.
+    pub link: Option<u32>,
     /// Metres: its standing radius while it stands.
     pub radius: f32,
     /// Its free walking speed, in metres per second.
@@ -52,6 +56,7 @@ system_data! {
     struct Seen<'a> {
         around: Surroundings<'a>,
         tiers: ReadExpect<'a, Tiers>,
+        rides: ReadExpect<'a, Rides>,
         groups: ReadStorage<'a, Membership>,
         bodies: ReadStorage<'a, Body>,
         orders: ReadStorage<'a, Destination>,
@@ -61,14 +66,20 @@ system_data! {
 
 #[inline]
 fn view(
-    Seen { around, tiers, groups, bodies, orders, status }: &Seen<'_>,
+    Seen { around, tiers, rides, groups, bodies, orders, status }: &Seen<'_>,
     slot: usize,
 ) -> AgentView {
     let (body, destination, tier) =
         (bodies.slice()[slot], orders.slice()[slot], tiers.roster.tier(slot));
     let Pose { position, velocity } = pose(&around.whereabouts(), &around.awake, slot, body.speed);
     let awake = tiers.is_awake(tier);
-    let steering = if awake {
+    let (map, level, rider) = (&**around.map, around.levels.slice()[slot], rides.rider(slot));
+    let on_link = |rider: &Rider| {
+        let [from, to] = rider.passage.ends(map).map(|(point, level)| map.height(point, level));
+        let seconds = around.tick.index.saturating_sub(rider.began) as f32 * around.tick.dt;
+        from + (to - from) * (seconds / map.plan().links[rider.passage.link()].seconds).min(1.0)
+    };
+    let steering = if awake && rider.is_none() {
         steer::towards(&around.targets.slice()[slot], position, around.tick.dt)
     } else {
         velocity
@@ -78,7 +89,9 @@ fn view(
         group: usize::from(groups.slice()[slot]).checked_sub(1),
         position,
         velocity,
-        level: around.levels.slice()[slot],
+        level,
+        height: rider.map_or_else(|| map.height(position, level), on_link),
+        link: rider.map(|rider| rider.passage.link() as u32),
         radius: if steer::stands(steering) { body.standing_radius } else { body.radius },
         speed: body.speed,
         tier,
@@ -162,7 +175,7 @@ impl Simulation {
         agent: AgentId,
         visit: &mut dyn FnMut(Vec2) -> ControlFlow<()>,
     ) -> Result<(), Problem> {
-        let (slot, Seen { around, bodies, orders, .. }) =
+        let (slot, Seen { around, bodies, orders, rides, .. }) =
             (self.slot(agent)?, self.world.system_data());
         let avoided = self.world.read_storage::<Avoided>();
         let travellers = Travellers {
@@ -172,6 +185,7 @@ impl Simulation {
             avoided: avoided.slice(),
             destinations: orders.slice(),
             whereabouts: Some(around.whereabouts()),
+            rides: Some(&rides),
             __non_exhaustive: (),
         };
         self.world.fetch::<Navigating>().navigator.trace_while(slot, &travellers, visit);

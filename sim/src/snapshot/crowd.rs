@@ -1,7 +1,7 @@
 //! The agents' components, tiers and slots, as columns.
 
 use crate::census::{self, Census};
-use crate::components::{Avoided, Body, Column, Destination, Id, Level, Membership};
+use crate::components::{Avoided, Body, Column, Destination, Id, Level, Membership, Priority};
 use crate::components::{Slice, SliceMut, Status, Target};
 use crate::population;
 use crate::scenario::check;
@@ -40,6 +40,7 @@ pub(super) fn save(world: &World, archive: &mut Archive) {
     archive.put("agent.id", values::<Id>(world).iter().map(|id| id.0));
     archive.put("agent.group", values::<Membership>(world).into_iter().map(u32::from));
     archive.put("agent.level", values::<Level>(world).into_iter().map(i32::from));
+    archive.put("agent.priority", values::<Priority>(world).into_iter().map(|it| it as u8));
     archive.put("agent.avoided_tags", values::<Avoided>(world));
     archive
         .put("agent.move_status", values::<Status>(world).into_iter().map(|status| status as u8));
@@ -101,11 +102,16 @@ fn load_bodies(
     };
     for slot in (0..slots).filter(|&slot| tiers[slot] != VACANT) {
         check::body(&throng_layers::Body { speed: 1.0, ..body(slot) })?;
+        if slot == 0 || (radii[slot], avoided[slot]) != (radii[slot - 1], avoided[slot - 1]) {
+            population::prepare(world, radii[slot], avoided[slot], None)?;
+        }
     }
     fill::<Id>(world, |slot| AgentId(ids[slot]));
     fill::<Membership>(world, |slot| groups[slot] as u16);
     fill::<Level>(world, |slot| levels[slot] as i8);
     fill::<Avoided>(world, |slot| avoided[slot]);
+    let priorities = archive.list::<u8>("agent.priority").unwrap_or_default();
+    fill::<Priority>(world, |slot| priorities.get(slot).map_or(0, |&it| it as i8));
     fill::<Body>(world, body);
     Ok(())
 }

@@ -14,6 +14,7 @@ use crate::{Config, Registry, Scenario, Simulation, Viewer, decide};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use throng_layers::act::Errands;
+use throng_layers::navigation::Rides;
 use throng_layers::{Archive, Problem, Simd, Tick, Work};
 
 /// Everything that a simulation is: its scenario, its choices and its state.
@@ -115,6 +116,7 @@ impl Snapshot {
                     true;
             }
             navigator.set_closed(closed);
+            world.fetch_mut::<Rides>().set_closed(&setting.scenario.map, closed);
             navigator.load(state)?;
         }
         sets::load(world, state)?;

@@ -11,7 +11,9 @@ use crate::wakes::Wakes;
 use specs::{World, WorldExt};
 use std::sync::Arc;
 use throng_layers::map::Map;
+use throng_layers::navigation::Rides;
 use throng_layers::sets::Residence;
+use throng_layers::steer::Yielding;
 use throng_layers::{Archive, Problem, Vec2};
 
 /// Rows are left empty until the next tick by those who leave or are teleported. A damaged snapshot
@@ -41,6 +43,11 @@ pub(super) fn save(world: &World, archive: &mut Archive) {
     );
     archive.put("awake.row", residences().map(|it| it.row().unwrap_or(0) as u32));
     archive.put("awake.rows", [around.awake.slots.len() as u32]);
+    archive.put("awake.storey", around.awake.storeys.iter().map(|&storey| storey as u8));
+    archive.put("awake.pace", around.awake.paces.iter().copied());
+    archive.put("awake.stall", around.awake.stalls.iter().copied());
+    world.fetch::<Rides>().save(archive);
+    world.fetch::<Yielding>().save(archive);
     let sleepers = world.fetch::<Sleepers>();
     archive.put("leg.laid", [u8::from(sleepers.legs)]);
     sleepers.congestion.iter().for_each(|congestion| congestion.save(archive));
@@ -85,7 +92,11 @@ pub(super) fn load(world: &World, archive: &Archive) -> Result<(), Problem> {
     let (saved_rows, ticks) = (column("awake.row", slots)?, column("leg.ticks", slots)?);
     let saved_row = |slot: usize| saved_rows.map_or(slot, |rows| rows[slot] as usize);
     let saved_len = column("awake.rows", 1)?.map_or(slots, |len| len[0] as usize);
-    let is_awake = |slot: &usize| tiers.is_awake(tiers.roster.tier(*slot));
+    let mut rides = world.fetch_mut::<Rides>();
+    rides.load(archive, |slot| tiers.roster.is_live(slot))?;
+    world.fetch_mut::<Yielding>().load(archive, slots)?;
+    let is_awake =
+        |slot: &usize| tiers.is_awake(tiers.roster.tier(*slot)) && rides.rider(*slot).is_none();
     let awake = || tiers.live_slots().filter(is_awake);
     // An avoidance that now goes by slot cannot use what was saved by row, and looks afresh.
     let keeps_rows = sets.awake.is_dense() || awake().all(|slot| saved_row(slot) == slot);
@@ -116,6 +127,16 @@ pub(super) fn load(world: &World, archive: &Archive) -> Result<(), Problem> {
         .ok_or_else(|| Archive::damaged("awake.row"))?;
     if let Some(walkers) = world.fetch::<Navigating>().navigator.walkers() {
         awake().for_each(|slot| set.crossings[row(slot)] = walkers[slot].crossing);
+    }
+    if keeps_rows && archive.has("awake.pace") {
+        let paces =
+            archive.checked("awake.pace", saved_len, |pace: f32| (0.0..=100.0).contains(&pace))?;
+        let (storeys, stalls) =
+            (archive.get::<u8>("awake.storey", saved_len)?, archive.get("awake.stall", saved_len)?);
+        for row in 0..saved_len.min(len) {
+            (set.paces[row], set.storeys[row], set.stalls[row]) =
+                (paces[row], storeys[row] as i8, stalls[row]);
+        }
     }
     if keeps_rows {
         avoiding.0.load(archive)?;

@@ -2,6 +2,8 @@
 
 use crate::movers::Avoiding;
 use specs::{ReadExpect, System, WriteExpect};
+use std::sync::Arc;
+use throng_layers::map::Map;
 use throng_layers::sets::AwakeSet;
 use throng_layers::{Tick, Work};
 
@@ -10,12 +12,13 @@ pub(crate) struct Avoid;
 impl<'a> System<'a> for Avoid {
     type SystemData = (
         ReadExpect<'a, Tick>,
+        ReadExpect<'a, Arc<Map>>,
         WriteExpect<'a, AwakeSet>,
         WriteExpect<'a, Avoiding>,
         WriteExpect<'a, Work>,
     );
 
-    fn run(&mut self, (tick, mut awake, mut avoiding, mut work): Self::SystemData) {
-        work.neighbour_tests += avoiding.0.avoid(&tick, awake.batch());
+    fn run(&mut self, (tick, map, mut awake, mut avoiding, mut work): Self::SystemData) {
+        work.neighbour_tests += avoiding.0.avoid(&tick, awake.batch(&map));
     }
 }

@@ -6,8 +6,9 @@ use crate::movers::Navigating;
 use crate::sets::Sets;
 use crate::tiers::Tiers;
 use crate::wakes::{AT_ONCE, Visits};
-use specs::{System, WriteExpect};
+use specs::{ReadExpect, System, WriteExpect};
 use throng_layers::lod::LodBatch;
+use throng_layers::navigation::Rides;
 use throng_layers::{Tier, Vec2};
 
 /// What reviews keep from tick to tick.
@@ -24,6 +25,7 @@ system_data! {
         sets: Sets<'a>,
         tiers: WriteExpect<'a, Tiers>,
         visits: WriteExpect<'a, Visits>,
+        rides: ReadExpect<'a, Rides>,
         review: WriteExpect<'a, Review>,
         navigating: WriteExpect<'a, Navigating>,
     }
@@ -95,7 +97,9 @@ impl LodData<'_> {
     fn change_tiers(&mut self) {
         for &(slot, tier) in &self.review.changes {
             let (slot, awake) = (slot as usize, self.tiers.is_awake(tier));
-            if awake != self.tiers.is_awake(self.tiers.roster.tier(slot)) {
+            if awake != self.tiers.is_awake(self.tiers.roster.tier(slot))
+                && self.rides.rider(slot).is_none()
+            {
                 let pose = self.sets.leave(slot);
                 self.navigating.navigator.rouse(&self.sets.tick, slot);
                 self.sets.enter(slot, awake, pose);

@@ -6,6 +6,7 @@ mod integrate;
 mod lod;
 mod navigate;
 mod plan;
+mod rides;
 mod select;
 mod sense;
 mod steer;

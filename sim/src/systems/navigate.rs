@@ -8,7 +8,9 @@ use crate::sets::{Sets, Sleepers};
 use crate::tiers::Tiers;
 use crate::wakes::{AT_ONCE, Visits, fit};
 use specs::{ReadExpect, ReadStorage, System, WriteExpect, WriteStorage};
-use throng_layers::navigation::{NO_CROSSING, NavigateBatch, Travellers};
+use std::sync::Arc;
+use throng_layers::map::Map;
+use throng_layers::navigation::{NO_CROSSING, NavigateBatch, Rider, Rides, Travellers};
 use throng_layers::sets::{Residence, Whereabouts};
 use throng_layers::{MoveStatus, Vec2, Work, prefetch};
 
@@ -22,6 +24,9 @@ pub(crate) struct Wayfaring {
     old_legs: Vec<([Vec2; 2], i8)>,
     arrivals: Vec<(u32, u32)>,
     routed: Vec<u32>,
+    pub(super) riders: Vec<Rider>,
+    /// Rows of those near where someone gets off a link.
+    pub(super) bystanders: Vec<usize>,
 }
 
 impl Wayfaring {
@@ -34,16 +39,18 @@ impl Wayfaring {
 
 system_data! {
     pub(crate) struct NavigateData<'a> {
-        sets: Sets<'a>,
-        tiers: ReadExpect<'a, Tiers>,
+        pub(super) sets: Sets<'a>,
+        pub(super) tiers: ReadExpect<'a, Tiers>,
+        pub(super) map: ReadExpect<'a, Arc<Map>>,
+        pub(super) rides: WriteExpect<'a, Rides>,
         budgets: ReadExpect<'a, Budgets>,
         avoided: ReadStorage<'a, Avoided>,
         destinations: ReadStorage<'a, Destination>,
-        status: WriteStorage<'a, Status>,
-        navigating: WriteExpect<'a, Navigating>,
+        pub(super) status: WriteStorage<'a, Status>,
+        pub(super) navigating: WriteExpect<'a, Navigating>,
         visits: WriteExpect<'a, Visits>,
-        lists: WriteExpect<'a, Wayfaring>,
-        events: WriteExpect<'a, Vec<Event>>,
+        pub(super) lists: WriteExpect<'a, Wayfaring>,
+        pub(super) events: WriteExpect<'a, Vec<Event>>,
         work: WriteExpect<'a, Work>,
     }
 }
@@ -54,6 +61,7 @@ impl<'a> System<'a> for Navigate {
     type SystemData = NavigateData<'a>;
 
     fn run(&mut self, mut data: NavigateData<'a>) {
+        data.ride();
         data.list_due();
         data.navigate();
         data.count_legs();
@@ -108,6 +116,7 @@ impl NavigateData<'_> {
             avoided: self.avoided.slice(),
             destinations: self.destinations.slice(),
             whereabouts: None,
+            rides: None,
             __non_exhaustive: (),
         };
         let batch = NavigateBatch {
@@ -124,6 +133,7 @@ impl NavigateData<'_> {
             legs,
             congestion: congestion.as_mut(),
             shifts: self.tiers.shifts(),
+            rides: &mut self.rides,
             __non_exhaustive: (),
         };
         *self.work += self.navigating.navigator.navigate(tick, batch);

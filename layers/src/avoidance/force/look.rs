@@ -4,12 +4,13 @@
 //! the next begins, which lets the processor overlap their chains. No agent's result depends on who
 //! else is in its group, on the order of its neighbours, or on the width of a vector.
 
+use super::super::batch::AvoidBatch;
 use super::super::contact::NearestContacts;
 use super::super::grid::{Grid, PADDING, SLOT_BITS, SLOT_MASK};
 use super::lookers::{Column, GROUP, Lookers, load, store};
-use super::pairs::{Looker, Pairs};
+use super::pairs::{Looker, NOWHERE, Pairs};
 use super::parameters::ForceParameters;
-use crate::AgentId;
+use crate::map::Walls;
 use fearless_simd::{Simd, prelude::*};
 use glam::Vec2;
 
@@ -37,13 +38,16 @@ struct Window {
     at: u32,
     run_end: u32,
     member: u32,
+    /// The square of the metres from the centre of its disc within which others count.
+    reach: f32,
 }
 
 /// The working space of looks.
 pub(super) struct Looks<'a> {
     grid: &'a Grid,
     model: &'a ForceParameters,
-    ids: &'a [AgentId],
+    walls: &'a Walls,
+    batch: &'a AvoidBatch<'a>,
     /// Seconds until the step after the next look.
     foresight: f32,
     pub(super) lookers: Lookers,
@@ -75,15 +79,16 @@ fn grained<S: Simd>(values: S::f32s) -> S::f32s {
 
 impl<'a> Looks<'a> {
     pub(super) fn new(
-        grid: &'a Grid,
+        (grid, walls): (&'a Grid, &'a Walls),
         model: &'a ForceParameters,
-        ids: &'a [AgentId],
+        batch: &'a AvoidBatch<'a>,
         foresight: f32,
     ) -> Self {
         Self {
             grid,
             model,
-            ids,
+            walls,
+            batch,
             foresight,
             lookers: Lookers::default(),
             sights: Sights::default(),
@@ -140,7 +145,8 @@ impl<'a> Looks<'a> {
         let lanes = S::f32s::LEN as u32;
         // Most runs are covered by this many, which are written whether needed or not.
         let usual = if lanes > 4 { 2 } else { 3 };
-        let (room, mut listed) = (ROOM / lanes as usize, 0);
+        let (room, mut listed, reach) =
+            (ROOM / lanes as usize, 0, self.grid.reach() * self.grid.reach());
         while *member < count {
             let (at, Lookers { position, forward, tags, .. }) = (*member % GROUP, &self.lookers);
             let centre =
@@ -148,8 +154,14 @@ impl<'a> Looks<'a> {
             let runs = self.grid.runs(centre, (tags[at] >> SLOT_BITS) as i8);
             self.middles[at] = runs[1].start;
             let lens = runs.each_ref().map(|run| run.end - run.start);
-            let window = |at: u32, run_end: u32| Window { at, run_end, member: *member as u32 };
-            if lens[0].max(lens[1]).max(lens[2]) <= usual * lanes && lens[3] == 0 {
+            let window =
+                |at: u32, run_end: u32| Window { at, run_end, member: *member as u32, reach };
+            let beyond = || {
+                let [own, ahead] = [position, forward].map(|[x, y]| Vec2::new(x[at], y[at]));
+                self.grid.beyond_reach(tags[at] & SLOT_MASK, own, ahead)
+            };
+            let is_plain = !self.grid.has_giants() || beyond().next().is_none();
+            if lens[0].max(lens[1]).max(lens[2]) <= usual * lanes && lens[3] == 0 && is_plain {
                 if listed + 3 * usual as usize > room {
                     break;
                 }
@@ -163,7 +175,8 @@ impl<'a> Looks<'a> {
             } else {
                 let mut skipped = std::mem::take(resume);
                 let mut had = skipped;
-                for run in &runs {
+                let runs = runs.iter().map(|run| (run.clone(), reach));
+                for (run, reach) in runs.chain(beyond().map(|at| (at..at + 1, f32::INFINITY))) {
                     let passed = skipped.min(run.len().div_ceil(lanes as usize));
                     skipped -= passed;
                     for at in (run.start + passed as u32 * lanes..run.end).step_by(lanes as usize) {
@@ -171,7 +184,8 @@ impl<'a> Looks<'a> {
                             *resume = had;
                             return listed;
                         }
-                        self.windows[listed % MOST_WINDOWS] = window(at, run.end);
+                        self.windows[listed % MOST_WINDOWS] =
+                            Window { reach, ..window(at, run.end) };
                         (listed, had) = (listed + 1, had + 1);
                     }
                 }
@@ -186,7 +200,7 @@ impl<'a> Looks<'a> {
     #[inline(always)]
     fn gather<S: Simd>(&mut self, simd: S, listed: usize) {
         let (grid, lookers, lanes) = (self.grid, &self.lookers, S::f32s::LEN);
-        let (all, reach) = (grid.tags.len(), grid.reach() * grid.reach());
+        let all = grid.tags.len();
         let (from_x, from_y, from_tags) = (&grid.x[..all], &grid.y[..all], &grid.tags[..all]);
         let (from_vx, from_vy, from_radii) = (&grid.vx[..all], &grid.vy[..all], &grid.radii[..all]);
         let [to_x, to_y, to_vx, to_vy, to_radii] = &mut self.columns;
@@ -197,9 +211,10 @@ impl<'a> Looks<'a> {
             let y = load(simd, from_y, at) - lookers.position[1][member];
             let tags = load_words(simd, from_tags, at);
             let (off_x, off_y) = (x - lookers.forward[0][member], y - lookers.forward[1][member]);
-            // The difference is zero for the looker itself, and past the slot bits for another level.
-            let keep = ((tags ^ lookers.tags[member]) - 1).simd_lt(SLOT_MASK)
-                & (off_x * off_x + off_y * off_y).simd_lt(reach)
+            let [lowest, most] = grid.meeting_tags(lookers.tags[member]);
+            let keep = (tags - lowest).simd_le(most)
+                & !tags.simd_eq(lookers.tags[member])
+                & (off_x * off_x + off_y * off_y).simd_lt(window.reach)
                 & first_lanes(simd, window.run_end - window.at);
             store::<S>(to_x, to, x.compress(keep));
             store::<S>(to_y, to, y.compress(keep));
@@ -233,6 +248,9 @@ impl<'a> Looks<'a> {
                     self.middles[member] as usize,
                 );
             }
+            if self.lookers.is_screened[member] {
+                self.screen(member, start..end);
+            }
             close = self.weigh(simd, member, start..end, close);
             start = end;
         }
@@ -240,8 +258,23 @@ impl<'a> Looks<'a> {
             self.sights.nearest[(tag >> SLOT_BITS) as usize % GROUP].offer(
                 tag & SLOT_MASK,
                 gap,
-                self.ids,
+                self.batch.ids,
             );
+        }
+    }
+
+    /// Puts the gathered neighbours who are behind a thin wall out of reach.
+    #[inline(never)]
+    fn screen(&mut self, member: usize, part: std::ops::Range<usize>) {
+        let (slot, [x, y, ..]) =
+            ((self.lookers.tags[member] & SLOT_MASK) as usize, &mut self.columns);
+        let (from, level) = (self.batch.positions[slot], self.batch.levels[slot]);
+        let behind =
+            Vec2::new(self.lookers.heading[0][member], self.lookers.heading[1][member]) * NOWHERE;
+        for at in part {
+            if self.walls.screens(from, from + Vec2::new(x[at], y[at]), level) {
+                (x[at], y[at]) = behind.into();
+            }
         }
     }
 

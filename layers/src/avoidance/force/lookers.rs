@@ -49,6 +49,8 @@ pub(super) struct Lookers {
     pub(super) whim: Column,
     /// Away from the nearest wall, by the metres that it is too close.
     pub(super) squeeze: [Column; 2],
+    /// Whether a thin wall is near.
+    pub(super) is_screened: [bool; GROUP],
     steering: [Column; 2],
     standing_radius: Column,
 }
@@ -58,7 +60,7 @@ impl Lookers {
     #[inline(always)]
     pub(super) fn take(&mut self, member: usize, slot: usize, batch: &AvoidBatch<'_>) {
         let (member, body) = (member % GROUP, batch.bodies[slot]);
-        self.tags[member] = tag(slot, batch.levels[slot]);
+        self.tags[member] = tag(slot, batch.storeys.unwrap_or(batch.levels)[slot]);
         (self.position[0][member], self.position[1][member]) = batch.positions[slot].into();
         (self.velocity[0][member], self.velocity[1][member]) = batch.velocities[slot].into();
         (self.steering[0][member], self.steering[1][member]) = batch.steering[slot].into();

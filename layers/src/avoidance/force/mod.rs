@@ -103,7 +103,7 @@ impl Avoidance for Force {
     fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
         let motions = std::mem::take(&mut batch.motions);
         self.grid.make_room(&batch, self.memory.room());
-        self.grid.build(tick, &batch, RANGE, self.model.intent);
+        self.grid.build(tick, &batch, (RANGE, self.model.intent), true);
         let turns = Turns::new(self.looks, tick);
         let step = Step::new(tick, &batch, &self.model, &self.grid, &self.walls, turns);
         let looked = tick.sum(

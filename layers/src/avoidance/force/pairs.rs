@@ -9,7 +9,7 @@ use fearless_simd::{Simd, prelude::*};
 use glam::Vec2;
 
 /// Metres: where the lanes that hold nobody are put, so that every term vanishes for them.
-const NOWHERE: f32 = -1e6;
+pub(super) const NOWHERE: f32 = -1e6;
 /// Metres per second of difference in pace at which the wish to overtake is at its full strength.
 const FULL_GAIN: f32 = 0.1;
 /// Separation grows this many times as fast once bodies overlap, for this many metres. Contact alone
@@ -22,6 +22,8 @@ pub(super) struct Looker {
     heading: Vec2,
     velocity: Vec2,
     radius: f32,
+    /// Times a neighbour's radius, 1 or more unless that neighbour is much the smaller.
+    per_radius: f32,
     /// 1 for a walker, and 0 for one who stands.
     walks: f32,
     /// The share of prediction that acts along the line of travel.
@@ -36,6 +38,7 @@ impl Looker {
             heading: Vec2::new(heading[0][member], heading[1][member]),
             velocity: Vec2::new(velocity[0][member], velocity[1][member]),
             radius: radius[member],
+            per_radius: 1.25 / radius[member],
             walks: walks[member],
             braking: 1.0 + walks[member] * (model.prediction_braking - 1.0),
         }
@@ -124,6 +127,8 @@ impl<S: Simd> Pairs<S> {
         // Those who stand make way for walkers only, or a waiting crowd would never settle.
         let giving_way = self.standing.select(zero, one * (model.give_way * (looker.walks - 1.0)));
         let weight = ahead.select(-one, one * -model.behind) * looker.walks + giving_way;
+        let heft = ((self.span - looker.radius) * looker.per_radius).min(1.0);
+        let weight = weight * heft * heft;
         (
             push_x * weight,
             push_y * weight + (self.overtaking(simd, model, closing_x) - side) * looker.walks,

@@ -47,8 +47,12 @@ impl<'a> Step<'a> {
     /// Those whose turn it is look, and everyone's velocity follows their decision.
     #[inline(always)]
     pub(super) fn accelerate<S: Simd>(&self, simd: S, chunk: Chunk<'_>, mut kept: Kept<'_>) -> u64 {
-        let mut looks =
-            Looks::new(self.grid, self.model, self.batch.ids, self.turns.window(self.tick));
+        let mut looks = Looks::new(
+            (self.grid, self.walls),
+            self.model,
+            self.batch,
+            self.turns.window(self.tick),
+        );
         let (mut listed, mut tests) = ([0; BLOCK], 0);
         for slots in chunk.slots.chunks(BLOCK) {
             let (block, mut unasked) =
@@ -93,8 +97,11 @@ impl<'a> Step<'a> {
         );
         let [x, y, pace] = decide(simd, self.model, &looks.lookers, &looks.sights, count);
         for (member, (_, local)) in (0..GROUP).zip(group.indices()) {
-            kept.decisions[local] =
-                Decision { push: Vec2::new(x[member], y[member]), pace: pace[member] };
+            kept.decisions[local] = Decision::new(
+                Vec2::new(x[member], y[member]),
+                pace[member],
+                looks.lookers.speed[member],
+            );
             kept.set_contacts(local, &looks.sights.nearest[member]);
         }
         tests
@@ -119,6 +126,7 @@ impl<'a> Step<'a> {
                 & clearance.holds(positions[slot] + velocities[slot] * foresight, radius)
                 & (level == levels[slot]);
             unsure[count % GROUP] = member;
+            lookers.is_screened[member % GROUP] = clearance.is_screened;
             count += usize::from(!is_clear);
         }
         self.walls
@@ -129,6 +137,7 @@ impl<'a> Step<'a> {
             let (level, radius) = (levels[slot], bodies[slot].radius);
             let clearance = self.walls.clearance(positions[slot], level, radius);
             surroundings[slot - group.base] = Surroundings { clearance, level };
+            lookers.is_screened[member] = clearance.is_screened;
             let squeeze = clearance.normal * (radius + gap - clearance.nearest).max(0.0).min(gap);
             (lookers.squeeze[0][member], lookers.squeeze[1][member]) = squeeze.into();
         }

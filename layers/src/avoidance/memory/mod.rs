@@ -18,22 +18,30 @@ use glam::Vec2;
 pub(super) struct Decision {
     /// Metres per second.
     pub(super) push: Vec2,
-    /// From 0 to 1; negative until it has looked.
+    /// From 0 to 1, and negated if it is to look on the next tick whatever its turn.
     pub(super) pace: f32,
 }
 
 impl Decision {
     const NONE: Self = Self { push: Vec2::ZERO, pace: -1.0 };
 
+    /// Metres per second from which an agent would run into others between two looks.
+    const RUNNING: f32 = 2.8;
+
     #[inline(always)]
-    pub(super) fn is_none(&self) -> bool {
-        self.pace < 0.0
+    pub(super) fn new(push: Vec2, pace: f32, wanted_speed: f32) -> Self {
+        Self { push, pace: pace.copysign(Self::RUNNING - wanted_speed) }
+    }
+
+    #[inline(always)]
+    fn is_stale(&self) -> bool {
+        self.pace.is_sign_negative()
     }
 
     /// The velocity that it comes to. It follows a steering that has changed since the look.
     #[inline(always)]
     pub(super) fn velocity(&self, steering: Vec2) -> Vec2 {
-        steering * self.pace + self.push
+        steering * self.pace.abs() + self.push
     }
 }
 
@@ -85,7 +93,7 @@ impl Columns for Kept<'_> {
 }
 
 impl Kept<'_> {
-    /// Those of a block whose turn it is to look, or who never have.
+    /// Those of a block whose turn it is to look, who never have, or who run.
     #[inline(always)]
     pub(super) fn lookers<'b>(
         &self,
@@ -98,7 +106,7 @@ impl Kept<'_> {
         for (run, local) in block.runs() {
             for ((slot, &id), decision) in run.clone().zip(&ids[run]).zip(&self.decisions[local]) {
                 listed[count % BLOCK] = slot as u32;
-                count += usize::from(turns.include(id) | decision.is_none());
+                count += usize::from(turns.include(id) | decision.is_stale());
             }
         }
         Chunk { slots: &listed[..count], ..block }

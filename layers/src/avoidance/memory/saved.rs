@@ -24,6 +24,10 @@ impl Memory {
         archive.put_points(&column("wall_normal"), around().map(|around| around.clearance.normal));
         archive.put(&column("nearest_wall"), around().map(|around| around.clearance.nearest));
         archive.put(&column("other_walls"), around().map(|around| around.clearance.others));
+        archive.put(
+            &column("screened"),
+            around().map(|around| u8::from(around.clearance.is_screened)),
+        );
     }
 
     pub(in crate::avoidance) fn load(
@@ -50,6 +54,7 @@ impl Memory {
         let normals = archive.points(&column("wall_normal"), slots)?;
         let nearest = archive.checked(&column("nearest_wall"), slots, f32::is_finite)?;
         let others = archive.checked(&column("other_walls"), slots, f32::is_finite)?;
+        let screened = archive.list::<u8>(&column("screened")).unwrap_or_default();
         for slot in 0..slots {
             let (own, rest) = listed.split_at(usize::from(counts[slot]));
             self.contacts[slot][..own.len()].copy_from_slice(own);
@@ -60,6 +65,7 @@ impl Memory {
                 normal: normals[slot],
                 nearest: nearest[slot],
                 others: others[slot],
+                is_screened: screened.get(slot) == Some(&1),
             };
             self.decisions[slot] = Decision { push: pushes[slot], pace: paces[slot] };
             self.surroundings[slot] = Surroundings { clearance, level: levels[slot] as i8 };

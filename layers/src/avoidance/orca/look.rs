@@ -71,15 +71,15 @@ impl Scene<'_> {
     pub(super) fn find_neighbours(&self, slot: usize, lists: &mut Lists) -> u64 {
         let (grid, position, level) =
             (self.grid, self.batch.positions[slot], self.batch.levels[slot]);
-        let (own, mut tests) = (tag(slot, level), 0);
+        let (own, mut tests) = (tag(slot, self.batch.storeys.map_or(level, |it| it[slot])), 0);
+        let [lowest, most] = grid.meeting_tags(own);
         lists.neighbours.start(grid.reach());
         for run in grid.runs(position, level) {
             let span = || run.start as usize..run.end as usize;
             let places = grid.x[span()].iter().zip(&grid.y[span()]);
             tests += run.len() as u64;
             for (((&x, &y), &tag), index) in places.zip(&grid.tags[span()]).zip(run) {
-                // The difference is zero for the looker itself, and past the slot bits for another level.
-                let counts = (tag ^ own).wrapping_sub(1) < SLOT_MASK;
+                let counts = (tag != own) & (tag.wrapping_sub(lowest) <= most);
                 lists.neighbours.offer(
                     Vec2::new(x, y).distance_squared(position),
                     index,
@@ -114,6 +114,8 @@ impl Scene<'_> {
             let offset = Vec2::new(grid.x[index], grid.y[index]) - positions[slot];
             let closing = own - Vec2::new(grid.vx[index], grid.vy[index]);
             let [ours, theirs] = [standing, grid.radii[index] < 0.0].map(responsibility);
+            let (ours, theirs) =
+                (ours * bodies[other].radius.powi(2), theirs * body.radius.powi(2));
             let (radii, share) = (radius + grid.radii[index].abs(), ours / (ours + theirs));
             let encounter = Encounter { offset, closing, radii, share };
             let parting = || parting_direction(ids[slot], ids[other]);
@@ -135,7 +137,7 @@ impl Scene<'_> {
         let velocity = velocity.unwrap_or(Vec2::ZERO);
         let pace = if standing { 0.0 } else { pace(velocity, wanted) };
         (
-            Decision { push: velocity - wanted * pace, pace },
+            Decision::new(velocity - wanted * pace, pace, wanted.length()),
             Surroundings { clearance, level: levels[slot] },
             touching,
         )

@@ -63,7 +63,7 @@ impl Avoidance for Orca {
     fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
         let motions = std::mem::take(&mut batch.motions);
         self.grid.make_room(&batch, self.memory.room());
-        self.grid.build(tick, &batch, RANGE, 0.0);
+        self.grid.build(tick, &batch, (RANGE, 0.0), false);
         let turns = Turns::new(self.looks, tick);
         let scene = Scene { tick, batch: &batch, grid: &self.grid, walls: &self.walls, turns };
         let looked = tick.sum(batch.awake, self.memory.columns(motions), |chunk, mut kept| {

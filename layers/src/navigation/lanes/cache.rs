@@ -29,7 +29,12 @@ impl Cache {
     fn entry(&self, query: &Query) -> usize {
         let ends = u64::from(query.from) << 32 | u64::from(query.to);
         let walker = u64::from(query.avoided) << 32 | u64::from(query.width);
-        mix(mix(ends) ^ walker) as usize & (self.0.len() - 1)
+        let points = query
+            .ends
+            .iter()
+            .flat_map(|end| end.to_array())
+            .fold(0, |bits, it| bits << 16 | u64::from(it as u16));
+        mix(mix(mix(ends) ^ walker) ^ points) as usize & (self.0.len() - 1)
     }
 
     /// Grows for a crowd of `agents`, and then starts empty. Returns its entries.

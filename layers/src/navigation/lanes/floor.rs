@@ -15,6 +15,8 @@ const MOST_GATES: usize = 96;
 const WIDEST_BERTH: f32 = 0.6;
 /// Metres. A corner nearer than this is rounded, not walked at.
 const ROUNDING: f32 = 0.5;
+/// Metres from a landing within which an agent changes level, so that a crowd need not pass one point.
+const LANDING: f32 = 2.5;
 
 pub(super) fn straight(trip: &Trip) -> Aim {
     Aim { point: trip.goal, level: trip.level, within: 0.0, lasts: 1.5, grazes: true }
@@ -51,17 +53,27 @@ impl Lanes {
         let (graph, mesh) = (&self.map.graph, &self.map.mesh);
         let lane = |at: usize| graph.lane(Link(links[at]));
         let level = lane(*at).level;
-        let ahead = (*at..links.len()).take(WINDOW[1]).take_while(|&at| lane(at).is_open());
+        let is_here = |at: &usize| lane(*at).is_open() && lane(*at).level == level;
+        let ahead = (*at..links.len()).take(WINDOW[1]).take_while(is_here);
         let last = ahead.last().unwrap_or(*at);
         if links.get(last + 1).is_some_and(|&link| self.has_left_floor(link, trip)) {
             *at = last + 1;
             return self.walk_street(links, at, trip);
         }
+        if let Some(&link) = links.get(last + 1).filter(|&&link| self.has_landed(link, level, trip))
+        {
+            *at = last + 1;
+            return self.cross_floor(
+                links,
+                at,
+                &Trip { level: graph.lane(Link(link)).level, ..*trip },
+            );
+        }
         if self.sees_goal(trip) {
             return Some(straight(trip));
         }
         // Of the route's cells around here, the one it is in; or the nearest, if it was pushed out.
-        let behind = (0..*at).rev().take(WINDOW[0]).take_while(|&at| lane(at).is_open());
+        let behind = (0..*at).rev().take(WINDOW[0]).take_while(is_here);
         let first = behind.last().unwrap_or(*at);
         let cell = |at: usize| &mesh.cells[lane(at).cell().unwrap_or_default() as usize];
         let gaps = (first..=last)
@@ -101,6 +113,20 @@ impl Lanes {
     /// Whether the agent has reached the street `link` that leads off the floor.
     fn has_left_floor(&self, link: u32, trip: &Trip) -> bool {
         !self.map.graph.lane(Link(link)).is_open() && self.is_on(link, trip)
+    }
+
+    /// Whether `link` starts from a landing onto another level, and the agent is on that level's ground.
+    fn has_landed(&self, link: u32, level: i8, trip: &Trip) -> bool {
+        let (map, lane) = (&*self.map, self.map.graph.lane(Link(link)));
+        let landing = map.graph.position(map.graph.ends(Link(link))[0]);
+        let metres = trip.position.distance(landing);
+        let is_on_both =
+            || [level, lane.level].into_iter().all(|it| map.in_sight(trip.position, landing, it));
+        lane.is_open()
+            && lane.level != level
+            && metres <= LANDING
+            && is_on_both()
+            && (metres <= 0.3 || map.has_room(trip.position, lane.level, 0.9 * trip.radius))
     }
 
     /// The first point at which a taut string from `apex`, in the first cell of `links[gates]`,
@@ -161,13 +187,11 @@ impl Lanes {
         };
         let (link, next) = (Link(links[at]), graph.lane(Link(next)));
         let (node, cell) = (graph.ends(link)[1], graph.lane(link).cell());
-        if !next.is_open() || cell.is_none() {
+        if !next.is_open() || cell.is_none() || next.level != graph.lane(link).level {
             return Some(([graph.position(node); 2], true));
         }
         let gate = graph.gate(node).filter(|_| next.cell() != cell)? as u32;
-        let cell = &mesh.cells[cell? as usize];
-        let side = cell.gates.iter().position(|&side| side == Some(gate))?;
-        let [left, right] = [cell.corners[(side + 1) % 3], cell.corners[side]];
+        let [left, right] = mesh.cells[cell? as usize].opening(gate)?;
         let half = left.distance(right) / 2.0;
         let needed = (trip.radius - CLEARANCE).max(0.0) + 0.02;
         let inset = (needed + taste(trip) * WIDEST_BERTH.min(half * 0.8)).min(half);

@@ -2,6 +2,7 @@
 
 mod cache;
 mod floor;
+mod funnel;
 pub(super) mod search;
 mod street;
 mod trace;
@@ -50,7 +51,7 @@ impl Lanes {
             map: Arc::clone(map),
             routes: Store::default(),
             cache: Cache::default(),
-            search: Search::new(&map.graph),
+            search: Search::new(map),
             closed: Vec::new(),
             closures: 0,
             floor_tags: map.mesh.cells.iter().fold(0, |tags, cell| tags | cell.tags),
@@ -62,10 +63,10 @@ impl Lanes {
 
     /// Whether the goal is further along the lane that the agent is on, or in the same cell.
     fn is_local(&self, query: &Query, trip: &Trip) -> bool {
-        let [from, to] = [query.from, query.to].map(|lane| &self.map.lanes()[lane as usize]);
+        let from = &self.map.lanes()[query.from as usize];
         let [start, end] = self.map.lane_ends(from);
         let against = from.one_way && (trip.goal - trip.position).dot(end - start) < 0.0;
-        (query.from == query.to && !against) || (from.is_open() && from.cell() == to.cell())
+        query.is_local(&self.map) && !against
     }
 }
 
@@ -97,7 +98,7 @@ impl Router for Lanes {
                 found
             }
             None => {
-                let (links, expansions) = self.search.run(&self.map.graph, &self.closed, &query);
+                let (links, expansions) = self.search.run(&self.map, &self.closed, &query);
                 let found = (self.routes.add(links), expansions);
                 self.cache.put(query, found, &mut self.routes);
                 found
@@ -152,8 +153,9 @@ impl Router for Lanes {
         self.closures = self.closures.wrapping_add(1);
         self.cache.clear(&mut self.routes);
         let mut lanes = self.map.lanes().iter().zip(closed);
-        self.floors_are_free =
-            !lanes.any(|(lane, &shut)| lane.is_open() && (shut || lane.last_resort));
+        self.floors_are_free = !lanes.any(|(lane, &shut)| {
+            lane.is_open() && (shut || lane.last_resort || self.map.terrain(lane.tags)[0] != 1.0)
+        });
     }
 
     fn trace(&self, trail: Trail, trip: &Trip, visit: &mut Visit<'_>) -> ControlFlow<()> {

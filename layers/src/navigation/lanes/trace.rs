@@ -79,10 +79,11 @@ impl Lanes {
             }
             visit(corner)?;
             (apex, trip.position) = (corner, corner);
+            let is_here = |at: usize| lane(at).is_open() && lane(at).level == trip.level;
             match past {
-                Some(past) if lane(past).is_open() => at = past,
+                Some(past) if is_here(past) => at = past,
                 _ => {
-                    let street = (at..links.len()).find(|&at| !lane(at).is_open());
+                    let street = (at..links.len()).find(|&at| !is_here(at));
                     return Continue(street.unwrap_or(links.len()));
                 }
             }

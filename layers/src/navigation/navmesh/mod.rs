@@ -30,7 +30,8 @@ impl Finder for Navmesh {
     ) -> Option<()> {
         let [from, to] = inquiry.ends;
         let flat = on_one_level(islands, inquiry, [from, to], path).map(|()| length(path));
-        let fair = from.point.distance(to.point) * DETOUR[0] + DETOUR[1];
+        let [factor, metres] = if inquiry.map.has_heights() { [1.02, 0.0] } else { DETOUR };
+        let fair = from.point.distance(to.point) * factor + metres;
         if inquiry.ground.portals.is_empty() || flat.is_some_and(|length| length <= fair) {
             return flat.map(drop);
         }
@@ -74,8 +75,10 @@ fn between_levels(islands: &[Island], inquiry: &mut Inquiry<'_>) -> Option<Vec<W
     let [mut from, goal] = inquiry.ends;
     let mut path = vec![from];
     for leg in changes {
-        on_one_level(islands, inquiry, [from, leg[0]], &mut path)?;
-        from = Waypoint { point: leg[0].point, level: leg[1].level };
+        let [before, after] = [leg[0].level, leg[1].level]
+            .map(|level| Waypoint { point: inquiry.ground.snap(leg[0].point, level), level });
+        on_one_level(islands, inquiry, [from, before], &mut path)?;
+        from = after;
     }
     (path.len() > 1).then_some(())?;
     on_one_level(islands, inquiry, [from, goal], &mut path).map(|()| path)

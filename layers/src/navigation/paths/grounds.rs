@@ -1,13 +1,12 @@
-//! The ground for each kind of walker, baked when first needed.
+//! The ground for each kind of walker, baked before the first of that kind comes in.
 
 use super::Finder;
 use crate::Problem;
 use crate::map::{Ground, Map};
-use crate::navigation::router::Trip;
 use std::sync::Arc;
 
 /// Kinds kept baked. Beyond it the least recently used is dropped, which costs time and nothing else.
-const MOST_KINDS: usize = 16;
+const MOST_KINDS: usize = 64;
 
 /// Walkers who can go the same places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,15 +28,17 @@ impl Kind {
 
 type Baked<F> = (Ground, <F as Finder>::Baked);
 
+type Baking<F> = Result<Arc<Baked<F>>, Problem>;
+
 #[derive(Clone)]
 pub(in crate::navigation) struct Grounds<F: Finder> {
-    /// The most recently used last. `None` could not be baked.
-    baked: Vec<(Kind, Option<Arc<Baked<F>>>)>,
+    /// The most recently used last.
+    baked: Vec<(Kind, Baking<F>)>,
     /// Every tag on the map.
     tags: u32,
 }
 
-fn bake<F: Finder>(map: &Map, closed: &[bool], kind: Kind) -> Result<Arc<Baked<F>>, Problem> {
+fn bake<F: Finder>(map: &Map, closed: &[bool], kind: Kind) -> Baking<F> {
     let ground = Ground::new(map, closed, kind.avoided, kind.margin());
     F::bake(map, &ground).map(|baked| Arc::new((ground, baked)))
 }
@@ -46,26 +47,31 @@ impl<F: Finder> Grounds<F> {
     /// Bakes the usual kind at once, so that a map that the finder cannot take is refused.
     pub(super) fn new(map: &Map, closed: &[bool]) -> Result<Self, Problem> {
         Ok(Self {
-            baked: vec![(Kind::USUAL, Some(bake::<F>(map, closed, Kind::USUAL)?))],
+            baked: vec![(Kind::USUAL, Ok(bake::<F>(map, closed, Kind::USUAL)?))],
             tags: map.lanes().iter().fold(0, |tags, lane| tags | lane.tags),
         })
     }
 
-    pub(super) fn kind(&self, trip: &Trip) -> Kind {
-        let size = (trip.radius * 20.0 - 0.2).ceil() as u32;
-        Kind { avoided: trip.avoided & self.tags, size: size.max(Kind::USUAL.size) }
+    pub(super) fn kind(&self, radius: f32, avoided: u32) -> Kind {
+        let size = (radius * 20.0 - 0.2).ceil() as u32;
+        Kind { avoided: avoided & self.tags, size: size.max(Kind::USUAL.size) }
     }
 
-    pub(super) fn get(&mut self, map: &Map, closed: &[bool], kind: Kind) -> Option<&Baked<F>> {
+    pub(super) fn get(
+        &mut self,
+        map: &Map,
+        closed: &[bool],
+        kind: Kind,
+    ) -> Result<&Baked<F>, &Problem> {
         if let Some(at) = self.baked.iter().position(|entry| entry.0 == kind) {
             self.baked[at..].rotate_left(1);
         } else {
             if self.baked.len() == MOST_KINDS {
-                self.baked.remove(0);
+                self.baked.drain(..1);
             }
-            self.baked.push((kind, bake::<F>(map, closed, kind).ok()));
+            self.baked.push((kind, bake::<F>(map, closed, kind)));
         }
-        self.baked.last()?.1.as_deref()
+        self.baked[self.baked.len() - 1].1.as_deref()
     }
 
     pub(super) fn clear(&mut self) {

@@ -14,7 +14,7 @@ pub(in crate::navigation) struct Guide {
 
 impl Guide {
     pub(super) fn new(map: &Map) -> Self {
-        Self { search: Search::new(&map.graph), closed: vec![false; map.lanes().len()] }
+        Self { search: Search::new(map), closed: vec![false; map.lanes().len()] }
     }
 
     /// Replaces `path` with the trip's start, the nodes on its way, and its goal.
@@ -29,8 +29,12 @@ impl Guide {
         let query = Query::new(map, closed, trip)?;
         path.clear();
         path.push(Waypoint { point: trip.position, level: trip.level });
-        if query.from != query.to {
-            let (links, expansions) = self.search.run(graph, closed, &query);
+        let lane = &map.lanes()[query.from as usize];
+        let [start, end] = map.lane_ends(lane);
+        if !query.is_local(map)
+            || (lane.one_way && (trip.goal - trip.position).dot(end - start) < 0.0)
+        {
+            let (links, expansions) = self.search.run(map, closed, &query);
             work.route_expansions += u64::from(expansions);
             path.extend(links.split_last()?.1.iter().map(|&link| Waypoint {
                 point: graph.position(graph.ends(Link(link))[1]),

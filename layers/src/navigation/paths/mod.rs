@@ -5,6 +5,7 @@ mod berth;
 mod follow;
 mod grounds;
 mod guide;
+mod rules;
 
 pub(super) use grounds::Kind;
 pub(super) use guide::Guide;
@@ -100,7 +101,9 @@ pub(super) struct Paths<F: Finder> {
     /// Counts changes to the closed lanes, from 1.
     closures: u32,
     closed_edges: Walls,
+    has_one_ways: bool,
     found: Vec<Waypoint>,
+    other: Vec<Waypoint>,
     words: Vec<u32>,
 }
 
@@ -115,15 +118,17 @@ impl<F: Finder> Paths<F> {
             paths: Store::default(),
             closures: 1,
             closed_edges: Walls::default(),
+            has_one_ways: map.plan().streets.iter().any(|street| street.one_way),
             found: Vec::new(),
+            other: Vec::new(),
             words: Vec::new(),
         })
     }
 
     /// Fills `found` from the finder.
     fn search(&mut self, trip: &Trip, work: &mut Work) -> Option<()> {
-        let (map, kind) = (&*self.map, self.grounds.kind(trip));
-        let (ground, baked) = self.grounds.get(map, &self.guide.closed, kind)?;
+        let (map, kind) = (&*self.map, self.grounds.kind(trip.radius, trip.avoided));
+        let (ground, baked) = self.grounds.get(map, &self.guide.closed, kind).ok()?;
         let end = |at: Vec2, level| {
             let point = ground.snap(at, level);
             (point == at || map.in_sight(at, point, level)).then_some(Waypoint { point, level })
@@ -133,6 +138,15 @@ impl<F: Finder> Paths<F> {
         self.found.push(ends[0]);
         let mut inquiry = Inquiry { map, kind, ground, ends, trip, guide: &mut self.guide, work };
         self.finder.find(baked, &mut inquiry, &mut self.found)?;
+        if self.has_one_ways && rules::goes_against(map, &self.found) {
+            return None;
+        }
+        if !map.plan().terrains.is_empty()
+            && self.guide.route(map, trip, work, &mut self.other).is_some()
+            && rules::cost(map, &self.other) < rules::cost(map, &self.found)
+        {
+            return None;
+        }
         work.route_expansions += berth::widen(map, ground, trip, &mut self.found);
         Some(())
     }
@@ -146,15 +160,22 @@ impl<F: Finder> Router for Paths<F> {
         self.paths.reserve(32 * agents + (1 << 16));
     }
 
+    fn prepare(&mut self, radius: f32, avoided: u32) -> Result<(), Problem> {
+        let kind = self.grounds.kind(radius, avoided);
+        self.grounds.get(&self.map, &self.guide.closed, kind).map(drop).map_err(Problem::clone)
+    }
+
     fn route(&mut self, trip: &Trip, work: &mut Work) -> Option<Trail> {
         work.route_expansions += LOCATING;
         if self.search(trip, work).is_none() {
-            // It may be on a closed lane, or behind a gap that the finder is too coarse for.
+            // It may be on a closed lane, or behind a gap that the finder is too coarse for. Or the
+            // shortest way may be against a one-way street, or over dear ground.
             self.guide.route(&self.map, trip, work, &mut self.found)?;
             work.route_fallbacks += 1;
         }
         // The last waypoint stands in for the goal, and is only worth a visit if it is a detour.
         if let [.., before, last] = self.found[..]
+            && last.level == trip.goal_level
             && (last.point == trip.goal || self.map.in_sight(before.point, trip.goal, last.level))
         {
             self.found.pop();

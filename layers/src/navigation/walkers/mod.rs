@@ -1,11 +1,13 @@
 //! A navigator made from a [`Router`]: it notices orders, and serves searches fairly within a budget.
 
+mod boarding;
 mod saved;
 mod step;
 mod stride;
 
 use super::congestion::Congestion;
 use super::navigator::{Caches, NavigateBatch, Navigator, Travellers, Visit};
+use super::rides::{Rides, Stage};
 use super::router::{PREFETCH_STAGES, Router};
 use super::signals::{self, Kerbs};
 use super::walker::{Phase, Request, Ticket, Walker};
@@ -36,11 +38,12 @@ pub(super) struct Walkers<R: Router> {
     debt: u64,
 }
 
-/// One run of the layer, with what holds far agents up taken out of the batch.
+/// One run of the layer, with what agents share taken out of the batch.
 struct Pass<'a, 'b> {
     tick: &'a Tick,
     batch: NavigateBatch<'b>,
     congestion: Option<&'b mut Congestion>,
+    rides: Rides,
 }
 
 impl<R: Router> Walkers<R> {
@@ -60,9 +63,15 @@ impl<R: Router> Walkers<R> {
     }
 
     /// The parallel part: everything that touches only the agent's own state.
-    fn walk(&mut self, Pass { tick, batch, congestion }: &mut Pass<'_, '_>, far: bool) {
-        let step =
-            Step::new(&self.map, &self.router, &self.requests, tick, batch, congestion.as_deref());
+    fn walk(&mut self, Pass { tick, batch, congestion, rides }: &mut Pass<'_, '_>, far: bool) {
+        let step = Step::new(
+            &self.map,
+            &self.router,
+            &self.requests,
+            tick,
+            batch,
+            (congestion.as_deref(), rides),
+        );
         let columns = (
             &mut self.walkers[..],
             &mut self.trails[..],
@@ -125,9 +134,15 @@ impl<R: Router> Walkers<R> {
         far: bool,
         door_wait: Option<f32>,
     ) {
-        let Pass { tick, batch, congestion } = pass;
-        let step =
-            Step::new(&self.map, &self.router, &self.requests, tick, batch, congestion.as_deref());
+        let Pass { tick, batch, congestion, rides } = pass;
+        let step = Step::new(
+            &self.map,
+            &self.router,
+            &self.requests,
+            tick,
+            batch,
+            (congestion.as_deref(), rides),
+        );
         let (walker, trail) = (&mut self.walkers[slot], &mut self.trails[slot]);
         let (level, target, status) =
             (&mut batch.levels[slot], &mut batch.targets[slot], &mut batch.status[slot]);
@@ -161,6 +176,8 @@ impl<R: Router> Walkers<R> {
                     .push((slot as u32, pass.tick.index.saturating_sub(walker.set_off)));
                 self.router.release(std::mem::take(&mut self.trails[slot]));
             }
+            Request::LeaveLink => pass.rides.forget(slot),
+            Request::JoinLink => pass.rides.join(slot, pass.tick.index),
             Request::LeaveBerth => leave_berth(&mut self.kerbs, walker),
             Request::Berth { crossing } => {
                 leave_berth(&mut self.kerbs, walker);
@@ -216,6 +233,8 @@ impl<R: Router> Walkers<R> {
         let is_due = far || is_in(batch.near);
         batch.routed.extend((!is_due).then_some(slot as u32));
         let trip = step::trip(&batch.travellers, slot, batch.levels[slot]);
+        pass.rides.choose(&self.map, slot, &trip, work);
+        let trip = boarding::to_link(&self.map, pass.rides.stage(slot), trip);
         let Some(trail) = self.router.route(&trip, work) else {
             (walker.phase, walker.wake) = (Phase::Stranded, Tick::NEVER);
             (batch.status[slot], batch.targets[slot].speed) = (MoveStatus::NoRoute, 0.0);
@@ -256,6 +275,10 @@ impl<R: Router> Navigator for Walkers<R> {
         self.router.release(std::mem::take(&mut self.trails[slot]));
     }
 
+    fn prepare(&mut self, radius: f32, avoided: u32) -> Result<(), Problem> {
+        self.router.prepare(radius, avoided)
+    }
+
     fn rouse(&mut self, _: &Tick, slot: usize) {
         let walker = &mut self.walkers[slot];
         walker.wake = 0;
@@ -266,12 +289,14 @@ impl<R: Router> Navigator for Walkers<R> {
 
     fn navigate(&mut self, tick: &Tick, mut batch: NavigateBatch<'_>) -> Work {
         *batch.legs = true;
-        let pass = &mut Pass { tick, congestion: batch.congestion.take(), batch };
+        let (congestion, rides) = (batch.congestion.take(), std::mem::take(batch.rides));
+        let pass = &mut Pass { tick, congestion, rides, batch };
         self.walk(pass, false);
         self.walk(pass, true);
         self.take_requests(pass);
         let work = self.serve_queue(pass);
         self.take_requests(pass);
+        std::mem::swap(pass.batch.rides, &mut pass.rides);
         if tick.index == 0 {
             let room = usual_room(self.walkers.len());
             self.requests.shrink_to(room);
@@ -321,8 +346,14 @@ impl<R: Router> Navigator for Walkers<R> {
         let routed = walker.phase == Phase::Walking && walker.order == destination.order;
         let mut trip = step::trip(travellers, slot, destination.level);
         trip.position = travellers.whereabouts.map_or(trip.position, |it| it.position(slot));
+        let stage = travellers.rides.map_or(Stage::Walking, |rides| rides.stage(slot));
+        let (trip, routed) = (
+            boarding::to_link(&self.map, stage, trip),
+            routed && !matches!(stage, Stage::Riding(_) | Stage::Landed),
+        );
         if destination.arrival.is_some()
             && (!routed || self.router.trace(self.trails[slot], &trip, visit).is_continue())
+            && (trip.goal == destination.point || visit(trip.goal).is_continue())
         {
             let _ = visit(destination.point);
         }

@@ -4,6 +4,7 @@ use crate::lod::Shifts;
 use crate::map::Map;
 use crate::navigation::congestion::Congestion;
 use crate::navigation::navigator::{NavigateBatch, Travellers};
+use crate::navigation::rides::{Rides, Stage};
 use crate::navigation::router::{Aim, Astray, Router, Trip};
 use crate::navigation::signals;
 use crate::navigation::walker::{NO_CROSSING, Phase, Request, Walker};
@@ -16,6 +17,8 @@ const HURRY: f32 = 1.15;
 const SETTLING: f32 = 0.5;
 /// The share of what is left that steering covers in that time.
 const CLOSED_IN: f32 = 0.6;
+/// Metres within which a goal is looked for across the join of two levels.
+const ACROSS: f32 = 5.0;
 /// Seconds between looks at a closed signal: a person's reaction time.
 const GLANCE: f32 = 0.4;
 
@@ -28,6 +31,7 @@ pub(super) struct Step<'a, R> {
     pub(super) far_pace: f32,
     pub(super) shifts: Shifts<'a>,
     pub(super) congestion: Option<&'a Congestion>,
+    pub(super) rides: &'a Rides,
 }
 
 pub(super) struct Agent<'a, T> {
@@ -63,7 +67,7 @@ impl<'a, R: Router> Step<'a, R> {
         requests: &'a Outbox<(Request, AgentId, u32)>,
         tick: &'a Tick,
         batch: &NavigateBatch<'b>,
-        congestion: Option<&'a Congestion>,
+        (congestion, rides): (Option<&'a Congestion>, &'a Rides),
     ) -> Self {
         Self {
             map,
@@ -74,7 +78,15 @@ impl<'a, R: Router> Step<'a, R> {
             far_pace: batch.far_pace,
             shifts: batch.shifts,
             congestion,
+            rides,
         }
+    }
+
+    /// The agent's trip, as far as its router is concerned.
+    #[inline]
+    pub(super) fn trip(&self, agent: &Agent<'_, R::Trail>) -> Trip {
+        let whole = Trip { far: agent.far, ..trip(&self.travellers, agent.slot, *agent.level) };
+        super::boarding::to_link(self.map, self.rides.stage(agent.slot), whole)
     }
 
     pub(super) fn request(&self, agent: &Agent<'_, R::Trail>, request: Request) {
@@ -85,12 +97,20 @@ impl<'a, R: Router> Step<'a, R> {
     #[inline(never)]
     pub(super) fn run(&self, agent: &mut Agent<'_, R::Trail>) -> Option<Aim> {
         let destination = &self.travellers.destinations[agent.slot];
+        if self.is_riding(agent) {
+            return None;
+        }
         if agent.far {
             agent.walker.crossing = NO_CROSSING;
             self.stand(agent);
         }
+        let is_ordered = agent.walker.order != destination.order;
+        let walks_on = !is_ordered && agent.walker.phase == Phase::Walking;
+        if walks_on && !self.rides.is_empty() && self.heeds_link(agent) {
+            return None;
+        }
         match agent.walker.phase {
-            _ if agent.walker.order != destination.order => self.take_order(agent),
+            _ if is_ordered => self.take_order(agent),
             Phase::Fresh => self.take_order(agent),
             Phase::Walking if agent.far => return self.far_aim(agent),
             Phase::Walking => self.follow(agent),
@@ -116,6 +136,9 @@ impl<'a, R: Router> Step<'a, R> {
         let destination = &self.travellers.destinations[agent.slot];
         agent.walker.order = destination.order;
         agent.walker.set_off = self.tick.index;
+        if self.rides.stage(agent.slot) != Stage::Walking {
+            self.request(agent, Request::LeaveLink);
+        }
         if destination.arrival.is_none() {
             *agent.status = MoveStatus::Idle;
             self.rest(agent, Phase::Resting);
@@ -137,7 +160,7 @@ impl<'a, R: Router> Step<'a, R> {
         self.leave_berth(agent);
     }
 
-    fn queue(&self, agent: &mut Agent<'_, R::Trail>, why: Astray) {
+    pub(super) fn queue(&self, agent: &mut Agent<'_, R::Trail>, why: Astray) {
         (agent.walker.phase, agent.walker.wake) = (Phase::Queued, Tick::NEVER);
         if why == Astray::Blocked {
             *agent.status = MoveStatus::Routing;
@@ -157,8 +180,8 @@ impl<'a, R: Router> Step<'a, R> {
     pub(super) fn has_arrived(&self, agent: &Agent<'_, R::Trail>, position: Vec2) -> bool {
         let goal = &self.travellers.destinations[agent.slot];
         position.distance_squared(goal.point) <= goal.range * goal.range
-            && *agent.level == goal.level
-            && self.map.in_sight(position, goal.point, goal.level)
+            && self.map.same_ground(goal.point, [*agent.level, goal.level])
+            && self.map.in_sight(position, goal.point, *agent.level)
     }
 
     pub(super) fn arrive(&self, agent: &mut Agent<'_, R::Trail>) {
@@ -198,6 +221,21 @@ impl<'a, R: Router> Step<'a, R> {
     }
 
     pub(super) fn aim(&self, agent: &mut Agent<'_, R::Trail>, trip: &mut Trip) -> Option<Aim> {
+        // Where two levels overlap, a goal on the other may be a few steps away on this one.
+        if trip.level != trip.goal_level
+            && trip.position.distance_squared(trip.goal) < ACROSS * ACROSS
+            && self.map.same_ground(trip.goal, [trip.level, trip.goal_level])
+            && self.map.mesh.rim.clear(trip.position, trip.goal, trip.level)
+            && self.map.in_sight(trip.position, trip.goal, trip.level)
+        {
+            return Some(Aim {
+                point: trip.goal,
+                level: trip.level,
+                within: 0.0,
+                lasts: 0.5,
+                grazes: true,
+            });
+        }
         match self.router.aim(agent.trail, trip) {
             Ok(aim) => {
                 (*agent.level, trip.level) = (aim.level, aim.level);
@@ -210,9 +248,16 @@ impl<'a, R: Router> Step<'a, R> {
         }
     }
 
+    /// Metres from the trip's goal at which it ends, or a link's line begins.
+    #[inline]
+    pub(super) fn range(&self, trip: &Trip, slot: usize) -> f32 {
+        let destination = &self.travellers.destinations[slot];
+        if trip.goal == destination.point { destination.range } else { 2.0 }
+    }
+
     /// An awake agent: a point to steer at, and when to look again.
     fn follow(&self, agent: &mut Agent<'_, R::Trail>) {
-        let mut trip = trip(&self.travellers, agent.slot, *agent.level);
+        let mut trip = self.trip(agent);
         if self.has_arrived(agent, trip.position) {
             return self.arrive(agent);
         }
@@ -241,7 +286,7 @@ impl<'a, R: Router> Step<'a, R> {
         let arrival = destination.arrival.filter(|_| last).unwrap_or(Arrival::MoveOn);
         *agent.target = MoveTarget { point: aim.point, speed, arrival };
 
-        let to_goal = trip.position.distance(trip.goal) - destination.range;
+        let to_goal = trip.position.distance(trip.goal) - self.range(&trip, agent.slot);
         // Waking a little inside each mark saves waking again just short of it.
         let mut metres =
             trip.position.distance(aim.point) - if last { 0.0 } else { aim.within * 0.6 };

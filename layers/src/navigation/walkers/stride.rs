@@ -1,6 +1,6 @@
 //! A far agent's next leg. It is not visited again until that ends.
 
-use super::step::{Agent, Step, trip};
+use super::step::{Agent, Step};
 use crate::navigation::congestion::{Congestion, Leg};
 use crate::navigation::router::{Aim, Router, Trip};
 use crate::navigation::signals::{self, Red};
@@ -22,7 +22,7 @@ const MOST_NUDGES: usize = 500;
 impl<R: Router> Step<'_, R> {
     /// Where the next leg leads, unless the agent has arrived or needs a route.
     pub(super) fn far_aim(&self, agent: &mut Agent<'_, R::Trail>) -> Option<Aim> {
-        let mut trip = Trip { far: true, ..trip(&self.travellers, agent.slot, *agent.level) };
+        let mut trip = self.trip(agent);
         if self.has_arrived(agent, trip.position) {
             self.arrive(agent);
             return None;
@@ -42,11 +42,15 @@ impl<R: Router> Step<'_, R> {
     }
 
     pub(super) fn stride(&self, agent: &mut Agent<'_, R::Trail>, aim: Aim) {
-        let trip = Trip { far: true, ..trip(&self.travellers, agent.slot, *agent.level) };
-        let (range, metres) =
-            (self.travellers.destinations[agent.slot].range, trip.position.distance(aim.point));
+        let trip = self.trip(agent);
+        let (range, metres) = (self.range(&trip, agent.slot), trip.position.distance(aim.point));
         let short = if aim.point == trip.goal && metres > range { 0.9 * range } else { 0.0 };
         let free = Leg::at((metres - short).min(LONGEST_LEG), self.free_speed(agent));
+        let free = if self.map.changes_pace() {
+            self.over_the_ground(&trip, aim.point, free)
+        } else {
+            free
+        };
         let Some(mut leg) = self
             .congestion
             .map_or(Some(free), |it| self.held_up(it, agent, &trip, aim.point, free))
@@ -81,6 +85,22 @@ impl<R: Router> Step<'_, R> {
             fitted if fitted == ticks || agent.walker.ticket.door().is_some() => leg,
             fitted => Leg { seconds: fitted as f32 * self.tick.dt, ..leg },
         }
+    }
+
+    /// What slopes and terrain make of a leg. It ends where the pace changes.
+    fn over_the_ground(&self, trip: &Trip, aim: Vec2, leg: Leg) -> Leg {
+        const STEP: f32 = 1.0;
+        let heading = (aim - trip.position).normalize_or_zero();
+        let pace = |step: u32| {
+            self.map.pace(trip.position + heading * (step as f32 * STEP), trip.level, heading)
+        };
+        let (first, mut seconds) = (pace(0), 0.0);
+        let alike = (0..(leg.metres / STEP).ceil().max(1.0) as u32)
+            .map(pace)
+            .take_while(|it| (it - first).abs() < 0.3);
+        let steps =
+            alike.map(|pace| seconds += STEP / (pace * leg.speed()).max(1e-3)).count() as f32;
+        Leg { metres: steps * STEP, seconds }.cut_to(leg.metres)
     }
 
     fn free_speed(&self, agent: &Agent<'_, R::Trail>) -> f32 {

@@ -1,5 +1,12 @@
 //! The `steer` layer: the velocity that an agent would take with nobody in the way.
 
+mod footing;
+mod yielding;
+
+pub(crate) use footing::MEETING_STEPS;
+pub use footing::tread;
+pub use yielding::Yielding;
+
 use crate::batch::BLOCK;
 use crate::{Arrival, MoveTarget, Tick};
 use glam::Vec2;
