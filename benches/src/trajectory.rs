@@ -18,7 +18,7 @@ const OPENING: &str = "# framerate: ";
 
 struct Frame {
     index: u32,
-    rows: Vec<(u32, Vec2)>,
+    rows: Vec<(u32, Vec2, f32)>,
 }
 
 pub(crate) struct Trajectory {
@@ -46,7 +46,7 @@ impl Trajectory {
 
     /// Returns false if the writer has stopped; [`Self::finish`] says why.
     pub(crate) fn record(&self, simulation: &Simulation) -> bool {
-        let rows = simulation.agents().map(|agent| (agent.id.0, agent.position)).collect();
+        let rows = simulation.agents().map(|agent| (agent.id.0, agent.position, agent.height)).collect();
         self.frames.send(Frame { index: simulation.ticks(), rows }).is_ok()
     }
 
@@ -77,10 +77,12 @@ fn write(file: File, dt: f32, origin: DVec2, backlog: &Receiver<Frame>) -> io::R
     let rate = (1e4 / exact(dt)).round() / 1e4;
     writeln!(file, "{OPENING}{rate} fps\n# id frame x/m y/m z/m")?;
     for Frame { index, mut rows } in backlog {
-        rows.sort_unstable_by_key(|&(id, _)| id);
-        for (id, position) in rows {
+        rows.sort_unstable_by_key(|&(id, ..)| id);
+        for (id, position, height) in rows {
             let DVec2 { x, y } = origin + position.as_dvec2();
-            writeln!(file, "{id} {index} {x:.3} {y:.3} 0")?;
+            // The shortest form, so that a flat map has `0`.
+            let z = (height * 1000.0).round() / 1000.0 + 0.0;
+            writeln!(file, "{id} {index} {x:.3} {y:.3} {z}")?;
         }
     }
     file.flush()

@@ -2,7 +2,7 @@
 
 use crate::load::{self, Input};
 use crate::{Kind, LoadOptions, TextFile, map, scenario, tree_xml};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use throng_layers::goap::Behaviour;
 use throng_layers::map::Map;
@@ -47,7 +47,7 @@ fn is_tree(name: &str, bytes: &[u8]) -> bool {
 
 fn describe_scenario(scenario: &Scenario, origin: &Origin) -> Result<String, Problem> {
     // Only placing the crowd shows that it fits, and that its professions and keys exist.
-    Simulation::new(scenario, &Config::default()).map_err(|problem| problem.at(origin))?;
+    let simulation = Simulation::new(scenario, &Config::default()).map_err(|problem| problem.at(origin))?;
     let Scenario { name, seconds, groups, viewers, events, .. } = scenario;
     let mut lines = vec![format!(
         "A scenario, `{name}`: {} for {seconds} s, with {} and {}.",
@@ -60,6 +60,7 @@ fn describe_scenario(scenario: &Scenario, origin: &Origin) -> Result<String, Pro
         lines.push(format!("  and {}", counted(more, "more group")));
     }
     lines.extend(describe_map(&scenario.map));
+    lines.extend(out_of_reach(scenario, &simulation));
     lines.extend(scenario.behaviour.iter().flat_map(warnings));
     Ok(lines.join("\n"))
 }
@@ -105,6 +106,7 @@ fn describe_map(map: &Map) -> Vec<String> {
             counted(map.crossings().len(), "signalled crossing"),
         ),
     ];
+    lines.extend(describe_storeys(map));
     let mut kinds: BTreeMap<&str, usize> = BTreeMap::new();
     map.places().iter().for_each(|place| *kinds.entry(&place.kind).or_default() += 1);
     let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
@@ -112,6 +114,36 @@ fn describe_map(map: &Map) -> Vec<String> {
     lines.extend(plan.notes.iter().map(|note| format!("  note: {note}")));
     lines.extend(plan.credit.iter().map(|credit| format!("  credit: {credit}")));
     lines
+}
+
+fn describe_storeys(map: &Map) -> Vec<String> {
+    let (size, islands, links) = (map.bounds()[1] - map.bounds()[0], map.islands(), map.plan().links.len());
+    let mut lines = vec![format!("  size: {:.1} by {:.1} m", size.x, size.y)];
+    if map.has_heights() {
+        let heights: Vec<_> = map.storeys().iter().map(|height| format!("{height:.1}")).collect();
+        lines.push(format!("  storeys: {}, at heights of {} m", heights.len(), heights.join(", ")));
+    }
+    lines.extend((links > 0).then(|| format!("  links: {links}")));
+    let share = 100.0 * islands[0].1 / islands.iter().map(|island| island.1).sum::<f32>();
+    lines.push(match islands.len() {
+        1 => "  islands: 1, so all the ground is joined".to_owned(),
+        count => format!("  islands: {count}, which no way joins; the largest has {share:.0}% of the ground"),
+    });
+    lines
+}
+
+/// Warnings of places on ground that nobody starts on.
+fn out_of_reach(scenario: &Scenario, simulation: &Simulation) -> Vec<String> {
+    let map = &*scenario.map;
+    let homes: BTreeSet<_> = simulation.agents().map(|agent| map.island(agent.position, agent.level)).collect();
+    let main = map.islands().first().map(|island| island.0);
+    let is_reached = |island: Option<u32>| homes.contains(&island) || (island == main && simulation.len() < scenario.agents());
+    let mut kinds: BTreeMap<&str, usize> = BTreeMap::new();
+    for place in map.places().iter().filter(|place| !is_reached(map.island(place.slots[0], place.level))) {
+        *kinds.entry(&place.kind).or_default() += 1;
+    }
+    let warning = |(kind, count): (&str, usize)| format!("  warning: nobody can reach {}: no way leads there from where anyone starts", counted(count, &format!("`{kind}` place")));
+    kinds.into_iter().map(warning).collect()
 }
 
 fn counted(count: usize, thing: &str) -> String {

@@ -1,11 +1,11 @@
 //! From what a user names, a built-in, a scenario file or a map file, to a [`Scenario`].
 
 use crate::file::{fold, in_memory, read_bytes};
-use crate::map::{self, Format};
+use crate::map::{self, Format, Source};
 use crate::{TextFile, built_in, scenario, scenes};
 use std::path::Path;
 use throng_layers::{Origin, Problem};
-use throng_sim::{MapPlan, Scenario, Snapshot};
+use throng_sim::{Scenario, Snapshot};
 
 /// Changes to make to a scenario as it loads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,15 +86,15 @@ fn find(source: &str) -> Result<Input, Problem> {
 
 pub(crate) fn on_a_map(
     name: &str,
-    (mut plan, format, digest): (MapPlan, Format, u64),
+    (mut source, format, digest): (Source, Format, u64),
     options: &LoadOptions,
 ) -> Result<(Scenario, u64), Problem> {
     // A grid's closed-off courtyards would hold people who can reach nothing.
-    if format == Format::Grid && plan.floors.len() > 1 {
+    if let Source::Plan(plan) = &mut source && format == Format::Grid && plan.floors.len() > 1 {
         let islands = plan.floors.split_off(1).len();
         plan.notes.push(format!("islands dropped, as no way leads to them: {islands}"));
     }
-    scenario::on_a_map(name, (plan, digest), options)
+    scenario::on_a_map(name, (source, digest), options)
 }
 
 pub(crate) enum Input {

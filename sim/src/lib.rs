@@ -64,6 +64,6 @@ pub use snapshot::Snapshot;
 pub use throng_layers::goap::Behaviour;
 pub use throng_layers::lod::LodSettings;
 pub use throng_layers::map::{
-    Floor, Landing, LinkKind, Map, MapPlan, OffMeshLink, Place, Signal, Street, Surface, Terrain,
+    Axes, Baking, Up, Floor, Landing, LinkKind, Map, MapPlan, OffMeshLink, Place, Signal, Street, Surface, Terrain,
 };
 pub use throng_layers::{AgentId, MoveStatus, Problem, Simd, Tier, Vec2, Work};

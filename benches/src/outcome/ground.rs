@@ -30,6 +30,22 @@ struct Cell {
     edges: [u32; 2],
 }
 
+impl Cell {
+    /// Lists the edges of its row that reach into it.
+    fn new(corner: DVec2, in_row: &[u32], edge: impl Fn(&u32) -> Edge, listed: &mut Vec<u32>) -> Self {
+        let (probe, first) = (corner + PROBE * CELL, listed.len() as u32);
+        let to_the_right = in_row.iter().map(&edge).filter(|[from, to]| {
+            (from.y > probe.y) != (to.y > probe.y)
+                && from.x + (probe.y - from.y) / (to.y - from.y) * (to.x - from.x) > probe.x
+        });
+        listed.extend(in_row.iter().filter(|number| {
+            let [from, to] = edge(number);
+            from.x.max(to.x) >= corner.x - ON_THE_LINE && from.x.min(to.x) <= corner.x + CELL + ON_THE_LINE
+        }));
+        Self { probe_inside: to_the_right.count() % 2 == 1, edges: [first, listed.len() as u32] }
+    }
+}
+
 impl Ground {
     /// Takes every outline and hole with its level. Areas on one level must not overlap.
     pub(crate) fn new<'a>(rings: impl IntoIterator<Item = (i8, &'a [Vec2])>) -> Self {
@@ -54,18 +70,7 @@ impl Ground {
         let edge = |&number: &u32| self.edges[number as usize].map(|end| end.as_dvec2());
         let cell = self.cells.entry((level, column, row)).or_insert_with(|| {
             let in_row = self.rows.get(&(level, row)).map_or(&[][..], Vec::as_slice);
-            let to_the_right = in_row.iter().map(edge).filter(|[from, to]| {
-                (from.y > probe.y) != (to.y > probe.y)
-                    && from.x + (probe.y - from.y) / (to.y - from.y) * (to.x - from.x) > probe.x
-            });
-            let first = self.listed.len() as u32;
-            self.listed.extend(in_row.iter().filter(|number| {
-                let [from, to] = edge(number);
-                from.x.max(to.x) >= corner.x - ON_THE_LINE
-                    && from.x.min(to.x) <= corner.x + CELL + ON_THE_LINE
-            }));
-            let edges = [first, self.listed.len() as u32];
-            Cell { probe_inside: to_the_right.count() % 2 == 1, edges }
+            Cell::new(corner, in_row, edge, &mut self.listed)
         });
         let mut near = self.listed[cell.edges[0] as usize..cell.edges[1] as usize].iter().map(edge);
         let crossings = near.clone().filter(|&edge| cross([probe, point], edge)).count();

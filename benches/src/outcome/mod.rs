@@ -117,7 +117,7 @@ impl Observer {
         self.minds.sample(simulation, people);
         for person in &*people {
             self.walking.add(person.is_walking());
-            if !self.ground.contains(person.position, person.level) {
+            if !person.is_riding() && !self.ground.contains(person.position, person.level) {
                 self.outside.insert(person.id);
             }
         }

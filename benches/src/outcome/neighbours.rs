@@ -26,7 +26,7 @@ impl Neighbours {
         }
     }
 
-    /// Calls `visit` with each other person on the same level within `reach`, and the distance.
+    /// Calls `visit` with each other person at about the same height within `reach`, and the distance.
     pub(crate) fn around(
         &self,
         people: &[Person],
@@ -44,7 +44,7 @@ impl Neighbours {
                     let squared = other.position.distance_squared(person.position);
                     if squared <= reach * reach
                         && cell_of(other.position) == cell
-                        && other.level == person.level
+                        && other.meets(person)
                         && other.id != person.id
                     {
                         visit(other, squared.sqrt());
@@ -75,7 +75,7 @@ mod tests {
         for (count, reach) in [(2, 30.0), (300, 0.5), (300, 3.0)] {
             let people: Vec<Person> = (0..count)
                 .map(|id| Person {
-                    level: random.below(2) as i8,
+                    height: 10 * random.below(3) as i16,
                     ..Person::at(id, random.between(-9.0, 9.0), random.between(-9.0, 9.0))
                 })
                 .collect();
@@ -87,7 +87,7 @@ mod tests {
                 found.sort_unstable();
                 let near = people.iter().filter(|other| {
                     other.id != person.id
-                        && other.level == person.level
+                        && other.meets(person)
                         && other.position.distance(person.position) <= reach
                 });
                 assert_eq!(found, near.map(|other| other.id).collect::<Vec<_>>());

@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn someone_on_a_bridge_does_not_overlap_someone_under_it() {
-        let above = Person { level: 1, ..Person::at(1, 0.0, 0.0) };
+        let above = Person { level: 1, height: 40, ..Person::at(1, 0.0, 0.0) };
         assert_eq!(sampled(&[Person::at(0, 0.0, 0.0), above]).everyone.share(), Some(0.0));
     }
 

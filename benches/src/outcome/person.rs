@@ -6,6 +6,8 @@ use throng_sim::Simulation;
 
 /// Slower than this, in metres per second, is shuffling on the spot.
 const WALKING_SPEED: f32 = 0.3;
+/// Decimetres between two people's feet within which they are in each other's way.
+const MEETING: u16 = 12;
 
 /// A copy of one agent's visible state.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +22,8 @@ pub(crate) struct Person {
     /// Its free walking speed, in metres per second.
     pub(crate) speed: f32,
     pub(crate) level: i8,
+    /// Decimetres. Bridges and tunnels on a map with no heights are given one.
+    pub(crate) height: i16,
     pub(crate) tier: Tier,
     pub(crate) status: MoveStatus,
     /// Waiting for its turn at a place.
@@ -30,8 +34,8 @@ pub(crate) struct Person {
 
 impl Person {
     pub(crate) fn everyone(simulation: &Simulation) -> impl Iterator<Item = Self> {
-        let groups = &simulation.scenario().groups;
-        simulation.agents().map(|agent| Self {
+        let (groups, map) = (&simulation.scenario().groups, simulation.map());
+        simulation.agents().map(move |agent| Self {
             id: agent.id.0,
             position: agent.position,
             velocity: agent.velocity,
@@ -39,11 +43,22 @@ impl Person {
             radius: agent.group.map_or(agent.radius, |group| groups[group].radius),
             speed: agent.speed,
             level: agent.level,
+            height: (10.0 * map.meeting_height(agent.position, agent.level)).round() as i16,
             tier: agent.tier,
             status: agent.status,
             queued: false,
             order: agent.order,
         })
+    }
+
+    /// Whether it is on a link, and so neither on the ground nor in anyone's way.
+    pub(crate) fn is_riding(&self) -> bool {
+        self.status == MoveStatus::OnLink
+    }
+
+    /// Whether the two are at heights at which they would touch.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        self.height.abs_diff(other.height) <= MEETING && !self.is_riding() && !other.is_riding()
     }
 
     pub(crate) fn is_walking(&self) -> bool {

@@ -5,6 +5,7 @@ mod corridors;
 mod doors;
 mod hard_scenes;
 mod overlaps;
+mod passages;
 mod rimea;
 mod runner;
 mod tracks;
@@ -18,17 +19,24 @@ use throng_sim::{Config, Problem, Registry};
 
 type Part = fn(&mut Runner<'_>) -> Result<Vec<Check>, Problem>;
 
-/// The parts of a validation, in the order that they run.
+/// The parts of a validation that are about walking on the flat: the first of [`parts`].
 pub const PARTS: [&str; 6] = ["corridors", "doors", "rimea", "counterflow", "circle", "crossing"];
-const RUNS: [Part; PARTS.len()] = [
-    corridors::check,
-    doors::check,
-    rimea::check,
-    hard_scenes::counterflow,
-    hard_scenes::circle,
-    hard_scenes::crossing,
+const RUNS: [(&str, Part); 8] = [
+    (PARTS[0], corridors::check),
+    (PARTS[1], doors::check),
+    (PARTS[2], rimea::check),
+    (PARTS[3], hard_scenes::counterflow),
+    (PARTS[4], hard_scenes::circle),
+    (PARTS[5], hard_scenes::crossing),
+    ("stairs", passages::stairs),
+    ("narrow", passages::narrow),
 ];
 const MOST_SEEDS: u32 = 1000;
+
+/// The parts of a validation, in the order that they run.
+pub fn parts() -> impl Iterator<Item = &'static str> + Clone {
+    RUNS.into_iter().map(|(name, _)| name)
+}
 
 /// What to validate.
 #[derive(Clone, Debug)]
@@ -38,7 +46,7 @@ pub struct ValidateOptions {
     pub config: Config,
     /// Seeds that each figure is taken over.
     pub seeds: u32,
-    /// Names from [`PARTS`]; none means all.
+    /// Names from [`parts`]; none means all.
     pub parts: Vec<String>,
     /// For fitting a model: runs nothing that is held out, and `crossing` with a small crowd.
     pub fitting: bool,
@@ -61,9 +69,9 @@ impl ValidateOptions {
                 "`seeds` is {seeds}; it must be from 1 to {MOST_SEEDS}"
             )));
         }
-        let known = |name: &&String| PARTS.iter().any(|part| name.eq_ignore_ascii_case(part));
+        let known = |name: &&String| parts().any(|part| name.eq_ignore_ascii_case(part));
         let unknown = self.parts.iter().find(|name| !known(name));
-        unknown.map_or(Ok(()), |name| Err(Problem::unknown("part", name, PARTS)))
+        unknown.map_or(Ok(()), |name| Err(Problem::unknown("part", name, parts())))
     }
 }
 
@@ -76,8 +84,8 @@ pub fn validate(
     options.check(registry)?;
     let asked = |part: &str| options.parts.iter().any(|name| name.eq_ignore_ascii_case(part));
     let mut checks = Vec::new();
-    for (part, run) in PARTS.into_iter().zip(RUNS) {
-        if (options.parts.is_empty() || asked(part)) && !(options.fitting && part == "rimea") {
+    for (part, run) in RUNS {
+        if (options.parts.is_empty() || asked(part)) && (!options.fitting || (part != "rimea" && PARTS.contains(&part))) {
             starting(part);
             let mut runner = Runner::new(options, registry);
             let first = checks.len();

@@ -21,7 +21,7 @@ pub(super) fn check(runner: &mut Runner<'_>) -> Checks {
     Ok(checks)
 }
 
-fn leavers(count: usize, start: Rectangle, exits: &[Rectangle]) -> Group {
+pub(super) fn leavers(count: usize, start: Rectangle, exits: &[Rectangle]) -> Group {
     let exits = exits.iter().copied().map(outline).collect();
     Group::new(Start::Area { rings: vec![outline(start)], count }, Errand::Exit(exits))
 }

@@ -4,11 +4,11 @@ use super::Frame;
 use geo::indexed::IntervalTreeMultiPolygon;
 use geo::line_intersection::{LineIntersection, line_intersection};
 use geo::{Area, Contains, Coord, Line, LineString, MultiPolygon, Polygon};
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
 use throng_layers::Problem;
-use throng_layers::map::Floor;
+use throng_layers::map::{Floor, Storey};
 
 /// Pairs of sides whose boxes overlap. A real plan has a few for each side.
 const MOST_PAIRS: usize = 30_000_000;
@@ -17,6 +17,8 @@ const MOST_PAIRS: usize = 30_000_000;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outline {
     pub(crate) rings: Vec<Vec<DVec2>>,
+    /// Of each point in turn, if they have any.
+    pub(crate) heights: Vec<f64>,
 }
 
 impl Outline {
@@ -31,7 +33,7 @@ impl Outline {
         if rings.is_empty() || rings.iter().any(|ring| ring.len() < 3) {
             return Err(Problem::new("an outline needs at least three different points"));
         }
-        let outline = Self { rings };
+        let outline = Self { rings, heights: Vec::new() };
         Frame::around(outline.points())?;
         outline.refuse_crossings()?;
         outline.refuse_stray_holes()?;
@@ -39,6 +41,27 @@ impl Outline {
             return Err(Problem::new("the outline encloses no area"));
         }
         Ok(outline)
+    }
+
+    /// The same for points that have heights.
+    pub(crate) fn with_heights(rings: Vec<Vec<DVec3>>) -> Result<Self, Problem> {
+        if rings.iter().flatten().any(|point| point.z.abs() > 1e5) {
+            return Err(Problem::new("a height is not within 100,000 m of 0"));
+        }
+        let mut outline = Self::new(rings.iter().map(|ring| ring.iter().map(|it| it.truncate()).collect()).collect())?;
+        for (mut ring, kept) in rings.into_iter().zip(&outline.rings) {
+            ring.dedup_by_key(|point| point.truncate());
+            outline.heights.extend(ring[..kept.len()].iter().map(|point| point.z));
+        }
+        Ok(outline)
+    }
+
+    /// It is at the height `usual` if it has none of its own.
+    pub(crate) fn storey(&self, frame: Frame, usual: f64, level: Option<i8>, tags: u32) -> Storey {
+        let mut heights = self.heights.iter().copied();
+        let mut raised = |point: Vec2| point.extend(heights.next().unwrap_or(usual) as f32);
+        let rings = self.local(frame).into_iter().map(|ring| ring.into_iter().map(&mut raised).collect());
+        Storey { rings: rings.collect(), level, tags }
     }
 
     pub(crate) fn points(&self) -> impl Iterator<Item = DVec2> {

@@ -1,9 +1,10 @@
 //! Floor plans and areas written as Well-Known Text.
 
 use super::Outline;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use std::borrow::Cow;
 use std::str::FromStr;
+use throng_layers::map::Axes;
 use throng_layers::{Origin, Problem};
 use wkt::Wkt;
 
@@ -12,9 +13,10 @@ const MOST_DEPTH: usize = 8;
 const MOST_POINTS: usize = 500_000;
 
 /// Every polygon in `text`, which holds one geometry or several in a row.
-/// `origin` says where a byte offset of the text is.
+/// Points with a Z are in `axes`. `origin` says where a byte offset of the text is.
 pub(crate) fn polygons(
     text: &str,
+    axes: Axes,
     origin: impl Fn(usize) -> Origin,
 ) -> Result<Vec<Outline>, Problem> {
     if text.bytes().filter(|&byte| byte == b',').count() > MOST_POINTS {
@@ -22,7 +24,7 @@ pub(crate) fn polygons(
         return Err(Problem::new(cause).at(&origin(0)));
     }
     let mut outlines = Vec::new();
-    read_each(text, &origin, &mut outlines)?;
+    read_each(text, axes, &origin, &mut outlines)?;
     if outlines.is_empty() {
         return Err(Problem::new("there is no polygon here").at(&origin(0)));
     }
@@ -31,6 +33,7 @@ pub(crate) fn polygons(
 
 fn read_each(
     text: &str,
+    axes: Axes,
     origin: &dyn Fn(usize) -> Origin,
     outlines: &mut Vec<Outline>,
 ) -> Result<(), Problem> {
@@ -44,9 +47,9 @@ fn read_each(
         match inside.filter(|_| geometry.starts_with(['G', 'g'])) {
             // A collection's members may differ in their dimensions, so each is read by itself.
             Some((keyword, members)) => {
-                read_each(members, &|at| origin(start + keyword.len() + 1 + at), outlines)?
+                read_each(members, axes, &|at| origin(start + keyword.len() + 1 + at), outlines)?
             }
-            None => parse(geometry, &|at| origin(start + at), outlines)?,
+            None => parse(geometry, axes, &|at| origin(start + at), outlines)?,
         }
         rest = skip_filler(&rest[length..]);
     }
@@ -103,6 +106,7 @@ fn check_word(word: &str, depth: usize) -> Result<(), String> {
 
 fn parse(
     text: &str,
+    axes: Axes,
     origin: &dyn Fn(usize) -> Origin,
     outlines: &mut Vec<Outline>,
 ) -> Result<(), Problem> {
@@ -119,12 +123,15 @@ fn parse(
         _ => return Ok(()),
     };
     for (index, polygon) in polygons.iter().filter(|it| !it.rings().is_empty()).enumerate() {
-        let rings = polygon
-            .rings()
-            .iter()
-            .map(|ring| ring.coords().iter().map(|point| DVec2::new(point.x, point.y)).collect());
+        let rings = polygon.rings().iter().map(|ring| ring.coords().iter());
+        let outline = if rings.clone().flatten().any(|point| point.z.is_some()) {
+            let point = |it: &wkt::types::Coord| DVec3::from(axes.to_map([it.x, it.y, it.z.unwrap_or(0.0)]));
+            Outline::with_heights(rings.map(|ring| ring.map(point).collect()).collect())
+        } else {
+            Outline::new(rings.map(|ring| ring.map(|it| DVec2::new(it.x, it.y)).collect()).collect())
+        };
         let place = || origin(openings(text, depth).nth(index).unwrap_or(0));
-        outlines.push(Outline::new(rings.collect()).map_err(|problem| problem.at(&place()))?);
+        outlines.push(outline.map_err(|problem| problem.at(&place()))?);
     }
     Ok(())
 }

@@ -3,11 +3,11 @@
 use super::Reader;
 use super::tables::{GrownTable, MapTable, ScenarioTable};
 use crate::file::read_bytes;
-use crate::map::{self, Format, Frame, town};
+use crate::map::{self, Format, Frame, Source, town};
 use std::collections::BTreeSet;
 use throng_layers::goap::{Behaviour, Finding, TargetSpec};
-use throng_layers::map::{Floor, Map, MapPlan};
-use throng_layers::{Problem, Vec2};
+use throng_layers::map::{Axes, Baking, Floor, Map, MapPlan};
+use throng_layers::{Origin, Problem, Vec2};
 use toml::Spanned;
 
 /// Square metres for each agent: on a field, and on a map file whose crowd is not given.
@@ -37,27 +37,20 @@ impl Reader<'_> {
     ) -> Result<Map, Problem> {
         let origin = table.map.as_ref().map_or(self.file.whole(), |map| self.origin(map));
         let keys = table.map.as_ref().map(Spanned::get_ref);
-        let named = keys.map(|keys| self.source(keys, agents)).transpose();
-        let (mut plan, lacks_places) = match (given, named.map_err(|p| p.at(&origin))?.flatten()) {
-            (Some(plan), None) => (plan, true),
-            (None, Some(named)) => named,
-            (None, None) if !table.lane.is_empty() => {
-                let points = table.lane.iter().flat_map(|lane| &lane.get_ref().points);
-                let frame =
-                    Frame::around(points.map(|point| point.0)).map_err(|p| p.at(&origin))?;
-                (MapPlan { origin: frame.0.to_array(), ..MapPlan::default() }, false)
-            }
-            _ => return Err(one_source().at(&origin)),
-        };
+        let (mut plan, lacks_places) = self.ground(table, given, agents).map_err(|p| p.at(&origin))?;
         if !table.lane.is_empty() {
             let is_floor_plan = plan.streets.is_empty();
             let prefer = keys.and_then(|keys| keys.prefer_lanes).unwrap_or(is_floor_plan);
             plan.floors.iter_mut().for_each(|floor| floor.prefer_streets = prefer);
         }
-        self.lanes(table, &mut plan)?;
+        self.lanes(table, &mut plan).map_err(|problem| problem.at(&origin))?;
+        let bare = |plan: &MapPlan| Map::new(plan.clone()).map_err(|problem| problem.at(&origin));
+        if !table.link.is_empty() {
+            self.links(&table.link, &bare(&plan)?, &mut plan)?;
+        }
+        self.terrains(&table.terrain, &mut plan)?;
         if !table.place.is_empty() {
-            let bare = Map::new(plan.clone()).map_err(|problem| problem.at(&origin))?;
-            plan.places.extend(self.places(&table.place, &bare, agents)?);
+            plan.places.extend(self.places(&table.place, &bare(&plan)?, agents)?);
         }
         let unasked = behaviour.is_some() && (lacks_places || self.uses_town_behaviour(table));
         if keys.and_then(|keys| keys.generate_places).unwrap_or(unasked) {
@@ -69,6 +62,36 @@ impl Reader<'_> {
         Ok(map)
     }
 
+    /// The plan before its lanes, and whether it is a city or a level that may lack places.
+    fn ground(&self, table: &ScenarioTable, given: Option<MapPlan>, agents: usize) -> Result<(MapPlan, bool), Problem> {
+        let keys = table.map.as_ref().map(Spanned::get_ref);
+        let named = keys.map(|keys| self.source(keys, agents)).transpose()?.flatten();
+        let walkable = keys.and_then(|keys| keys.walkable.as_ref());
+        let walkable = walkable.map_or(Ok(Vec::new()), |wkt| self.polygons(wkt, Axes::default()))?;
+        let is_drawn = given.is_none() && named.is_none();
+        let (mut plan, lacks_places) = match (given, named) {
+            (Some(plan), None) if walkable.is_empty() => (plan, true),
+            (None, Some(named)) => named,
+            (None, None) if walkable.len() + table.floor.len() + table.lane.len() > 0 => {
+                keys.map_or(Ok(()), refuse_baking)?;
+                Default::default()
+            }
+            _ => return Err(one_source()),
+        };
+        let floors = self.floor_outlines(&table.floor, &plan)?.into_iter().map(|(table, it)| (Some(table), it));
+        let outlines: Vec<_> = walkable.into_iter().map(|it| (None, it)).chain(floors).collect();
+        if is_drawn {
+            let lanes = table.lane.iter().flat_map(|lane| &lane.get_ref().points).filter(|_| outlines.is_empty());
+            let points = outlines.iter().flat_map(|it| it.1.points()).chain(lanes.map(|it| it.metres(plan.axes).0));
+            plan.origin = Frame::around(points)?.0.to_array();
+        }
+        if let Some(floor) = table.floor.first().filter(|_| plan.keep_to_main_ground) {
+            return Err(self.refuse(floor, "a 3D level has its own floors, and takes no [[floor]]"));
+        }
+        self.floors(&table.floor, &outlines, &mut plan)?;
+        Ok((plan, lacks_places))
+    }
+
     fn uses_town_behaviour(&self, table: &ScenarioTable) -> bool {
         let name = table.behaviour.as_ref().map(|name| name.get_ref().to_lowercase());
         name.is_some_and(|name| name == "town" || name.ends_with("town.toml"))
@@ -77,10 +100,9 @@ impl Reader<'_> {
     /// The plan that the table names, if any, and whether it is a city that may lack places.
     fn source(&self, keys: &MapTable, agents: usize) -> Result<Option<(MapPlan, bool)>, Problem> {
         let plan = match (&keys.walkable, &keys.file, &keys.town, &keys.field) {
-            (None, None, None, None) => return Ok(None),
-            (Some(wkt), None, None, None) => map::floor_plan(&self.polygons(wkt)?)?,
+            (_, None, None, None) => return Ok(None),
             (None, Some(path), None, None) => {
-                return self.map_file(path.get_ref()).map(Some).map_err(|p| self.named_at(path, p));
+                return self.map_file(path.get_ref(), keys).map(Some).map_err(|p| self.named_at(path, p));
             }
             (None, None, Some(town), None) => {
                 let area = grown_area(town, town::AREA_PER_AGENT, agents, MOST_TOWN)?;
@@ -91,15 +113,41 @@ impl Reader<'_> {
             }
             _ => return Err(one_source()),
         };
-        Ok(Some((plan, false)))
+        refuse_baking(keys).map(|()| Some((plan, false)))
     }
 
-    fn map_file(&self, path: &str) -> Result<(MapPlan, bool), Problem> {
+    fn map_file(&self, path: &str, keys: &MapTable) -> Result<(MapPlan, bool), Problem> {
         let path = self.file.path_of(path)?;
-        let (plan, format, digest) =
+        let (source, format, digest) =
             map::read(&path.to_string_lossy(), read_bytes(&path, map::MOST_MB)?)?;
         self.file.absorb(digest);
+        let plan = plan_of(source, Some(keys)).map_err(|it| it.at(&Origin::new(path.to_string_lossy(), 0)))?;
         Ok((plan, matches!(format, Format::OsmPbf | Format::OsmXml)))
+    }
+}
+
+/// A file's plan. A 3D level is baked as `keys` say.
+pub(super) fn plan_of(source: Source, keys: Option<&MapTable>) -> Result<MapPlan, Problem> {
+    let level = match source {
+        Source::Plan(plan) => return keys.map_or(Ok(()), refuse_baking).map(|()| *plan),
+        Source::Level(level) => level,
+    };
+    let mut baking = Baking::default();
+    if let Some(MapTable { scale, up, walker, baked, .. }) = keys {
+        let walker = walker.unwrap_or_default();
+        baking.axes = Axes { scale: scale.map_or(1.0, |it| it.0), up: up.unwrap_or(baking.axes.up) };
+        baking.height = walker.height.map_or(baking.height, f32::from);
+        baking.step = walker.step.map_or(baking.step.min(0.45 * baking.height), f32::from);
+        baking.slope_degrees = walker.slope_degrees.map_or(baking.slope_degrees, f32::from);
+        baking.baked = baked.unwrap_or(false);
+    }
+    level.bake(baking, keys.is_some_and(|keys| keys.scale.is_some()))
+}
+
+fn refuse_baking(keys: &MapTable) -> Result<(), Problem> {
+    match keys {
+        MapTable { scale: None, up: None, walker: None, baked: None, .. } => Ok(()),
+        _ => Err(Problem::new("`scale`, `up`, `walker` and `baked` are for a `file` that is a 3D level")),
     }
 }
 
@@ -122,7 +170,7 @@ fn missing_kinds(behaviour: &Behaviour, plan: &MapPlan) -> Vec<String> {
 
 fn one_source() -> Problem {
     Problem::new(
-        "a scenario needs a [map] with exactly one of `walkable`, `file`, `town` and `field`",
+        "a scenario needs a [map] with exactly one of `walkable`, `file`, `town` and `field`, or a [[floor]]",
     )
 }
 

@@ -3,9 +3,8 @@
 use super::Reader;
 use super::tables::{GroupTable, MOST_COUNT};
 use super::values::Point;
-use crate::map::Frame;
 use throng_layers::{Problem, Vec2};
-use throng_sim::{Errand, Group, Scenario, Speed, Start};
+use throng_sim::{Errand, Group, Map, Scenario, Speed, Start};
 use toml::Spanned;
 
 /// Metres from its target at which an agent has arrived, unless the group says.
@@ -42,10 +41,19 @@ impl Reader<'_> {
         scenario: &Scenario,
     ) -> Result<Group, Problem> {
         let (keys, origin, plan) = (table.get_ref(), self.origin(table), scenario.map.plan());
-        let frame = Frame::of(plan);
+        let (map, mut level, mut position_levels) = (&*scenario.map, keys.level, Vec::new());
         let start = match (&keys.positions, &keys.start) {
-            (Some(positions), _) => Start::Positions(local(positions, frame)),
-            (None, Some(area)) => Start::Area { rings: self.rings(area, frame)?, count },
+            (Some(positions), _) => {
+                let points;
+                (points, position_levels) = spots(positions, map, level).map_err(|p| p.at(&origin))?;
+                level = position_levels.first().copied().unwrap_or(level);
+                Start::Positions(points)
+            }
+            (None, Some(area)) => {
+                let rings;
+                (rings, level) = self.area(area, map, level)?;
+                Start::Area { rings, count }
+            }
             (None, None) => Start::Anywhere { count },
         };
         if keys.profession.is_some() && scenario.behaviour.is_none() {
@@ -56,9 +64,10 @@ impl Reader<'_> {
             let known = plan.tags.iter().map(String::as_str);
             return Err(Problem::unknown("lane tag", &tag.get_ref().0, known).at(&self.origin(tag)));
         }
-        let mut group = Group::new(start, self.errand(keys, frame).map_err(|p| p.at(&origin))?);
-        group.origin = origin;
-        group.level = keys.level;
+        let (errand, goal_levels) = self.errand(keys, map, level).map_err(|p| p.at(&origin))?;
+        let mut group = Group::new(start, errand);
+        (group.origin, group.priority) = (origin, keys.priority);
+        (group.level, group.position_levels, group.goal_levels) = (level, position_levels, goal_levels);
         group.enters_at = keys.enters_at.0 as f32;
         group.radius = keys.radius.map_or(group.radius, f32::from);
         group.standing_radius = keys.standing_radius.map(f32::from);
@@ -69,17 +78,26 @@ impl Reader<'_> {
         Ok(group)
     }
 
-    fn errand(&self, keys: &GroupTable, frame: Frame) -> Result<Errand, Problem> {
-        let walk = |targets: &[Point]| Errand::Walk {
-            targets: local(targets, frame),
-            range: keys.range.map_or(USUAL_RANGE, f32::from),
-            leave: keys.leave.unwrap_or(false),
+    /// What the group does, and the levels of its targets or exit where the file gives them.
+    fn errand(&self, keys: &GroupTable, map: &Map, level: i8) -> Result<(Errand, Vec<i8>), Problem> {
+        let (level, mut levels) = (keys.to_level.unwrap_or(level), Vec::from_iter(keys.to_level));
+        let exit = keys.exit.as_ref().map(|exit| self.area(exit, map, level)).transpose()?;
+        let exit = exit.map(|(rings, found)| {
+            levels = vec![found];
+            Errand::Exit(rings)
+        });
+        let mut walk = |targets: &[Point]| {
+            let (targets, found) = spots(targets, map, level)?;
+            if !found.is_empty() {
+                levels = found;
+            }
+            let (range, leave) = (keys.range.map_or(USUAL_RANGE, f32::from), keys.leave.unwrap_or(false));
+            Ok::<_, Problem>(Errand::Walk { targets, range, leave })
         };
-        let exit = keys.exit.as_ref().map(|exit| self.rings(exit, frame)).transpose()?;
         let errands = [
-            exit.map(Errand::Exit),
-            keys.target.map(|target| walk(&[target])),
-            keys.targets.as_deref().map(walk),
+            exit,
+            keys.target.map(|target| walk(&[target])).transpose()?,
+            keys.targets.as_deref().map(walk).transpose()?,
             keys.roam.map(|metres| Errand::Roam(metres.into())),
             keys.profession.clone().map(Errand::Profession),
         ];
@@ -93,7 +111,10 @@ impl Reader<'_> {
         {
             return Err(Problem::new("`range` and `leave` need a `target` or `targets`"));
         }
-        Ok(errand)
+        if keys.to_level.is_some() && !matches!(errand, Errand::Walk { .. } | Errand::Exit(_)) {
+            return Err(Problem::new("`to_level` needs an `exit`, a `target` or `targets`"));
+        }
+        Ok((errand, levels))
     }
 }
 
@@ -131,6 +152,11 @@ fn apportion(sizes: &[Size], agents: usize, written: usize) -> Vec<usize> {
     counts
 }
 
-fn local(points: &[Point], frame: Frame) -> Vec<Vec2> {
-    points.iter().map(|point| frame.local(point.0)).collect()
+/// Each point, and the level of each unless none has a height.
+fn spots(points: &[Point], map: &Map, level: i8) -> Result<(Vec<Vec2>, Vec<i8>), Problem> {
+    let (spots, mut levels): (_, Vec<i8>) = points.iter().map(|point| point.spot(map, level)).collect::<Result<_, _>>()?;
+    if points.iter().all(|point| point.metres(map.plan().axes).1.is_none()) {
+        levels.clear();
+    }
+    Ok((spots, levels))
 }

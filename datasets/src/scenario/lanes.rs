@@ -2,8 +2,9 @@
 
 use super::Reader;
 use super::tables::{LaneTable, ScenarioTable};
+use super::values::{Name, Point};
 use crate::map::drawn::{self, DrawnLane};
-use crate::map::{Frame, MOST_EXTENT};
+use crate::map::MOST_EXTENT;
 use std::collections::BTreeMap;
 use throng_layers::map::{Map, MapPlan, Signal, Street};
 use throng_layers::{Problem, Vec2};
@@ -16,6 +17,8 @@ const MOST_TAGS: usize = u32::BITS as usize;
 
 impl Reader<'_> {
     pub(super) fn lanes(&self, table: &ScenarioTable, plan: &mut MapPlan) -> Result<(), Problem> {
+        let has_heights = !plan.surfaces.is_empty() && !table.lane.is_empty();
+        let bare = has_heights.then(|| Map::new(plan.clone())).transpose()?;
         let mut signals = BTreeMap::new();
         for signal in &table.signal {
             let keys = signal.get_ref();
@@ -37,7 +40,7 @@ impl Reader<'_> {
         }
         let Some(first) = table.lane.first() else { return Ok(()) };
         let lanes = table.lane.iter().map(|lane| {
-            self.lane(lane.get_ref(), &signals, plan).map_err(|p| p.at(&self.origin(lane)))
+            self.lane(lane.get_ref(), &signals, bare.as_ref(), plan).map_err(|p| p.at(&self.origin(lane)))
         });
         let lanes: Vec<_> = lanes.collect::<Result<_, _>>()?;
         drawn::draw(plan, &lanes).map_err(|problem| problem.at(&self.origin(first)))
@@ -47,10 +50,10 @@ impl Reader<'_> {
         &self,
         keys: &LaneTable,
         signals: &BTreeMap<&str, u32>,
+        bare: Option<&Map>,
         plan: &mut MapPlan,
     ) -> Result<DrawnLane, Problem> {
-        let frame = Frame::of(plan);
-        let mut points: Vec<Vec2> = keys.points.iter().map(|point| frame.local(point.0)).collect();
+        let mut points: Vec<Vec2> = keys.points.iter().map(|point| point.local(plan)).collect();
         if points.iter().any(|point| f64::from(point.abs().max_element()) > MOST_EXTENT) {
             return Err(Problem::new(format!("a point is over {MOST_EXTENT} m from the map")));
         }
@@ -70,8 +73,8 @@ impl Reader<'_> {
                 Problem::unknown("signal", &name.get_ref().0, known).at(&self.origin(name))
             })
         });
-        let tags = keys.tags.iter().try_fold(0, |mask, tag| Ok(mask | tag_bit(plan, &tag.0)?))?;
-        let LaneTable { level, one_way, .. } = *keys;
+        let (tags, one_way) = (tag_mask(plan, &keys.tags)?, keys.one_way);
+        let level = keys.level.map_or_else(|| bare.map_or(Ok(0), |map| level_under(&keys.points, map)), Ok)?;
         let street = Street {
             ends: [0; 2],
             width,
@@ -103,6 +106,23 @@ impl Reader<'_> {
             None => Ok(()),
         }
     }
+}
+
+/// The level of the ground at a lane's points.
+fn level_under(points: &[Point], map: &Map) -> Result<i8, Problem> {
+    let level = points[0].spot(map, 0)?.1;
+    for point in points {
+        let (at, own) = point.spot(map, 0)?;
+        if own != level && (map.height(at, own) - map.height(at, level)).abs() > 0.5 {
+            return Err(Problem::new(format!("{point} is on another level than the lane's first point; draw stairs as a [[floor]] with Z")));
+        }
+    }
+    Ok(level)
+}
+
+/// The mask of some tags, which the plan gains if they are new.
+pub(super) fn tag_mask(plan: &mut MapPlan, tags: &[Name]) -> Result<u32, Problem> {
+    tags.iter().try_fold(0, |mask, tag| Ok(mask | tag_bit(plan, &tag.0)?))
 }
 
 fn tag_bit(plan: &mut MapPlan, tag: &str) -> Result<u32, Problem> {

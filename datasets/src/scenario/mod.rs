@@ -5,19 +5,20 @@ mod ground;
 mod groups;
 mod lanes;
 mod places;
+mod storeys;
 mod tables;
 mod timeline;
 mod values;
 
 pub use crowd::written_crowd;
 
-use crate::map::{self, Frame, Outline};
+use crate::map::{self, Outline, Source};
 use crate::{Kind, LoadOptions, TextFile};
 use serde::Deserialize;
 use tables::ScenarioTable;
 use throng_layers::goap::Behaviour;
-use throng_layers::map::MapPlan;
-use throng_layers::{Origin, Problem, Vec2};
+use throng_layers::map::{Axes, MapPlan};
+use throng_layers::{Origin, Problem};
 use throng_sim::Scenario;
 use toml::Spanned;
 
@@ -34,11 +35,19 @@ pub fn read_scenario(file: &TextFile, options: &LoadOptions) -> Result<Scenario,
 /// People living by the `town` behaviour on the map of a file with this name and hash.
 pub(crate) fn on_a_map(
     name: &str,
-    (plan, digest): (MapPlan, u64),
+    (source, digest): (Source, u64),
     options: &LoadOptions,
 ) -> Result<(Scenario, u64), Problem> {
     let file = TextFile::new(name, ON_A_MAP);
     file.absorb(digest);
+    let reader = Reader { file: &file, options, has_lines: false };
+    let table = reader.table()?;
+    let is_level = matches!(source, Source::Level(_));
+    let placed = |problem: Problem| problem.at(&file.whole());
+    let mut plan = ground::plan_of(source, table.map.as_ref().map(Spanned::get_ref)).map_err(placed)?;
+    if is_level {
+        map::keep_main_ground(&mut plan).map_err(placed)?;
+    }
     let agents = options.agents.or(Some(ground::usual_crowd(&plan)));
     let options = LoadOptions { agents, ..options.clone() };
     let reader = Reader { file: &file, options: &options, has_lines: false };
@@ -199,7 +208,7 @@ impl Reader<'_> {
         if problem.origin.line == 0 { self.refuse(name, problem.to_string()) } else { problem }
     }
 
-    fn polygons(&self, wkt: &Spanned<String>) -> Result<Vec<Outline>, Problem> {
+    fn polygons(&self, wkt: &Spanned<String>, axes: Axes) -> Result<Vec<Outline>, Problem> {
         // TOML drops a line end that comes straight after opening quotes.
         let quoted = self.file.text().get(wkt.span()).unwrap_or_default();
         let dropped = usize::from(quoted.get(3..4) == Some("\n"));
@@ -209,11 +218,7 @@ impl Reader<'_> {
             let within = (lines.count() + dropped).min(quoted.matches('\n').count());
             Origin::new(&first.file, first.line + within as u32)
         };
-        map::wkt::polygons(wkt.get_ref(), line)
+        map::wkt::polygons(wkt.get_ref(), axes, line)
     }
 
-    /// Every ring of an area, outlines and holes alike.
-    fn rings(&self, wkt: &Spanned<String>, frame: Frame) -> Result<Vec<Vec<Vec2>>, Problem> {
-        Ok(self.polygons(wkt)?.iter().flat_map(|outline| outline.local(frame)).collect())
-    }
 }

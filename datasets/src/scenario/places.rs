@@ -57,15 +57,16 @@ impl Reader<'_> {
         mut random: Random,
     ) -> Result<Vec<Place>, Problem> {
         let region = keys.area.as_ref().map(|wkt| {
-            let region = Region::new(map, &self.rings(wkt, Frame::of(map.plan()))?, keys.level);
+            let (rings, level) = self.area(wkt, map, keys.level)?;
+            let region = Region::new(map, &rings, level).map(|region| (region, level));
             region.ok_or_else(|| self.refuse(wkt, "`area` does not overlap the walkable area"))
         });
         let region = region.transpose()?;
         let mut draw = || match &region {
-            Some(region) => {
+            Some((region, level)) => {
                 let [low, high] = region.bounds();
                 let point = low + (high - low) * Vec2::new(random.unit(), random.unit());
-                region.contains(point).then_some((point, keys.level))
+                region.contains(point).then_some((point, *level))
             }
             None => Some(map.random_point(&mut random)),
         };
@@ -103,11 +104,12 @@ fn capacity(keys: &PlaceTable) -> usize {
 fn fixed(keys: &PlaceTable, map: &Map) -> Result<Place, Problem> {
     let frame = Frame::of(map.plan());
     let is_scattered = keys.count.is_some() || keys.per_agent.is_some() || keys.area.is_some();
-    let slots: Vec<Vec2> = match (&keys.slots, keys.position) {
+    let (slots, level): (Vec<Vec2>, i8) = match (&keys.slots, keys.position) {
         (Some(slots), None) if !is_scattered && !slots.is_empty() && keys.capacity.is_none() => {
-            slots.iter().map(|slot| frame.local(slot.0)).collect()
+            let spots = slots.iter().map(|slot| slot.spot(map, keys.level).map(|spot| spot.0));
+            (spots.collect::<Result<_, _>>()?, slots[0].spot(map, keys.level)?.1)
         }
-        (None, Some(centre)) if !is_scattered => huddle(frame.local(centre.0), capacity(keys)),
+        (None, Some(centre)) if !is_scattered => centre.spot(map, keys.level).map(|(centre, level)| (huddle(centre, capacity(keys)), level))?,
         _ => {
             return Err(Problem::new(
                 "a place needs exactly one of `slots`, `position`, `count` and `per_agent`; \
@@ -115,13 +117,14 @@ fn fixed(keys: &PlaceTable, map: &Map) -> Result<Place, Problem> {
             ));
         }
     };
-    if let Some(outside) = slots.iter().find(|&&slot| !map.contains(slot, keys.level)) {
+    if let Some(outside) = slots.iter().find(|&&slot| !map.contains(slot, level)) {
         let [x, y] = (frame.0 + outside.as_dvec2()).to_array();
+        let of_level = if level == 0 { String::new() } else { format!(" of level {level}") };
         return Err(Problem::new(format!(
-            "the slot ({x:.2}, {y:.2}) is outside the walkable area"
+            "the slot ({x:.2}, {y:.2}) is outside the walkable area{of_level}"
         )));
     }
-    Ok(Place { kind: keys.kind.clone(), level: keys.level, slots, __non_exhaustive: () })
+    Ok(Place { kind: keys.kind.clone(), level, slots, __non_exhaustive: () })
 }
 
 /// Slots in a ring, so that each can be reached while the others are in use.

@@ -1,5 +1,6 @@
 //! A scenario file as it is written. `docs/scenarios.md` describes every key.
 
+use super::storeys::{FloorTable, LinkTable, TerrainTable};
 use super::values::{Count, Name, NotNegative, Point, Positive, Speed, Thousandths};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -34,6 +35,12 @@ pub(super) struct ScenarioTable {
     pub(super) recipe: Option<Spanned<RecipeTable>>,
     pub(super) map: Option<Spanned<MapTable>>,
     #[serde(default)]
+    pub(super) floor: Vec<Spanned<FloorTable>>,
+    #[serde(default)]
+    pub(super) link: Vec<Spanned<LinkTable>>,
+    #[serde(default)]
+    pub(super) terrain: Vec<Spanned<TerrainTable>>,
+    #[serde(default)]
     pub(super) signal: Vec<Spanned<SignalTable>>,
     #[serde(default)]
     pub(super) lane: Vec<Spanned<LaneTable>>,
@@ -60,6 +67,19 @@ pub(super) struct MapTable {
     pub(super) field: Option<GrownTable>,
     pub(super) generate_places: Option<bool>,
     pub(super) prefer_lanes: Option<bool>,
+    pub(super) scale: Option<Positive<1_000_000>>,
+    pub(super) up: Option<throng_sim::Up>,
+    pub(super) walker: Option<WalkerTable>,
+    pub(super) baked: Option<bool>,
+}
+
+/// Whom a 3D level is baked for.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WalkerTable {
+    pub(super) height: Option<Thousandths<500, 5_000>>,
+    pub(super) step: Option<Thousandths<0, 2_500>>,
+    pub(super) slope_degrees: Option<Thousandths<1_000, 70_000>>,
 }
 
 /// A map that grows with the crowd.
@@ -90,8 +110,7 @@ pub(super) struct LaneTable {
     pub(super) one_way: bool,
     #[serde(default)]
     pub(super) tags: Vec<Name>,
-    #[serde(default)]
-    pub(super) level: i8,
+    pub(super) level: Option<i8>,
     pub(super) signal: Option<Spanned<Name>>,
 }
 
@@ -132,6 +151,9 @@ pub(super) struct GroupTable {
     pub(super) avoid: Vec<Spanned<Name>>,
     #[serde(default)]
     pub(super) enters_at: NotNegative<MOST_SECONDS>,
+    #[serde(default)]
+    pub(super) priority: i8,
+    pub(super) to_level: Option<i8>,
     #[serde(default)]
     pub(super) level: i8,
 }

@@ -26,7 +26,7 @@ impl Reader<'_> {
         if let Some(event) = table.event.get(MOST_EVENTS) {
             return Err(self.refuse(event, format!("more than the limit of {MOST_EVENTS} events")));
         }
-        let ground = Ground { frame: Frame::of(to.map.plan()), bounds: to.map.bounds() };
+        let ground = Ground { frame: Frame::of(to.map.plan()), axes: to.map.plan().axes, bounds: to.map.bounds() };
         for table in &table.viewer {
             let viewer = viewer(table.get_ref(), &ground);
             to.viewers.push(viewer.map_err(|cause| self.refuse(table, cause))?);
@@ -45,6 +45,7 @@ impl Reader<'_> {
 
 struct Ground {
     frame: Frame,
+    axes: throng_sim::Axes,
     bounds: [Vec2; 2],
 }
 
@@ -52,7 +53,8 @@ impl Ground {
     /// A relative point is in shares of the map's width and height, and so suits a map that grows.
     fn point(&self, point: Point, relative: bool) -> Vec2 {
         let [low, high] = self.bounds;
-        if relative { low + (high - low) * point.0.as_vec2() } else { self.frame.local(point.0) }
+        let point = point.metres(self.axes).0;
+        if relative { low + (high - low) * point.as_vec2() } else { self.frame.local(point) }
     }
 
     fn viewpoint(&self, point: Point, relative: bool) -> Result<Vec2, String> {
@@ -60,9 +62,9 @@ impl Ground {
         if at.distance(at.clamp(self.bounds[0], self.bounds[1])) <= FARTHEST_VIEWER {
             return Ok(at);
         }
-        let ([x, y], km) = (point.0.to_array(), FARTHEST_VIEWER / 1000.0);
+        let km = FARTHEST_VIEWER / 1000.0;
         Err(format!(
-            "a viewer at ({x}, {y}) is over {km} km from the map; use the map's own coordinates"
+            "a viewer at {point} is over {km} km from the map; use the map's own coordinates"
         ))
     }
 }

@@ -6,6 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use std::fmt;
+use throng_layers::map::Axes;
 
 /// A number over 0 and at most `MOST`.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -95,18 +96,35 @@ impl From<String> for Name {
     }
 }
 
-/// `[x, y]`, in the map's own coordinates.
+/// `[x, y]` in the map's metres, or three numbers in the axes and units of its file.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Vec<f64>")]
-pub(super) struct Point(pub(super) DVec2);
+pub(super) struct Point(DVec2, Option<f64>);
+
+impl Point {
+    /// Where it is from above, and its height if it has one.
+    pub(super) fn metres(self, axes: Axes) -> (DVec2, Option<f64>) {
+        let Some(third) = self.1 else { return (self.0, None) };
+        let [x, y, height] = axes.to_map([self.0.x, self.0.y, third]);
+        (DVec2::new(x, y), Some(height))
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let third = self.1.map(|it| format!(", {it}")).unwrap_or_default();
+        write!(f, "({}, {}{third})", self.0.x, self.0.y)
+    }
+}
 
 impl TryFrom<Vec<f64>> for Point {
     type Error = String;
 
     fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
         match numbers[..] {
-            [x, y] => Ok(Self(DVec2::new(x, y))),
-            _ => Err(format!("a point is two numbers, [x, y], and this has {}", numbers.len())),
+            [x, y] => Ok(Self(DVec2::new(x, y), None)),
+            [x, y, z] => Ok(Self(DVec2::new(x, y), Some(z))),
+            _ => Err(format!("a point is two numbers, [x, y], or three in space, and this has {}", numbers.len())),
         }
     }
 }

@@ -9,8 +9,6 @@ pub(super) const MOST_CONTACTS: usize = 6;
 const PARTING_SPEED: f32 = 0.9;
 /// Metres short of touching at which contact begins: a single pass a tick leaves some overlap.
 const SKIN: f32 = 0.035;
-/// Metres into the skin from which a contact stops a step towards it, whatever the others add up to.
-const DEEP: f32 = SKIN;
 /// Metres of gap, beyond what their closing speed covers, within which two may come to touch.
 pub(super) const CONTACT_SLACK: f32 = 0.14;
 
@@ -93,7 +91,7 @@ pub(super) fn overlap(
                 false => parting_direction(ids[slot], ids[other as usize]),
             };
             let depth = touching - distance;
-            pressing += outward * (-step.dot(outward)).min(depth - DEEP).max(0.0) + GRAIN - GRAIN;
+            pressing += outward * (-step.dot(outward)).min(depth - SKIN).max(0.0) + GRAIN - GRAIN;
             let [theirs, ours] = [disc.radius * disc.radius, own.radius * own.radius];
             total += outward * (theirs / (theirs + ours) * depth) + GRAIN - GRAIN;
         }

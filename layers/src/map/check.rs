@@ -23,6 +23,7 @@ impl MapPlan {
 
 fn parts(plan: &MapPlan) -> Result<(), Problem> {
     require(plan.origin.iter().all(|c| c.is_finite()), || "the origin is not finite".into())?;
+    require(plan.axes.scale.is_normal(), || "the scale is not a number".into())?;
     require(plan.tags.len() <= 32, || format!("{} tags; the limit is 32", plan.tags.len()))?;
     points(&plan.nodes)?;
     for (index, street) in plan.streets.iter().enumerate() {

@@ -56,6 +56,19 @@ impl Map {
         islands
     }
 
+    /// A flag for each of the plan's floors, set if some of the largest island is on it.
+    #[doc(hidden)]
+    pub fn main_floors(&self) -> Vec<bool> {
+        let main = self.islands().first().map(|island| island.0);
+        let cells = (0..).zip(&self.mesh.cells).filter(|&(at, _)| Some(self.graph.island(self.graph.across(at).start)) == main);
+        let cells: Vec<_> = cells.map(|(_, cell)| (cell.centre(), cell.level)).collect();
+        let is_main = |floor: &super::Floor| {
+            let [low, high] = bounds(floor.rings[0].iter().copied());
+            cells.iter().any(|&(at, level)| level == floor.level && at.clamp(low, high) == at && super::outline::encloses(&floor.rings, at))
+        };
+        self.plan.floors.iter().map(is_main).collect()
+    }
+
     /// Whether `test` holds for any of the streets that a segment may touch.
     pub(crate) fn any_street_along(
         &self,

@@ -2,6 +2,8 @@
 //!
 //! Every source becomes a [`MapPlan`], and [`Map::new`] builds the rest from that alone.
 
+mod axes;
+mod bake;
 mod buckets;
 mod check;
 mod crossing;
@@ -15,10 +17,15 @@ mod plan;
 mod region;
 mod relief;
 mod sample;
+mod storeys;
 mod surface;
 mod walls;
 
+pub use axes::{Axes, Up};
+pub use bake::Baking;
 pub use crossing::Crossing;
+#[doc(hidden)]
+pub use {bake::MOST_TRIANGLES, storeys::Storey};
 pub use graph::Lane;
 pub use outline::Area;
 pub use plan::{

@@ -1,6 +1,6 @@
 //! What a map is made from. Every reader and generator writes a [`MapPlan`], and snapshots store it.
 
-use super::Surface;
+use super::{Axes, Surface};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub struct MapPlan {
     /// Added to a position to give the source's own coordinates, which may be too large for `f32`.
     pub origin: [f64; 2],
+    /// How the source gives a point in space.
+    pub axes: Axes,
     /// The ends of streets. Streets join only where they share a node.
     pub nodes: Vec<Vec2>,
     /// Straight strips of walkable ground.

@@ -8,7 +8,7 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use sites::Site;
 use std::collections::HashMap;
-use throng_layers::map::{MapPlan, Place};
+use throng_layers::map::{Map, MapPlan, Place};
 use throng_layers::{Problem, Random};
 
 /// Metres of width that leave a way passable in both directions beside someone standing.
@@ -69,6 +69,9 @@ pub(crate) fn supply_missing_kinds(plan: &mut MapPlan, seed: u64) -> Result<(), 
     // Surveying a tangle is slow, and it would be refused afterwards.
     plan.check()?;
     let mut sites = Sites::new(plan);
+    if !plan.surfaces.is_empty() {
+        sites.keep_to_real_ground(&Map::new(plan.clone())?);
+    }
     let wanted = (sites.all.len() / SITES_PER_PLACE).max(1);
     let mut unused: Vec<usize> = (0..sites.all.len()).collect();
     let mut random = Random::keyed(seed, "places", &[]);
@@ -110,6 +113,15 @@ impl Sites {
             all = sites::find(plan, LEAST_ROOM);
         }
         Self { all, taken: TakenSlots::of(&plan.places) }
+    }
+
+    /// Drops the slots on islands, and those against the edge of a level where it runs on as another.
+    fn keep_to_real_ground(&mut self, map: &Map) {
+        let main = map.islands().first().map(|island| island.0);
+        for Site { slots, level } in &mut self.all {
+            slots.retain(|&slot| map.owns(slot, *level) && map.island(slot, *level) == main);
+        }
+        self.all.retain(|site| !site.slots.is_empty());
     }
 
     /// A place on those of a site's slots that are clear of other places.
