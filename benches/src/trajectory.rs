@@ -46,7 +46,8 @@ impl Trajectory {
 
     /// Returns false if the writer has stopped; [`Self::finish`] says why.
     pub(crate) fn record(&self, simulation: &Simulation) -> bool {
-        let rows = simulation.agents().map(|agent| (agent.id.0, agent.position, agent.height)).collect();
+        let rows =
+            simulation.agents().map(|agent| (agent.id.0, agent.position, agent.height)).collect();
         self.frames.send(Frame { index: simulation.ticks(), rows }).is_ok()
     }
 

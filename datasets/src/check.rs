@@ -47,7 +47,8 @@ fn is_tree(name: &str, bytes: &[u8]) -> bool {
 
 fn describe_scenario(scenario: &Scenario, origin: &Origin) -> Result<String, Problem> {
     // Only placing the crowd shows that it fits, and that its professions and keys exist.
-    let simulation = Simulation::new(scenario, &Config::default()).map_err(|problem| problem.at(origin))?;
+    let simulation =
+        Simulation::new(scenario, &Config::default()).map_err(|problem| problem.at(origin))?;
     let Scenario { name, seconds, groups, viewers, events, .. } = scenario;
     let mut lines = vec![format!(
         "A scenario, `{name}`: {} for {seconds} s, with {} and {}.",
@@ -117,17 +118,21 @@ fn describe_map(map: &Map) -> Vec<String> {
 }
 
 fn describe_storeys(map: &Map) -> Vec<String> {
-    let (size, islands, links) = (map.bounds()[1] - map.bounds()[0], map.islands(), map.plan().links.len());
+    let (size, islands, links) =
+        (map.bounds()[1] - map.bounds()[0], map.islands(), map.plan().links.len());
     let mut lines = vec![format!("  size: {:.1} by {:.1} m", size.x, size.y)];
     if map.has_heights() {
         let heights: Vec<_> = map.storeys().iter().map(|height| format!("{height:.1}")).collect();
         lines.push(format!("  storeys: {}, at heights of {} m", heights.len(), heights.join(", ")));
     }
     lines.extend((links > 0).then(|| format!("  links: {links}")));
-    let share = 100.0 * islands[0].1 / islands.iter().map(|island| island.1).sum::<f32>();
+    let share = 100.0 * islands.first().map_or(0.0, |it| it.1)
+        / islands.iter().map(|island| island.1).sum::<f32>();
     lines.push(match islands.len() {
-        1 => "  islands: 1, so all the ground is joined".to_owned(),
-        count => format!("  islands: {count}, which no way joins; the largest has {share:.0}% of the ground"),
+        0 | 1 => "  islands: 1, so all the ground is joined".to_owned(),
+        count => format!(
+            "  islands: {count}, which no way joins; the main one has {share:.0}% of the ground"
+        ),
     });
     lines
 }
@@ -135,14 +140,24 @@ fn describe_storeys(map: &Map) -> Vec<String> {
 /// Warnings of places on ground that nobody starts on.
 fn out_of_reach(scenario: &Scenario, simulation: &Simulation) -> Vec<String> {
     let map = &*scenario.map;
-    let homes: BTreeSet<_> = simulation.agents().map(|agent| map.island(agent.position, agent.level)).collect();
+    let homes: BTreeSet<_> =
+        simulation.agents().map(|agent| map.island(agent.position, agent.level)).collect();
     let main = map.islands().first().map(|island| island.0);
-    let is_reached = |island: Option<u32>| homes.contains(&island) || (island == main && simulation.len() < scenario.agents());
+    let is_reached = |island: Option<u32>| {
+        homes.contains(&island) || (island == main && simulation.len() < scenario.agents())
+    };
     let mut kinds: BTreeMap<&str, usize> = BTreeMap::new();
-    for place in map.places().iter().filter(|place| !is_reached(map.island(place.slots[0], place.level))) {
+    for place in
+        map.places().iter().filter(|place| !is_reached(map.island(place.slots[0], place.level)))
+    {
         *kinds.entry(&place.kind).or_default() += 1;
     }
-    let warning = |(kind, count): (&str, usize)| format!("  warning: nobody can reach {}: no way leads there from where anyone starts", counted(count, &format!("`{kind}` place")));
+    let warning = |(kind, count): (&str, usize)| {
+        format!(
+            "  warning: nobody can reach {}: no way leads there from where anyone starts",
+            counted(count, &format!("`{kind}` place"))
+        )
+    };
     kinds.into_iter().map(warning).collect()
 }
 

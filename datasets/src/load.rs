@@ -90,7 +90,10 @@ pub(crate) fn on_a_map(
     options: &LoadOptions,
 ) -> Result<(Scenario, u64), Problem> {
     // A grid's closed-off courtyards would hold people who can reach nothing.
-    if let Source::Plan(plan) = &mut source && format == Format::Grid && plan.floors.len() > 1 {
+    if let Source::Plan(plan) = &mut source
+        && format == Format::Grid
+        && plan.floors.len() > 1
+    {
         let islands = plan.floors.split_off(1).len();
         plan.notes.push(format!("islands dropped, as no way leads to them: {islands}"));
     }

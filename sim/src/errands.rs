@@ -34,15 +34,10 @@ pub(crate) fn of(scenario: &Scenario) -> Result<Errands, Problem> {
     Ok(Errands::new(map, tasks.collect::<Result<_, Problem>>()?))
 }
 
-/// The group's own level, unless its targets lie on one other level alone.
+/// The group's own level, or else the nearest that holds its targets.
 fn errand_level(map: &Map, errand: &Errand, own: i8) -> i8 {
     let Errand::Walk { targets, .. } = errand else { return own };
     let holds = |&level: &i8| targets.iter().all(|&at| map.contains(at, level));
-    if holds(&own) {
-        return own;
-    }
-    match (i8::MIN..=i8::MAX).filter(holds).collect::<Vec<_>>()[..] {
-        [only] => only,
-        _ => own,
-    }
+    let others = || (i8::MIN..=i8::MAX).filter(holds).min_by_key(|level| level.abs_diff(own));
+    Some(own).filter(holds).or_else(others).unwrap_or(own)
 }

@@ -64,6 +64,7 @@ pub use snapshot::Snapshot;
 pub use throng_layers::goap::Behaviour;
 pub use throng_layers::lod::LodSettings;
 pub use throng_layers::map::{
-    Axes, Baking, Up, Floor, Landing, LinkKind, Map, MapPlan, OffMeshLink, Place, Signal, Street, Surface, Terrain,
+    Axes, Baking, Floor, Landing, LinkKind, Map, MapPlan, OffMeshLink, Place, Signal, Street,
+    Surface, Terrain, Up,
 };
 pub use throng_layers::{AgentId, MoveStatus, Problem, Simd, Tier, Vec2, Work};

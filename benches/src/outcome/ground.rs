@@ -32,7 +32,12 @@ struct Cell {
 
 impl Cell {
     /// Lists the edges of its row that reach into it.
-    fn new(corner: DVec2, in_row: &[u32], edge: impl Fn(&u32) -> Edge, listed: &mut Vec<u32>) -> Self {
+    fn new(
+        corner: DVec2,
+        in_row: &[u32],
+        edge: impl Fn(&u32) -> Edge,
+        listed: &mut Vec<u32>,
+    ) -> Self {
         let (probe, first) = (corner + PROBE * CELL, listed.len() as u32);
         let to_the_right = in_row.iter().map(&edge).filter(|[from, to]| {
             (from.y > probe.y) != (to.y > probe.y)
@@ -40,7 +45,8 @@ impl Cell {
         });
         listed.extend(in_row.iter().filter(|number| {
             let [from, to] = edge(number);
-            from.x.max(to.x) >= corner.x - ON_THE_LINE && from.x.min(to.x) <= corner.x + CELL + ON_THE_LINE
+            from.x.max(to.x) >= corner.x - ON_THE_LINE
+                && from.x.min(to.x) <= corner.x + CELL + ON_THE_LINE
         }));
         Self { probe_inside: to_the_right.count() % 2 == 1, edges: [first, listed.len() as u32] }
     }

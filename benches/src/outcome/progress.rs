@@ -68,7 +68,8 @@ impl Progress {
         for person in people {
             let track = entry(&mut self.tracks, person.id);
             let moving = matches!(person.status, MoveStatus::Routing | MoveStatus::UnderWay);
-            let held = person.queued || matches!(person.status, MoveStatus::AtSignal | MoveStatus::AtLink);
+            let held =
+                person.queued || matches!(person.status, MoveStatus::AtSignal | MoveStatus::AtLink);
             track.had_no_route |= person.status == MoveStatus::NoRoute;
             track.blocked &= moving && !held;
             track.waiting &= moving || held;

@@ -85,7 +85,9 @@ pub fn validate(
     let asked = |part: &str| options.parts.iter().any(|name| name.eq_ignore_ascii_case(part));
     let mut checks = Vec::new();
     for (part, run) in RUNS {
-        if (options.parts.is_empty() || asked(part)) && (!options.fitting || (part != "rimea" && PARTS.contains(&part))) {
+        if (options.parts.is_empty() || asked(part))
+            && (!options.fitting || (part != "rimea" && PARTS.contains(&part)))
+        {
             starting(part);
             let mut runner = Runner::new(options, registry);
             let first = checks.len();

@@ -2,7 +2,7 @@ use crate::failure::{Ending, Verdict};
 use crate::terminal;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use throng_benches::validate::{PARTS, ValidateOptions, Validation, validate};
+use throng_benches::validate::{ValidateOptions, Validation, parts, validate};
 use throng_layers::{Origin, Problem};
 use throng_sim::{Config, Registry};
 
@@ -23,7 +23,7 @@ pub(crate) struct Validate {
     /// The navigation choice that leads it
     #[arg(long, default_value_t = Config::default().navigation)]
     navigation: String,
-    /// Run only these parts: corridors, doors, rimea, counterflow, circle, crossing
+    /// Run only these parts: corridors, doors, rimea, counterflow, circle, crossing, stairs, narrow
     #[arg(long, value_name = "PARTS", value_delimiter = ',')]
     only: Vec<String>,
     /// Seeds to take each figure over
@@ -52,9 +52,9 @@ impl Validate {
         // Before the work, so that a folder that cannot be made costs no wait.
         std::fs::create_dir_all(&folder).map_err(|error| unwritable(&folder, &error))?;
 
-        let bar = terminal::progress(PARTS.len() as u64);
+        let bar = terminal::progress(parts().count() as u64);
         let validation = validate(&options, &registry, &mut |part| {
-            bar.set_position(PARTS.iter().take_while(|&&known| known != part).count() as u64);
+            bar.set_position(parts().take_while(|&known| known != part).count() as u64);
             bar.set_message(part.to_owned());
         });
         bar.finish_and_clear();

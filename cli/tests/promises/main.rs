@@ -4,6 +4,7 @@ mod bad_input;
 mod diagrams;
 mod earlier_outputs;
 mod fixed_interface;
+mod hard_ways;
 mod living_crowds;
 mod long_sweeps;
 mod manual_samples;

@@ -81,7 +81,9 @@ impl Format {
         let wkt = ["polygon", "multipolygon", "geometrycollection", "srid="];
         if osm::is_pbf(bytes) {
             Some(Self::OsmPbf)
-        } else if bytes.starts_with(b"glTF") || (head.starts_with('{') && head.contains("\"asset\":")) {
+        } else if bytes.starts_with(b"glTF")
+            || (head.starts_with('{') && head.contains("\"asset\":"))
+        {
             Some(Self::Gltf)
         } else if bytes.starts_with(b"TESM") {
             Some(Self::Detour)
@@ -100,7 +102,9 @@ impl Format {
 pub fn read_map(name: &str, bytes: Vec<u8>) -> Result<MapPlan, Problem> {
     match read(name, bytes)?.0 {
         Source::Plan(plan) => Ok(*plan),
-        Source::Level(level) => level.bake(Baking::default(), false).map_err(|it| it.at(&Origin::new(name, 0))),
+        Source::Level(level) => {
+            level.bake(Baking::default(), false).map_err(|it| it.at(&Origin::new(name, 0)))
+        }
     }
 }
 
@@ -129,13 +133,17 @@ fn read_as(format: Format, name: &str, bytes: Vec<u8>) -> Result<(Source, u64), 
     match format {
         Format::OsmPbf => return Ok((plan(osm::read_pbf(&bytes)?), digest(0))),
         Format::Detour => return Ok((level(level::read_detour(&bytes)?), digest(0))),
-        Format::Gltf => return level::read_gltf(name, &bytes).map(|(it, others)| (level(it), digest(others))),
+        Format::Gltf => {
+            return level::read_gltf(name, &bytes).map(|(it, others)| (level(it), digest(others)));
+        }
         _ => {}
     }
     let file = TextFile::decode(name, bytes)?;
     let source = match format {
         Format::Grid => plan(MapPlan { floors: grid::floors(&file)?, ..MapPlan::default() }),
-        Format::Wkt => plan(floor_plan(&wkt::polygons(file.text(), Axes::default(), |at| file.origin(at))?)?),
+        Format::Wkt => {
+            plan(floor_plan(&wkt::polygons(file.text(), Axes::default(), |at| file.origin(at))?)?)
+        }
         Format::Obj => level(level::read_obj(&file)?),
         _ => plan(osm::read_xml(&file)?),
     };
@@ -153,21 +161,28 @@ fn is_compressed(bytes: &[u8]) -> bool {
 pub(crate) fn floor_plan(outlines: &[Outline]) -> Result<MapPlan, Problem> {
     let frame = Frame::around(outlines.iter().flat_map(Outline::points))?;
     let mut plan = MapPlan { origin: frame.0.to_array(), ..MapPlan::default() };
-    let storeys: Vec<_> = outlines.iter().map(|outline| outline.storey(frame, 0.0, None, 0)).collect();
+    let storeys: Vec<_> =
+        outlines.iter().map(|outline| outline.storey(frame, 0.0, None, 0)).collect();
     add_storeys(&mut plan, &storeys).map_err(|(_, problem)| problem)?;
     Ok(plan)
 }
 
 /// Floors that are all at height 0 make a flat map, which has no heights to look up.
 pub(crate) fn add_storeys(plan: &mut MapPlan, storeys: &[Storey]) -> Result<(), (usize, Problem)> {
-    if storeys.iter().flat_map(|storey| storey.rings.iter().flatten()).any(|corner| corner.z != 0.0) {
+    if storeys.iter().flat_map(|storey| storey.rings.iter().flatten()).any(|corner| corner.z != 0.0)
+    {
         return plan.add_storeys(storeys);
     }
-    plan.floors.extend(storeys.iter().map(|Storey { rings, level, tags }| Floor {
-        rings: rings.iter().map(|ring| ring.iter().map(|corner| corner.truncate()).collect()).collect(),
-        level: level.unwrap_or(0),
-        tags: *tags,
-        ..Floor::default()
-    }));
+    plan.floors.extend(
+        storeys.iter().map(|Storey { rings, level, tags }| Floor {
+            rings: rings
+                .iter()
+                .map(|ring| ring.iter().map(|corner| corner.truncate()).collect())
+                .collect(),
+            level: level.unwrap_or(0),
+            tags: *tags,
+            ..Floor::default()
+        }),
+    );
     Ok(())
 }

@@ -48,7 +48,9 @@ impl Outline {
         if rings.iter().flatten().any(|point| point.z.abs() > 1e5) {
             return Err(Problem::new("a height is not within 100,000 m of 0"));
         }
-        let mut outline = Self::new(rings.iter().map(|ring| ring.iter().map(|it| it.truncate()).collect()).collect())?;
+        let mut outline = Self::new(
+            rings.iter().map(|ring| ring.iter().map(|it| it.truncate()).collect()).collect(),
+        )?;
         for (mut ring, kept) in rings.into_iter().zip(&outline.rings) {
             ring.dedup_by_key(|point| point.truncate());
             outline.heights.extend(ring[..kept.len()].iter().map(|point| point.z));
@@ -60,7 +62,8 @@ impl Outline {
     pub(crate) fn storey(&self, frame: Frame, usual: f64, level: Option<i8>, tags: u32) -> Storey {
         let mut heights = self.heights.iter().copied();
         let mut raised = |point: Vec2| point.extend(heights.next().unwrap_or(usual) as f32);
-        let rings = self.local(frame).into_iter().map(|ring| ring.into_iter().map(&mut raised).collect());
+        let rings =
+            self.local(frame).into_iter().map(|ring| ring.into_iter().map(&mut raised).collect());
         Storey { rings: rings.collect(), level, tags }
     }
 

@@ -125,10 +125,14 @@ fn parse(
     for (index, polygon) in polygons.iter().filter(|it| !it.rings().is_empty()).enumerate() {
         let rings = polygon.rings().iter().map(|ring| ring.coords().iter());
         let outline = if rings.clone().flatten().any(|point| point.z.is_some()) {
-            let point = |it: &wkt::types::Coord| DVec3::from(axes.to_map([it.x, it.y, it.z.unwrap_or(0.0)]));
+            let point = |it: &wkt::types::Coord| {
+                DVec3::from(axes.to_map([it.x, it.y, it.z.unwrap_or(0.0)]))
+            };
             Outline::with_heights(rings.map(|ring| ring.map(point).collect()).collect())
         } else {
-            Outline::new(rings.map(|ring| ring.map(|it| DVec2::new(it.x, it.y)).collect()).collect())
+            Outline::new(
+                rings.map(|ring| ring.map(|it| DVec2::new(it.x, it.y)).collect()).collect(),
+            )
         };
         let place = || origin(openings(text, depth).nth(index).unwrap_or(0));
         outlines.push(outline.map_err(|problem| problem.at(&place()))?);

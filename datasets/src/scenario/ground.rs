@@ -37,7 +37,8 @@ impl Reader<'_> {
     ) -> Result<Map, Problem> {
         let origin = table.map.as_ref().map_or(self.file.whole(), |map| self.origin(map));
         let keys = table.map.as_ref().map(Spanned::get_ref);
-        let (mut plan, lacks_places) = self.ground(table, given, agents).map_err(|p| p.at(&origin))?;
+        let (mut plan, lacks_places) =
+            self.ground(table, given, agents).map_err(|p| p.at(&origin))?;
         if !table.lane.is_empty() {
             let is_floor_plan = plan.streets.is_empty();
             let prefer = keys.and_then(|keys| keys.prefer_lanes).unwrap_or(is_floor_plan);
@@ -63,11 +64,17 @@ impl Reader<'_> {
     }
 
     /// The plan before its lanes, and whether it is a city or a level that may lack places.
-    fn ground(&self, table: &ScenarioTable, given: Option<MapPlan>, agents: usize) -> Result<(MapPlan, bool), Problem> {
+    fn ground(
+        &self,
+        table: &ScenarioTable,
+        given: Option<MapPlan>,
+        agents: usize,
+    ) -> Result<(MapPlan, bool), Problem> {
         let keys = table.map.as_ref().map(Spanned::get_ref);
         let named = keys.map(|keys| self.source(keys, agents)).transpose()?.flatten();
         let walkable = keys.and_then(|keys| keys.walkable.as_ref());
-        let walkable = walkable.map_or(Ok(Vec::new()), |wkt| self.polygons(wkt, Axes::default()))?;
+        let walkable =
+            walkable.map_or(Ok(Vec::new()), |wkt| self.polygons(wkt, Axes::default()))?;
         let is_drawn = given.is_none() && named.is_none();
         let (mut plan, lacks_places) = match (given, named) {
             (Some(plan), None) if walkable.is_empty() => (plan, true),
@@ -78,11 +85,21 @@ impl Reader<'_> {
             }
             _ => return Err(one_source()),
         };
-        let floors = self.floor_outlines(&table.floor, &plan)?.into_iter().map(|(table, it)| (Some(table), it));
+        let floors = self
+            .floor_outlines(&table.floor, &plan)?
+            .into_iter()
+            .map(|(table, it)| (Some(table), it));
         let outlines: Vec<_> = walkable.into_iter().map(|it| (None, it)).chain(floors).collect();
         if is_drawn {
-            let lanes = table.lane.iter().flat_map(|lane| &lane.get_ref().points).filter(|_| outlines.is_empty());
-            let points = outlines.iter().flat_map(|it| it.1.points()).chain(lanes.map(|it| it.metres(plan.axes).0));
+            let lanes = table
+                .lane
+                .iter()
+                .flat_map(|lane| &lane.get_ref().points)
+                .filter(|_| outlines.is_empty());
+            let points = outlines
+                .iter()
+                .flat_map(|it| it.1.points())
+                .chain(lanes.map(|it| it.metres(plan.axes).0));
             plan.origin = Frame::around(points)?.0.to_array();
         }
         if let Some(floor) = table.floor.first().filter(|_| plan.keep_to_main_ground) {
@@ -102,7 +119,10 @@ impl Reader<'_> {
         let plan = match (&keys.walkable, &keys.file, &keys.town, &keys.field) {
             (_, None, None, None) => return Ok(None),
             (None, Some(path), None, None) => {
-                return self.map_file(path.get_ref(), keys).map(Some).map_err(|p| self.named_at(path, p));
+                return self
+                    .map_file(path.get_ref(), keys)
+                    .map(Some)
+                    .map_err(|p| self.named_at(path, p));
             }
             (None, None, Some(town), None) => {
                 let area = grown_area(town, town::AREA_PER_AGENT, agents, MOST_TOWN)?;
@@ -121,7 +141,8 @@ impl Reader<'_> {
         let (source, format, digest) =
             map::read(&path.to_string_lossy(), read_bytes(&path, map::MOST_MB)?)?;
         self.file.absorb(digest);
-        let plan = plan_of(source, Some(keys)).map_err(|it| it.at(&Origin::new(path.to_string_lossy(), 0)))?;
+        let plan = plan_of(source, Some(keys))
+            .map_err(|it| it.at(&Origin::new(path.to_string_lossy(), 0)))?;
         Ok((plan, matches!(format, Format::OsmPbf | Format::OsmXml)))
     }
 }
@@ -135,7 +156,8 @@ pub(super) fn plan_of(source: Source, keys: Option<&MapTable>) -> Result<MapPlan
     let mut baking = Baking::default();
     if let Some(MapTable { scale, up, walker, baked, .. }) = keys {
         let walker = walker.unwrap_or_default();
-        baking.axes = Axes { scale: scale.map_or(1.0, |it| it.0), up: up.unwrap_or(baking.axes.up) };
+        baking.axes =
+            Axes { scale: scale.map_or(1.0, |it| it.0), up: up.unwrap_or(baking.axes.up) };
         baking.height = walker.height.map_or(baking.height, f32::from);
         baking.step = walker.step.map_or(baking.step.min(0.45 * baking.height), f32::from);
         baking.slope_degrees = walker.slope_degrees.map_or(baking.slope_degrees, f32::from);
@@ -147,7 +169,9 @@ pub(super) fn plan_of(source: Source, keys: Option<&MapTable>) -> Result<MapPlan
 fn refuse_baking(keys: &MapTable) -> Result<(), Problem> {
     match keys {
         MapTable { scale: None, up: None, walker: None, baked: None, .. } => Ok(()),
-        _ => Err(Problem::new("`scale`, `up`, `walker` and `baked` are for a `file` that is a 3D level")),
+        _ => Err(Problem::new(
+            "`scale`, `up`, `walker` and `baked` are for a `file` that is a 3D level",
+        )),
     }
 }
 

@@ -45,7 +45,8 @@ impl Reader<'_> {
         let start = match (&keys.positions, &keys.start) {
             (Some(positions), _) => {
                 let points;
-                (points, position_levels) = spots(positions, map, level).map_err(|p| p.at(&origin))?;
+                (points, position_levels) =
+                    spots(positions, map, level).map_err(|p| p.at(&origin))?;
                 level = position_levels.first().copied().unwrap_or(level);
                 Start::Positions(points)
             }
@@ -67,7 +68,8 @@ impl Reader<'_> {
         let (errand, goal_levels) = self.errand(keys, map, level).map_err(|p| p.at(&origin))?;
         let mut group = Group::new(start, errand);
         (group.origin, group.priority) = (origin, keys.priority);
-        (group.level, group.position_levels, group.goal_levels) = (level, position_levels, goal_levels);
+        (group.level, group.position_levels, group.goal_levels) =
+            (level, position_levels, goal_levels);
         group.enters_at = keys.enters_at.0 as f32;
         group.radius = keys.radius.map_or(group.radius, f32::from);
         group.standing_radius = keys.standing_radius.map(f32::from);
@@ -79,7 +81,12 @@ impl Reader<'_> {
     }
 
     /// What the group does, and the levels of its targets or exit where the file gives them.
-    fn errand(&self, keys: &GroupTable, map: &Map, level: i8) -> Result<(Errand, Vec<i8>), Problem> {
+    fn errand(
+        &self,
+        keys: &GroupTable,
+        map: &Map,
+        level: i8,
+    ) -> Result<(Errand, Vec<i8>), Problem> {
         let (level, mut levels) = (keys.to_level.unwrap_or(level), Vec::from_iter(keys.to_level));
         let exit = keys.exit.as_ref().map(|exit| self.area(exit, map, level)).transpose()?;
         let exit = exit.map(|(rings, found)| {
@@ -91,7 +98,8 @@ impl Reader<'_> {
             if !found.is_empty() {
                 levels = found;
             }
-            let (range, leave) = (keys.range.map_or(USUAL_RANGE, f32::from), keys.leave.unwrap_or(false));
+            let (range, leave) =
+                (keys.range.map_or(USUAL_RANGE, f32::from), keys.leave.unwrap_or(false));
             Ok::<_, Problem>(Errand::Walk { targets, range, leave })
         };
         let errands = [
@@ -154,7 +162,8 @@ fn apportion(sizes: &[Size], agents: usize, written: usize) -> Vec<usize> {
 
 /// Each point, and the level of each unless none has a height.
 fn spots(points: &[Point], map: &Map, level: i8) -> Result<(Vec<Vec2>, Vec<i8>), Problem> {
-    let (spots, mut levels): (_, Vec<i8>) = points.iter().map(|point| point.spot(map, level)).collect::<Result<_, _>>()?;
+    let (spots, mut levels): (_, Vec<i8>) =
+        points.iter().map(|point| point.spot(map, level)).collect::<Result<_, _>>()?;
     if points.iter().all(|point| point.metres(map.plan().axes).1.is_none()) {
         levels.clear();
     }

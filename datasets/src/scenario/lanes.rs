@@ -3,8 +3,8 @@
 use super::Reader;
 use super::tables::{LaneTable, ScenarioTable};
 use super::values::{Name, Point};
-use crate::map::drawn::{self, DrawnLane};
 use crate::map::MOST_EXTENT;
+use crate::map::drawn::{self, DrawnLane};
 use std::collections::BTreeMap;
 use throng_layers::map::{Map, MapPlan, Signal, Street};
 use throng_layers::{Problem, Vec2};
@@ -40,7 +40,8 @@ impl Reader<'_> {
         }
         let Some(first) = table.lane.first() else { return Ok(()) };
         let lanes = table.lane.iter().map(|lane| {
-            self.lane(lane.get_ref(), &signals, bare.as_ref(), plan).map_err(|p| p.at(&self.origin(lane)))
+            self.lane(lane.get_ref(), &signals, bare.as_ref(), plan)
+                .map_err(|p| p.at(&self.origin(lane)))
         });
         let lanes: Vec<_> = lanes.collect::<Result<_, _>>()?;
         drawn::draw(plan, &lanes).map_err(|problem| problem.at(&self.origin(first)))
@@ -74,7 +75,9 @@ impl Reader<'_> {
             })
         });
         let (tags, one_way) = (tag_mask(plan, &keys.tags)?, keys.one_way);
-        let level = keys.level.map_or_else(|| bare.map_or(Ok(0), |map| level_under(&keys.points, map)), Ok)?;
+        let level = keys
+            .level
+            .map_or_else(|| bare.map_or(Ok(0), |map| level_under(&keys.points, map)), Ok)?;
         let street = Street {
             ends: [0; 2],
             width,
@@ -114,7 +117,9 @@ fn level_under(points: &[Point], map: &Map) -> Result<i8, Problem> {
     for point in points {
         let (at, own) = point.spot(map, 0)?;
         if own != level && (map.height(at, own) - map.height(at, level)).abs() > 0.5 {
-            return Err(Problem::new(format!("{point} is on another level than the lane's first point; draw stairs as a [[floor]] with Z")));
+            return Err(Problem::new(format!(
+                "{point} is on another level than the lane's first point; draw stairs as a [[floor]] with Z"
+            )));
         }
     }
     Ok(level)

@@ -44,7 +44,8 @@ pub(crate) fn on_a_map(
     let table = reader.table()?;
     let is_level = matches!(source, Source::Level(_));
     let placed = |problem: Problem| problem.at(&file.whole());
-    let mut plan = ground::plan_of(source, table.map.as_ref().map(Spanned::get_ref)).map_err(placed)?;
+    let mut plan =
+        ground::plan_of(source, table.map.as_ref().map(Spanned::get_ref)).map_err(placed)?;
     if is_level {
         map::keep_main_ground(&mut plan).map_err(placed)?;
     }
@@ -220,5 +221,4 @@ impl Reader<'_> {
         };
         map::wkt::polygons(wkt.get_ref(), axes, line)
     }
-
 }

@@ -109,7 +109,9 @@ fn fixed(keys: &PlaceTable, map: &Map) -> Result<Place, Problem> {
             let spots = slots.iter().map(|slot| slot.spot(map, keys.level).map(|spot| spot.0));
             (spots.collect::<Result<_, _>>()?, slots[0].spot(map, keys.level)?.1)
         }
-        (None, Some(centre)) if !is_scattered => centre.spot(map, keys.level).map(|(centre, level)| (huddle(centre, capacity(keys)), level))?,
+        (None, Some(centre)) if !is_scattered => centre
+            .spot(map, keys.level)
+            .map(|(centre, level)| (huddle(centre, capacity(keys)), level))?,
         _ => {
             return Err(Problem::new(
                 "a place needs exactly one of `slots`, `position`, `count` and `per_agent`; \

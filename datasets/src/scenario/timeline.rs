@@ -26,7 +26,11 @@ impl Reader<'_> {
         if let Some(event) = table.event.get(MOST_EVENTS) {
             return Err(self.refuse(event, format!("more than the limit of {MOST_EVENTS} events")));
         }
-        let ground = Ground { frame: Frame::of(to.map.plan()), axes: to.map.plan().axes, bounds: to.map.bounds() };
+        let ground = Ground {
+            frame: Frame::of(to.map.plan()),
+            axes: to.map.plan().axes,
+            bounds: to.map.bounds(),
+        };
         for table in &table.viewer {
             let viewer = viewer(table.get_ref(), &ground);
             to.viewers.push(viewer.map_err(|cause| self.refuse(table, cause))?);

@@ -124,7 +124,10 @@ impl TryFrom<Vec<f64>> for Point {
         match numbers[..] {
             [x, y] => Ok(Self(DVec2::new(x, y), None)),
             [x, y, z] => Ok(Self(DVec2::new(x, y), Some(z))),
-            _ => Err(format!("a point is two numbers, [x, y], or three in space, and this has {}", numbers.len())),
+            _ => Err(format!(
+                "a point is two numbers, [x, y], or three in space, and this has {}",
+                numbers.len()
+            )),
         }
     }
 }

@@ -9,6 +9,8 @@ pub(super) const MOST_CONTACTS: usize = 6;
 const PARTING_SPEED: f32 = 0.9;
 /// Metres short of touching at which contact begins: a single pass a tick leaves some overlap.
 const SKIN: f32 = 0.035;
+/// Metres of overlap that a wall may press two bodies into.
+const WEDGED: f32 = 0.02;
 /// Metres of gap, beyond what their closing speed covers, within which two may come to touch.
 pub(super) const CONTACT_SLACK: f32 = 0.14;
 
@@ -97,6 +99,29 @@ pub(super) fn overlap(
         }
     }
     [total, pressing]
+}
+
+/// Whether walls have turned the `step` of the agent in `slot` into someone who is ahead of it, as
+/// when two come abreast to a door for one. It then waits. Of any two, only one is behind.
+pub(super) fn is_wedged(
+    slot: usize,
+    contacts: &[u32],
+    discs: &[Disc],
+    positions: &[Vec2],
+    step: Vec2,
+) -> bool {
+    let (from, own) = (positions[slot], discs[slot]);
+    contacts.iter().map(|&other| (discs[other as usize], positions[other as usize])).any(
+        |(disc, other)| {
+            let (after, allowed) =
+                ((from + step).distance(disc.centre), own.radius + disc.radius - WEDGED);
+            let together = (own.centre - from) + (disc.centre - other);
+            disc.stamp == own.stamp
+                && after < allowed
+                && after < from.distance(disc.centre)
+                && together.dot(other - from) > 0.0
+        },
+    )
 }
 
 /// Several contacts may each take out the same part of a velocity, which must not send it back faster.

@@ -37,38 +37,6 @@ impl Map {
         self.locate(point, level, |_| true).map(|lane| self.graph.island(lane))
     }
 
-    /// Each island's number and about its square metres, largest first.
-    #[doc(hidden)]
-    pub fn islands(&self) -> Vec<(u32, f32)> {
-        let streets = (0..)
-            .zip(&self.graph.lanes[..self.plan.streets.len()])
-            .map(|(at, it)| (at, it.length * it.width));
-        let cells =
-            (0..).zip(&self.mesh.cells).filter(|(_, cell)| self.owns(cell.centre(), cell.level));
-        let mut islands = std::collections::BTreeMap::new();
-        for (lane, area) in
-            streets.chain(cells.map(|(at, cell)| (self.graph.across(at).start, cell.size())))
-        {
-            *islands.entry(self.graph.island(lane)).or_insert(0.0) += area;
-        }
-        let mut islands: Vec<(u32, f32)> = islands.into_iter().collect();
-        islands.sort_by(|a, b| b.1.total_cmp(&a.1));
-        islands
-    }
-
-    /// A flag for each of the plan's floors, set if some of the largest island is on it.
-    #[doc(hidden)]
-    pub fn main_floors(&self) -> Vec<bool> {
-        let main = self.islands().first().map(|island| island.0);
-        let cells = (0..).zip(&self.mesh.cells).filter(|&(at, _)| Some(self.graph.island(self.graph.across(at).start)) == main);
-        let cells: Vec<_> = cells.map(|(_, cell)| (cell.centre(), cell.level)).collect();
-        let is_main = |floor: &super::Floor| {
-            let [low, high] = bounds(floor.rings[0].iter().copied());
-            cells.iter().any(|&(at, level)| level == floor.level && at.clamp(low, high) == at && super::outline::encloses(&floor.rings, at))
-        };
-        self.plan.floors.iter().map(is_main).collect()
-    }
-
     /// Whether `test` holds for any of the streets that a segment may touch.
     pub(crate) fn any_street_along(
         &self,

@@ -10,6 +10,7 @@ mod crossing;
 mod doors;
 mod graph;
 mod ground;
+mod islands;
 mod locate;
 mod mesh;
 mod outline;
@@ -24,8 +25,6 @@ mod walls;
 pub use axes::{Axes, Up};
 pub use bake::Baking;
 pub use crossing::Crossing;
-#[doc(hidden)]
-pub use {bake::MOST_TRIANGLES, storeys::Storey};
 pub use graph::Lane;
 pub use outline::Area;
 pub use plan::{
@@ -37,6 +36,8 @@ pub use region::Region;
 pub use surface::Patch;
 pub use surface::Surface;
 pub use walls::Wall;
+#[doc(hidden)]
+pub use {bake::MOST_TRIANGLES, storeys::Storey};
 
 pub(crate) use buckets::bounds;
 pub(crate) use crossing::Crossings;
@@ -100,7 +101,7 @@ impl Map {
             )));
         }
         map.main_island =
-            map.islands().first().filter(|_| map.plan.keep_to_main_ground).map(|it| it.0);
+            map.plan.keep_to_main_ground.then(|| Some(map.islands().first()?.0)).flatten();
         map.ground = sample::running_areas(&map);
         map.crossings = Crossings::new(&map);
         Ok(map)

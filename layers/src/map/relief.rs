@@ -70,7 +70,7 @@ impl Map {
     }
 
     #[inline]
-    fn patch(&self, point: Vec2, level: i8) -> Option<Patch> {
+    pub(super) fn patch(&self, point: Vec2, level: i8) -> Option<Patch> {
         let surfaces = self.relief.surfaces.get(usize::from(level as u8))?;
         surfaces.iter().find_map(|&at| self.plan.surfaces[at as usize].at(point))
     }

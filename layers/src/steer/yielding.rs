@@ -24,6 +24,9 @@ const CONVOY_LASTS: u32 = 100;
 /// A claimant that is still held up after this long, and up to as long again, goes last instead. The
 /// other may have nowhere to back into.
 const GIVING_UP: u32 = 40;
+/// The cosine between two headings below which they are opposed. Any wider, and a crowd that leaves
+/// by one door would give way to itself.
+const HEAD_ON: f32 = -0.7;
 /// Metres between bodies within which a claim is felt.
 const REACH: f32 = 1.0;
 /// Metres that one who yields leaves beside the claimant's line.
@@ -160,7 +163,7 @@ impl Scene<'_> {
         (party, row): (&Party, usize),
         (theirs, other): (Option<&Party>, usize),
     ) -> Option<Call> {
-        let AwakeSet { ids, positions, bodies, steering, stalls, .. } = self.awake;
+        let AwakeSet { ids, positions, bodies, steering, stalls, targets, .. } = self.awake;
         let (offset, span) =
             (positions[other] - positions[row], bodies[row].radius + bodies[other].radius);
         if other == row || offset.length() > span + REACH || !self.awake.meet(self.map, row, other)
@@ -190,7 +193,15 @@ impl Scene<'_> {
         {
             return None;
         }
-        let opposes = heading.dot(way) < 0.3 && heading.dot(offset) < 0.0;
+        // Two who make for one door from its two sides face each other too, but aim short of each other.
+        let aims_past = |row: usize, offset: Vec2| {
+            (targets[row].point - positions[row] - offset).dot(offset) > 0.0
+        };
+        let is_head_on =
+            heading.dot(way) < HEAD_ON && aims_past(row, offset) && aims_past(other, -offset);
+        let is_jammed = heading.dot(way) < HEAD_ON && stalls[row].min(stalls[other]) >= PATIENCE[1];
+        let cuts_in = party.shared != LAST && heading.dot(way) < 0.3;
+        let opposes = heading.dot(offset) < 0.0 && (is_head_on || is_jammed || cuts_in);
         let blocks = is_standing && stalls[row] >= PATIENCE[0] / 2;
         if !(yields || they_yield || opposes || blocks) {
             let follows = heading.dot(way) > 0.5

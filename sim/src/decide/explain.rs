@@ -42,6 +42,8 @@ impl Simulation {
             MoveStatus::Routing => format!("waiting for a route to {to}"),
             MoveStatus::UnderWay => format!("walking to {to} at {:.2} m/s", view.velocity.length()),
             MoveStatus::AtSignal => format!("waiting at a signal on the way to {to}"),
+            MoveStatus::AtLink => format!("waiting for a lift or other link on the way to {to}"),
+            MoveStatus::OnLink => format!("riding a lift or other link on the way to {to}"),
             MoveStatus::Arrived => format!("arrived at {to}"),
             MoveStatus::NoRoute => {
                 format!("standing: no route leads to {to} over open lanes that it may walk on")

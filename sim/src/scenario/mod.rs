@@ -98,7 +98,7 @@ pub struct Group {
     #[serde(default)]
     pub position_levels: Vec<i8>,
     /// The level of each target in turn, or of the exit. With none, it is `level`; or for targets, the
-    /// only other level that holds them.
+    /// nearest level that holds them.
     #[serde(default)]
     pub goal_levels: Vec<i8>,
 }

@@ -5,6 +5,7 @@ mod far_crowds;
 mod floor_plans;
 mod level_of_detail;
 mod navigation_choices;
+mod never_locked;
 mod scenes;
 mod snapshots;
 mod storage;

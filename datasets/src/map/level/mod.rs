@@ -22,18 +22,26 @@ struct Triangles {
 }
 
 impl Triangles {
-    fn add(&mut self, vertices: impl Iterator<Item = [f64; 3]>, indices: impl Iterator<Item = [u32; 3]>) -> Result<(), Problem> {
+    fn add(
+        &mut self,
+        vertices: impl Iterator<Item = [f64; 3]>,
+        indices: impl Iterator<Item = [u32; 3]>,
+    ) -> Result<(), Problem> {
         let first = self.vertices.len() as u32;
         self.vertices.extend(vertices);
         let count = self.vertices.len() as u32 - first;
         for corners in indices {
             if let Some(corner) = corners.into_iter().find(|&corner| corner >= count) {
-                return Err(Problem::new(format!("a triangle names vertex {corner} of a mesh that has {count}")));
+                return Err(Problem::new(format!(
+                    "a triangle names vertex {corner} of a mesh that has {count}"
+                )));
             }
             self.indices.push(corners.map(|corner| first + corner));
         }
         if self.indices.len().max(self.vertices.len() / 3) > MOST_TRIANGLES {
-            return Err(Problem::new(format!("the level has more than the limit of {MOST_TRIANGLES} triangles")));
+            return Err(Problem::new(format!(
+                "the level has more than the limit of {MOST_TRIANGLES} triangles"
+            )));
         }
         Ok(())
     }
@@ -41,11 +49,22 @@ impl Triangles {
     /// Whether it is wide and tall with nothing of a person's size in it, as a level in centimetres is.
     fn looks_like_centimetres(&self) -> bool {
         let point = |at: u32| DVec3::from(self.vertices[at as usize]);
-        let shortest = |&[a, b, c]: &[u32; 3]| point(a).distance(point(b)).min(point(b).distance(point(c))).min(point(c).distance(point(a)));
-        let small = self.indices.iter().filter(|corners| (1e-3..4.0).contains(&shortest(corners))).count();
+        let shortest = |&[a, b, c]: &[u32; 3]| {
+            point(a)
+                .distance(point(b))
+                .min(point(b).distance(point(c)))
+                .min(point(c).distance(point(a)))
+        };
+        let small =
+            self.indices.iter().filter(|corners| (1e-3..4.0).contains(&shortest(corners))).count();
         let corners = self.indices.as_flattened().iter().map(|&at| point(at));
-        let (low, high) = corners.fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)));
-        (high - low).max_element() > 400.0 && (high - low).min_element() >= 100.0 && small < self.indices.len().div_ceil(2)
+        let (low, high) = corners
+            .fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), it| {
+                (low.min(it), high.max(it))
+            });
+        (high - low).max_element() > 400.0
+            && (high - low).min_element() >= 100.0
+            && small < self.indices.len().div_ceil(2)
     }
 }
 
@@ -66,18 +85,38 @@ impl Level {
     /// Where the triangles of a part with this name go.
     fn part(&mut self, name: &str) -> &mut Triangles {
         let name = name.to_lowercase().replace(['_', '-', ' ', '.'], "");
-        if name.contains("navmesh") || name.contains("navigationmesh") { &mut self.navmesh } else { &mut self.geometry }
+        if name.contains("navmesh") || name.contains("navigationmesh") {
+            &mut self.navmesh
+        } else {
+            &mut self.geometry
+        }
     }
 
     /// `has_scale` if the user has said what its unit is.
     pub(crate) fn bake(mut self, mut baking: Baking, has_scale: bool) -> Result<MapPlan, Problem> {
         baking.baked |= self.is_baked;
-        let (triangles, note) = match (baking.baked, self.geometry.indices.is_empty(), self.navmesh.indices.is_empty()) {
+        let (triangles, note) = match (
+            baking.baked,
+            self.geometry.indices.is_empty(),
+            self.navmesh.indices.is_empty(),
+        ) {
             (_, _, true) => (&self.geometry, None),
             (true, true, _) => (&self.navmesh, None),
-            (true, false, _) => (&self.navmesh, Some("only the part that is named as a navmesh is used")),
-            (false, false, _) => (&self.geometry, Some("the part that is named as a navmesh is left out; set `baked = true` under [map] to use that instead")),
-            (false, true, _) => (&self.navmesh, Some("this is named as a navmesh; set `baked = true` under [map] to take it as it is, or its ways are narrowed twice")),
+            (true, false, _) => {
+                (&self.navmesh, Some("only the part that is named as a navmesh is used"))
+            }
+            (false, false, _) => (
+                &self.geometry,
+                Some(
+                    "the part that is named as a navmesh is left out; set `baked = true` under [map] to use that instead",
+                ),
+            ),
+            (false, true, _) => (
+                &self.navmesh,
+                Some(
+                    "this is named as a navmesh; set `baked = true` under [map] to take it as it is, or its ways are narrowed twice",
+                ),
+            ),
         };
         if !has_scale && triangles.looks_like_centimetres() {
             return Err(Problem::new(
@@ -97,17 +136,30 @@ impl Level {
         let map = Map::new(plan.clone())?;
         let ground = |end: [f64; 3]| {
             let [x, y, height] = plan.axes.to_map(end);
-            map.ground_near(Vec2::new((x - plan.origin[0]) as f32, (y - plan.origin[1]) as f32), height as f32)
+            map.ground_near(
+                Vec2::new((x - plan.origin[0]) as f32, (y - plan.origin[1]) as f32),
+                height as f32,
+            )
         };
         let link = |&([from, to], one_way): &([[f64; 3]; 2], bool)| {
             let metres = DVec3::from(from).distance(to.into()) * plan.axes.scale;
-            let (ends, seconds) = ([ground(from)?, ground(to)?], (metres as f32 / JUMPING).max(0.5));
+            let (ends, seconds) =
+                ([ground(from)?, ground(to)?], (metres as f32 / JUMPING).max(0.5));
             let (ends, levels) = (ends.map(|it| it.0), ends.map(|it| it.1));
-            Some(OffMeshLink { kind: LinkKind::Jump, ends, levels, seconds, one_way, ..OffMeshLink::default() })
+            Some(OffMeshLink {
+                kind: LinkKind::Jump,
+                ends,
+                levels,
+                seconds,
+                one_way,
+                ..OffMeshLink::default()
+            })
         };
         plan.links = self.links.iter().filter_map(link).collect();
         if let dropped @ 1.. = self.links.len() - plan.links.len() {
-            plan.notes.push(format!("off-mesh links dropped, with an end over 1 m from the navmesh: {dropped}"));
+            plan.notes.push(format!(
+                "off-mesh links dropped, with an end over 1 m from the navmesh: {dropped}"
+            ));
         }
         Ok(())
     }
@@ -117,7 +169,8 @@ impl Level {
 pub(crate) fn keep_main_ground(plan: &mut MapPlan) -> Result<(), Problem> {
     let map = Map::new(plan.clone())?;
     let islands = map.islands();
-    let is_main = |point: Vec2, level: i8| map.island(point, level) == islands.first().map(|it| it.0);
+    let is_main =
+        |point: Vec2, level: i8| map.island(point, level) == islands.first().map(|it| it.0);
     let mut are_main = map.main_floors().into_iter();
     plan.floors.retain(|_| are_main.next() == Some(true));
     plan.landings.retain(|landing| is_main(landing.point, landing.levels[0]));
@@ -126,7 +179,10 @@ pub(crate) fn keep_main_ground(plan: &mut MapPlan) -> Result<(), Problem> {
     surfaces.retain(|surface| floors.iter().any(|floor| floor.level == surface.level()));
     if let Some(others @ [_, ..]) = islands.get(1..) {
         let area: f32 = others.iter().map(|island| island.1).sum();
-        plan.notes.push(format!("islands left out, as no way leads to them: {}, of {area:.0} m² together", others.len()));
+        plan.notes.push(format!(
+            "islands left out, as no way leads to them: {}, of {area:.0} m² together",
+            others.len()
+        ));
     }
     Ok(())
 }

@@ -5,7 +5,12 @@ use crate::TextFile;
 use throng_layers::Problem;
 
 pub(in crate::map) fn read(file: &TextFile) -> Result<Level, Problem> {
-    let options = tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, ..Default::default() };
+    let options = tobj::LoadOptions {
+        triangulate: true,
+        ignore_points: true,
+        ignore_lines: true,
+        ..Default::default()
+    };
     let mut unread = file.text().as_bytes();
     let no_materials = |_: &std::path::Path| Ok(Default::default());
     let (models, _) = tobj::load_obj_buf(&mut unread, &options, no_materials).map_err(|error| {
@@ -20,7 +25,10 @@ pub(in crate::map) fn read(file: &TextFile) -> Result<Level, Problem> {
     })?;
     let mut level = Level::default();
     for tobj::Model { name, mesh } in &models {
-        level.part(name).add(mesh.positions.as_chunks().0.iter().copied(), mesh.indices.as_chunks().0.iter().copied())?;
+        level.part(name).add(
+            mesh.positions.as_chunks().0.iter().copied(),
+            mesh.indices.as_chunks().0.iter().copied(),
+        )?;
     }
     Ok(level)
 }

@@ -60,7 +60,7 @@ pub(super) struct Looks<'a> {
     ends: [usize; GROUP],
     /// About where each member is in the grid.
     middles: [u32; GROUP],
-    /// Those who may be touched: their slot with the member above it, and the foreseen gap.
+    /// Those who may be touched: their slot with the member above it, and the gap.
     close: [u32; ROOM + PADDING],
     close_gaps: [f32; ROOM + PADDING],
 }
@@ -316,7 +316,7 @@ impl<'a> Looks<'a> {
             let keep = gaps.simd_lt(self.lookers.slack[member]) & used;
             let tags = load_words(simd, &self.tags, at) & SLOT_MASK | (member as u32) << SLOT_BITS;
             tags.compress(keep).store_slice(&mut self.close[to..to + lanes]);
-            store::<S>(&mut self.close_gaps, to, gaps.compress(keep));
+            store::<S>(&mut self.close_gaps, to, pairs.gap.compress(keep));
             close += keep.to_bitmask().count_ones() as usize;
             next += lanes;
         }

@@ -53,7 +53,7 @@ pub(super) struct Pairs<S: Simd> {
     vy: S::f32s,
     /// The two radii together.
     span: S::f32s,
-    gap: S::f32s,
+    pub(super) gap: S::f32s,
     per_distance: S::f32s,
     /// From 0 to 1: how squarely it comes the other way.
     oncoming: S::f32s,

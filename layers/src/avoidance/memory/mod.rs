@@ -212,8 +212,15 @@ impl Memory {
                 walls.prefetch_all(near.slots.iter().map(|&slot| batch.positions[slot as usize]));
                 for (slot, local) in near.indices() {
                     let (from, radius) = (batch.positions[slot], discs[slot].radius);
-                    motions[local] =
+                    let confined =
                         walls.confine(from, batch.levels[slot], radius, motions[local], dt);
+                    let (contacts, step) = (
+                        &self.contacts[slot][..counts[slot].into()],
+                        confined.velocity * dt + confined.shift,
+                    );
+                    let waits = confined != motions[local]
+                        && contact::is_wedged(slot, contacts, discs, batch.positions, step);
+                    motions[local] = if waits { Motion::default() } else { confined };
                 }
             }
             tests

@@ -52,7 +52,10 @@ pub(super) fn overlap(spans: &Spans, sheets: &mut Vec<Sheet>) -> Vec<Landing> {
     let mut cramped = BTreeSet::new();
     for (index, sheet) in (0..).zip(&mut *sheets) {
         sheet.own.iter().for_each(|&span| holders.1[span as usize] = index);
-        let steps = sheet.own.iter().flat_map(|&span| SIDES.map(|side| Some((span, side, spans.beside(span, side)?))));
+        let steps = sheet
+            .own
+            .iter()
+            .flat_map(|&span| SIDES.map(|side| Some((span, side, spans.beside(span, side)?))));
         let cut: Vec<_> = steps.flatten().filter(|step| owners[step.2 as usize] != index).collect();
         sheet.borrowed = holders.borrow(index, cut.iter().map(|step| step.2).collect());
         for (from, side, to) in cut {
@@ -66,7 +69,11 @@ pub(super) fn overlap(spans: &Spans, sheets: &mut Vec<Sheet>) -> Vec<Landing> {
     let first_bridge = sheets.len() as u32;
     for &[from, to] in &cramped {
         let is_bridged = |span: u32| (first_bridge..NONE).contains(&holders.1[span as usize]);
-        let is_deep = || std::iter::once(from).chain(RING.into_iter().filter_map(|it| spans.beside(from, it))).all(is_bridged);
+        let is_deep = || {
+            std::iter::once(from)
+                .chain(RING.into_iter().filter_map(|it| spans.beside(from, it)))
+                .all(is_bridged)
+        };
         if cramped.contains(&[to, from]) && !is_deep() {
             let borrowed = holders.borrow(sheets.len() as u32, vec![from]);
             sheets.push(Sheet { own: Vec::new(), borrowed });
@@ -85,10 +92,14 @@ fn landings(spans: &Spans, sheets: &[Sheet], owners: &[u32]) -> Vec<Landing> {
         holders.push(owners[span as usize] as usize);
         holders.sort_unstable();
         for (at, &first) in holders.iter().enumerate() {
-            for &second in &holders[at + 1..] { overlaps.entry([first, second]).or_default().insert(span); }
+            for &second in &holders[at + 1..] {
+                overlaps.entry([first, second]).or_default().insert(span);
+            }
         }
     }
-    let of_pair = |(pair, overlap): ([usize; 2], BTreeSet<u32>)| roomiest(spans, overlap).into_iter().map(move |span| (span, pair));
+    let of_pair = |(pair, overlap): ([usize; 2], BTreeSet<u32>)| {
+        roomiest(spans, overlap).into_iter().map(move |span| (span, pair))
+    };
     overlaps.into_iter().flat_map(of_pair).collect()
 }
 
@@ -98,7 +109,11 @@ fn roomiest(spans: &Spans, mut overlap: BTreeSet<u32>) -> Vec<u32> {
     let mut rims = Vec::new();
     for peeled in 0..most {
         let offsets: &[_] = if peeled % 2 == 0 { &SIDES } else { &RING };
-        let is_inner = |span: &u32| offsets.iter().all(|&it| spans.beside(*span, it).is_some_and(|it| overlap.contains(&it)));
+        let is_inner = |span: &u32| {
+            offsets
+                .iter()
+                .all(|&it| spans.beside(*span, it).is_some_and(|it| overlap.contains(&it)))
+        };
         let (inner, rim) = overlap.iter().copied().partition::<BTreeSet<u32>, _>(is_inner);
         rims.extend((peeled >= least).then_some(rim));
         overlap = inner;

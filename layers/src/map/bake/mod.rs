@@ -105,18 +105,30 @@ impl MapPlan {
 }
 
 /// The map's origin, and each triangle in metres from it, with z up.
-fn placed(vertices: &[[f64; 3]], indices: &[[u32; 3]], axes: Axes) -> Result<([f64; 2], Vec<[Vec3; 3]>), Problem> {
+fn placed(
+    vertices: &[[f64; 3]],
+    indices: &[[u32; 3]],
+    axes: Axes,
+) -> Result<([f64; 2], Vec<[Vec3; 3]>), Problem> {
     if indices.is_empty() || indices.len() > MOST_TRIANGLES {
-        let cause = format!("the level has {} triangles; it needs from 1 to the limit of {MOST_TRIANGLES}", indices.len());
+        let cause = format!(
+            "the level has {} triangles; it needs from 1 to the limit of {MOST_TRIANGLES}",
+            indices.len()
+        );
         return Err(Problem::new(cause));
     }
     let point = |index: u32| DVec3::from(axes.to_map(vertices[index as usize]));
     let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
     for &index in indices.as_flattened() {
         if index as usize >= vertices.len() {
-            return Err(Problem::new(format!("a triangle names vertex {index}, and there are {}", vertices.len())));
+            return Err(Problem::new(format!(
+                "a triangle names vertex {index}, and there are {}",
+                vertices.len()
+            )));
         } else if !point(index).abs().cmple(DVec3::splat(FARTHEST)).all() {
-            return Err(Problem::new(format!("vertex {index} is not within {FARTHEST} m of the origin; check `scale`")));
+            return Err(Problem::new(format!(
+                "vertex {index} is not within {FARTHEST} m of the origin; check `scale`"
+            )));
         }
         (low, high) = (low.min(point(index)), high.max(point(index)));
     }
@@ -129,14 +141,16 @@ fn placed(vertices: &[[f64; 3]], indices: &[[u32; 3]], axes: Axes) -> Result<([f
     }
     let is_near = high.max(-low).truncate().max_element() <= NEAR;
     let origin = if is_near { DVec3::ZERO } else { low.midpoint(high).round().with_z(0.0) };
-    let triangles = indices.iter().map(|corners| corners.map(|index| (point(index) - origin).as_vec3()));
+    let triangles =
+        indices.iter().map(|corners| corners.map(|index| (point(index) - origin).as_vec3()));
     Ok(([origin.x, origin.y], triangles.collect()))
 }
 
 /// Whether the level is thinnest along the map's y, and has more of its surface facing that way than up.
 fn lies_on_its_side(triangles: &[[Vec3; 3]]) -> bool {
     let [low, high] = voxels::bounds(triangles);
-    let facing: DVec3 = triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).abs().as_dvec3()).sum();
+    let facing: DVec3 =
+        triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).abs().as_dvec3()).sum();
     let size = high - low;
     size.y < 0.8 * size.x.min(size.z) && facing.y > facing.z
 }

@@ -12,10 +12,14 @@ const MOST_LEVELS: usize = 256;
 const MOST_CELLS: usize = 60_000_000;
 /// Columns by which an outline may cut into the ground, and stand out of it. Any more would close a
 /// gap of one column at a ledge.
-const CUTS_IN: f32 = 0.8;
+const CUTS_IN: f32 = 1.1;
 const STANDS_OUT: f32 = 0.3;
 
-pub(super) fn plan(spans: &Spans, sheets: &[Sheet], landings: &[joins::Landing]) -> Result<MapPlan, Problem> {
+pub(super) fn plan(
+    spans: &Spans,
+    sheets: &[Sheet],
+    landings: &[joins::Landing],
+) -> Result<MapPlan, Problem> {
     let (levels, mut plan) = (levels(spans, sheets)?, MapPlan::default());
     let (mut holders, mut traced) = (vec![NONE; spans.len()], vec![0; spans.len()]);
     for ((index, sheet), &level) in (0..).zip(sheets).zip(&levels) {
@@ -24,8 +28,11 @@ pub(super) fn plan(spans: &Spans, sheets: &[Sheet], landings: &[joins::Landing])
         plan.floors.push(Floor { rings, level, ..Floor::default() });
     }
     let mut cells = 0;
-    for level in (0..MOST_LEVELS).map(|level| level as i8).take_while(|level| levels.contains(level)) {
-        let on_it: Vec<&Sheet> = sheets.iter().zip(&levels).filter(|it| *it.1 == level).map(|it| it.0).collect();
+    for level in
+        (0..MOST_LEVELS).map(|level| level as i8).take_while(|level| levels.contains(level))
+    {
+        let on_it: Vec<&Sheet> =
+            sheets.iter().zip(&levels).filter(|it| *it.1 == level).map(|it| it.0).collect();
         plan.surfaces.push(surface(spans, level, &on_it, &mut cells)?);
     }
     plan.landings.extend(landings.iter().map(|&(span, pair)| Landing {
@@ -41,11 +48,16 @@ fn levels(spans: &Spans, sheets: &[Sheet]) -> Result<Vec<i8>, Problem> {
     let mut taken: Vec<Vec<u64>> = Vec::new();
     let level = |sheet: &Sheet| {
         let is_free = |columns: &Vec<u64>| {
-            sheet.spans().map(|span| spans.column(span, [0, 0])).all(|it| columns[it as usize / 64] >> (it % 64) & 1 == 0)
+            sheet
+                .spans()
+                .map(|span| spans.column(span, [0, 0]))
+                .all(|it| columns[it as usize / 64] >> (it % 64) & 1 == 0)
         };
         let level = taken.iter().position(is_free).unwrap_or(taken.len());
         if level == MOST_LEVELS {
-            return Err(Problem::new(format!("the level is more than the limit of {MOST_LEVELS} floors deep")));
+            return Err(Problem::new(format!(
+                "the level is more than the limit of {MOST_LEVELS} floors deep"
+            )));
         }
         taken.resize_with(taken.len().max(level + 1), || vec![0; spans.columns().div_ceil(64)]);
         for column in sheet.spans().flat_map(|span| RING.map(|offset| spans.column(span, offset))) {
@@ -57,10 +69,16 @@ fn levels(spans: &Spans, sheets: &[Sheet]) -> Result<Vec<i8>, Problem> {
 }
 
 /// A sheet's outline, then its holes, through the middles of the sides that have no neighbour.
-fn rings(spans: &Spans, sheet: &Sheet, holds: impl Fn(u32) -> bool, traced: &mut [u8]) -> Vec<Vec<Vec2>> {
+fn rings(
+    spans: &Spans,
+    sheet: &Sheet,
+    holds: impl Fn(u32) -> bool,
+    traced: &mut [u8],
+) -> Vec<Vec<Vec2>> {
     let beside = |span: u32, side: usize| spans.beside(span, SIDES[side]).filter(|&it| holds(it));
     let mut rings = Vec::new();
-    for (mut span, mut side) in sheet.spans().flat_map(|span| (0..4).map(move |side| (span, side))) {
+    for (mut span, mut side) in sheet.spans().flat_map(|span| (0..4).map(move |side| (span, side)))
+    {
         if beside(span, side).is_some() {
             continue;
         }
@@ -71,7 +89,10 @@ fn rings(spans: &Spans, sheet: &Sheet, holds: impl Fn(u32) -> bool, traced: &mut
                 continue;
             }
             traced[span as usize] |= 1 << side;
-            ring.push(spans.centre(span) + Vec2::from(SIDES[side].map(|it| it as f32)) * (spans.side / 2.0));
+            ring.push(
+                spans.centre(span)
+                    + Vec2::from(SIDES[side].map(|it| it as f32)) * (spans.side / 2.0),
+            );
             side = (side + 1) % 4;
         }
         rings.extend((ring.len() >= 3).then(|| straightened(ring, spans.side)));
@@ -95,7 +116,8 @@ fn straightened(ring: Vec<Vec2>, side: f32) -> Vec<Vec2> {
         let [from, to] = [start, end].map(|at| ring[at % ring.len()]);
         let excess = |at: usize| {
             let point = ring[at % ring.len()];
-            let allowed = if (to - from).perp_dot(point - from) > 0.0 { STANDS_OUT } else { CUTS_IN };
+            let allowed =
+                if (to - from).perp_dot(point - from) > 0.0 { STANDS_OUT } else { CUTS_IN };
             (nearest_on_segment(from, to, point).distance(point) - allowed * side, at)
         };
         match (start + 1..end).map(excess).max_by(|a, b| a.0.total_cmp(&b.0)) {
@@ -107,24 +129,41 @@ fn straightened(ring: Vec<Vec2>, side: f32) -> Vec<Vec2> {
 }
 
 /// The heights of one level's sheets, in cells of two columns by two.
-fn surface(spans: &Spans, level: i8, sheets: &[&Sheet], total: &mut usize) -> Result<Surface, Problem> {
+fn surface(
+    spans: &Spans,
+    level: i8,
+    sheets: &[&Sheet],
+    total: &mut usize,
+) -> Result<Surface, Problem> {
     let place = |span: u32| glam::UVec2::from(spans.place(span)) / 2;
     let places = sheets.iter().flat_map(|sheet| sheet.spans()).map(place);
-    let (low, high) = places.fold((glam::UVec2::MAX, glam::UVec2::ZERO), |(low, high), it| (low.min(it), high.max(it)));
+    let (low, high) = places
+        .fold((glam::UVec2::MAX, glam::UVec2::ZERO), |(low, high), it| (low.min(it), high.max(it)));
     let size = high - low + 1;
     *total += size.element_product() as usize;
     if *total > MOST_CELLS {
-        return Err(Problem::new(format!("the level's floors need more than the limit of {MOST_CELLS} cells for their heights; cut out a part")));
+        return Err(Problem::new(format!(
+            "the level's floors need more than the limit of {MOST_CELLS} cells for their heights; cut out a part"
+        )));
     }
     let mut sums = vec![(0.0, 0_u8, false); size.element_product() as usize];
     for sheet in sheets {
         for (at, span) in sheet.spans().enumerate() {
             let cell = place(span) - low;
             let (sum, count, owned) = &mut sums[(cell.y * size.x + cell.x) as usize];
-            (*sum, *count, *owned) = (*sum + spans.height(span), *count + 1, *owned | (at < sheet.own.len()));
+            (*sum, *count, *owned) =
+                (*sum + spans.height(span), *count + 1, *owned | (at < sheet.own.len()));
         }
     }
-    let cells = sums.into_iter().map(|(sum, count, owned)| (count > 0).then(|| Patch { height: sum / f32::from(count), owned }));
+    let cells = sums.into_iter().map(|(sum, count, owned)| {
+        (count > 0).then(|| Patch { height: sum / f32::from(count), owned })
+    });
     let side = 2.0 * spans.side;
-    Ok(Surface::raster(level, spans.low + low.as_vec2() * side, side, size.x, &cells.collect::<Vec<_>>()))
+    Ok(Surface::raster(
+        level,
+        spans.low + low.as_vec2() * side,
+        side,
+        size.x,
+        &cells.collect::<Vec<_>>(),
+    ))
 }

@@ -43,9 +43,11 @@ impl Merger {
 /// The sheets of the largest island come first, and of those the largest.
 pub(super) fn cut(spans: &Spans) -> Vec<Sheet> {
     let (patch_of, heights) = patches(spans);
-    let (mut borders, clashes) = (BTreeMap::<[u32; 2], u32>::new(), RefCell::new(vec![Vec::new(); heights.len()]));
+    let (mut borders, clashes) =
+        (BTreeMap::<[u32; 2], u32>::new(), RefCell::new(vec![Vec::new(); heights.len()]));
     for (span, &patch) in (0..).zip(&patch_of) {
-        for other in spans.neighbours(span).map(|it| patch_of[it as usize]).filter(|&it| it > patch) {
+        for other in spans.neighbours(span).map(|it| patch_of[it as usize]).filter(|&it| it > patch)
+        {
             *borders.entry([patch, other]).or_default() += 1;
         }
         spans.clashes(span, |other| {
@@ -55,7 +57,9 @@ pub(super) fn cut(spans: &Spans) -> Vec<Sheet> {
         });
     }
     let mut borders: Vec<_> = borders.into_iter().collect();
-    borders.sort_by_key(|&([a, b], length)| (((heights[a as usize] - heights[b as usize]).abs() * 10.0) as u32, !length));
+    borders.sort_by_key(|&([a, b], length)| {
+        (((heights[a as usize] - heights[b as usize]).abs() * 10.0) as u32, !length)
+    });
 
     let [mut sheets, mut islands] = [(); 2].map(|()| Merger((0..heights.len() as u32).collect()));
     let (mut clashes, mut refused) = (clashes.into_inner(), BTreeSet::new());
@@ -81,15 +85,19 @@ pub(super) fn cut(spans: &Spans) -> Vec<Sheet> {
         owned[sheets.root(patch) as usize].push(span);
         sizes[islands.root(patch) as usize] += 1;
     }
-    let mut found: Vec<_> = (0..).zip(owned).map(|(patch, own)| (sizes[islands.root(patch) as usize], own)).collect();
-    found.retain(|(island, own)| !own.is_empty() && *island as f32 * spans.side * spans.side >= LEAST_AREA);
+    let mut found: Vec<_> =
+        (0..).zip(owned).map(|(patch, own)| (sizes[islands.root(patch) as usize], own)).collect();
+    found.retain(|(island, own)| {
+        !own.is_empty() && *island as f32 * spans.side * spans.side >= LEAST_AREA
+    });
     found.sort_by_key(|(island, own)| (!island, !own.len()));
     found.into_iter().map(|(_, own)| Sheet { own, borrowed: Vec::new() }).collect()
 }
 
 /// Each span's patch, and each patch's mean height.
 fn patches(spans: &Spans) -> (Vec<u32>, Vec<f32>) {
-    let (mut patch_of, mut heights, mut members) = (vec![NONE; spans.len()], Vec::new(), Vec::new());
+    let (mut patch_of, mut heights, mut members) =
+        (vec![NONE; spans.len()], Vec::new(), Vec::new());
     let across = spans.steps(PATCH);
     let tile = |span: u32| spans.place(span).map(|it| it / across);
     for seed in spans.all() {
@@ -113,7 +121,9 @@ fn patches(spans: &Spans) -> (Vec<u32>, Vec<f32>) {
                 }
             }
         }
-        heights.push(members.iter().map(|&span| spans.height(span)).sum::<f32>() / members.len() as f32);
+        heights.push(
+            members.iter().map(|&span| spans.height(span)).sum::<f32>() / members.len() as f32,
+        );
     }
     (patch_of, heights)
 }

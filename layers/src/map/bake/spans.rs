@@ -7,7 +7,8 @@ pub(super) const NONE: u32 = u32::MAX;
 /// The four sides of a column, anticlockwise.
 pub(super) const SIDES: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 /// Its eight neighbours, likewise.
-pub(super) const RING: [[i32; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+pub(super) const RING: [[i32; 2]; 8] =
+    [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 
 #[derive(Clone, Copy)]
 struct Span {
@@ -32,7 +33,14 @@ pub(super) struct Spans {
 
 impl Spans {
     pub(super) fn new(low: Vec2, side: f32, [width, depth]: [u32; 2], step: f32) -> Self {
-        Self { low, side, width, step, firsts: vec![NONE; (width * depth) as usize], spans: Vec::new() }
+        Self {
+            low,
+            side,
+            width,
+            step,
+            firsts: vec![NONE; (width * depth) as usize],
+            spans: Vec::new(),
+        }
     }
 
     pub(super) fn add(&mut self, column: u32, height: f32) {
@@ -111,7 +119,8 @@ impl Spans {
         let own = self.height(span);
         let within = |offset: [i32; 2]| self.step * (offset[0].abs() + offset[1].abs()) as f32;
         let clashes_at = |offset| {
-            let is_clash = |other, height: f32| (height - own).abs() > within(offset) && test(other);
+            let is_clash =
+                |other, height: f32| (height - own).abs() > within(offset) && test(other);
             self.find(self.column(span, offset), is_clash).is_some()
         };
         clashes_at([0, 0]) || RING.into_iter().any(clashes_at)
@@ -129,7 +138,8 @@ impl Spans {
         let is_brink = |span: u32| {
             let foot = self.height(span) - self.step;
             SIDES.into_iter().any(|side| {
-                self.beside(span, side).is_none() && self.find(self.column(span, side), |_, height| height < foot).is_some()
+                self.beside(span, side).is_none()
+                    && self.find(self.column(span, side), |_, height| height < foot).is_some()
             })
         };
         self.retain(&self.all().map(|span| !is_brink(span)).collect::<Vec<_>>());
@@ -137,9 +147,16 @@ impl Spans {
 
     /// Drops strips under three columns wide, such as the tops of railings.
     pub(super) fn drop_strips(&mut self) {
-        let is_inner: Vec<bool> = self.all().map(|span| RING.into_iter().all(|it| self.beside(span, it).is_some())).collect();
+        let is_inner: Vec<bool> = self
+            .all()
+            .map(|span| RING.into_iter().all(|it| self.beside(span, it).is_some()))
+            .collect();
         let keeps = |span: u32| {
-            is_inner[span as usize] || RING.into_iter().filter_map(|it| self.beside(span, it)).any(|it| is_inner[it as usize])
+            is_inner[span as usize]
+                || RING
+                    .into_iter()
+                    .filter_map(|it| self.beside(span, it))
+                    .any(|it| is_inner[it as usize])
         };
         self.retain(&self.all().map(keeps).collect::<Vec<_>>());
     }
@@ -154,10 +171,14 @@ impl Spans {
                     continue;
                 }
                 let ring = RING.map(|[x, y]| {
-                    self.find(self.column(span, [side[0] + x, side[1] + y]), |_, height| (height - own).abs() < headroom)
+                    self.find(self.column(span, [side[0] + x, side[1] + y]), |_, height| {
+                        (height - own).abs() < headroom
+                    })
                 });
-                let runs = (0..8).filter(|&at| ring[at].is_some() && ring[(at + 1) % 8].is_none()).count();
-                let is_level = ring.iter().flatten().all(|&it| (self.height(it) - own).abs() <= self.step);
+                let runs =
+                    (0..8).filter(|&at| ring[at].is_some() && ring[(at + 1) % 8].is_none()).count();
+                let is_level =
+                    ring.iter().flatten().all(|&it| (self.height(it) - own).abs() <= self.step);
                 // With more neighbours it is the end of a thin wall, which would be eaten away.
                 if runs == 1 && is_level && ring.iter().flatten().count() <= 5 {
                     self.add(column, own);

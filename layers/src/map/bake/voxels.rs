@@ -24,7 +24,8 @@ const NAVMESH_STEP: f32 = 0.65;
 
 pub(super) fn bounds(triangles: &[[Vec3; 3]]) -> [Vec3; 2] {
     let corners = triangles.as_flattened().iter();
-    corners.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], &it| [low.min(it), high.max(it)])
+    corners
+        .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], &it| [low.min(it), high.max(it)])
 }
 
 pub(super) fn standing_room(triangles: &[[Vec3; 3]], baking: &Baking) -> Result<Spans, Problem> {
@@ -33,11 +34,13 @@ pub(super) fn standing_room(triangles: &[[Vec3; 3]], baking: &Baking) -> Result<
     let (flattest, slope) = libm::sincosf(baking.slope_degrees.to_radians());
     // A slope must not look like a ledge, which is judged over two columns.
     let step = baking.step.max(2.0 * side * flattest / slope + LAYER).min(0.49 * baking.height);
-    let (step, headroom) = if baking.baked { (NAVMESH_STEP, NAVMESH_HEADROOM) } else { (step, baking.height) };
-    let layers = |metres: f32| (metres / LAYER).round() as u16;
+    let (step, headroom) =
+        if baking.baked { (NAVMESH_STEP, NAVMESH_HEADROOM) } else { (step, baking.height) };
+    let layers = |metres: f32| (metres / LAYER - 0.01).ceil() as u16;
 
     refuse_overdraw(triangles, side)?;
-    let margin = Vec3::new(BORDER * side, BORDER * side, LAYER);
+    // Round heights then fall in the middle of a voxel, where rounding cannot lengthen a step.
+    let margin = Vec3::new(BORDER * side, BORDER * side, 1.5 * LAYER);
     let aabb = Aabb3d { min: (low - margin).xzy(), max: (high + margin).xzy() };
     let builder = HeightfieldBuilder { aabb, cell_size: side, cell_height: LAYER };
     let mut field = builder.build().map_err(failed)?;
@@ -45,7 +48,9 @@ pub(super) fn standing_room(triangles: &[[Vec3; 3]], baking: &Baking) -> Result<
         let normal = (b - a).cross(c - a).normalize_or_zero();
         let is_floor = baking.baked || normal.z >= slope - 1e-4;
         let area = if is_floor { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
-        field.rasterize_triangle([a, b, c].map(|it| Vec3A::from(it.xzy())), area, layers(step)).map_err(failed)?;
+        field
+            .rasterize_triangle([a, b, c].map(|it| Vec3A::from(it.xzy())), area, layers(step))
+            .map_err(failed)?;
     }
     if !baking.baked {
         field.filter_low_hanging_walkable_obstacles(layers(step));
@@ -71,7 +76,9 @@ fn failed(error: impl std::fmt::Display) -> Problem {
 fn refuse_overdraw(triangles: &[[Vec3; 3]], side: f32) -> Result<(), Problem> {
     let touched = |corners: &[Vec3; 3]| {
         let [a, b, c] = corners.map(|it| it.truncate() / side);
-        f64::from((b - a).perp_dot(c - a).abs() / 2.0 + (a.max(b).max(c) - a.min(b).min(c)).element_sum())
+        f64::from(
+            (b - a).perp_dot(c - a).abs() / 2.0 + (a.max(b).max(c) - a.min(b).min(c)).element_sum(),
+        )
     };
     if triangles.iter().map(touched).sum::<f64>() <= MOST_TOUCHED {
         return Ok(());
@@ -86,7 +93,9 @@ fn walkable(field: &Heightfield, step: f32) -> Spans {
     let size = [field.width, field.height].map(u32::from);
     let mut spans = Spans::new(field.aabb.min.xz(), field.cell_size, size, step);
     for (column, &first) in (0..).zip(&field.spans) {
-        let solids = std::iter::successors(first.map(|key| field.span(key)), |it| it.next.map(|key| field.span(key)));
+        let solids = std::iter::successors(first.map(|key| field.span(key)), |it| {
+            it.next.map(|key| field.span(key))
+        });
         for solid in solids.filter(|solid| solid.area.is_walkable()) {
             // A voxel's top is rounded up.
             spans.add(column, field.aabb.min.y + (f32::from(solid.max) - 0.5) * LAYER);

@@ -15,6 +15,9 @@ const MOST_GATES: usize = 96;
 const WIDEST_BERTH: f32 = 0.6;
 /// Metres. A corner nearer than this is rounded, not walked at.
 const ROUNDING: f32 = 0.5;
+/// Metres by which an earlier cell must be nearer for an agent to be back in it. At a corner the way
+/// on from one cell can clip the one before, whose way on leads back.
+const SETBACK: f32 = 0.12;
 /// Metres from a landing within which an agent changes level, so that a crowd need not pass one point.
 const LANDING: f32 = 2.5;
 
@@ -79,7 +82,8 @@ impl Lanes {
         let gaps = (first..=last)
             .rev()
             .map(|at| (at, cell(at).nearest(trip.position).distance(trip.position)));
-        let (nearest, gap) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let rank = |&(cell, gap): &(usize, f32)| gap + if cell < *at { SETBACK } else { 0.0 };
+        let (nearest, gap) = gaps.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
         let apex = cell(nearest).inside(trip.position);
         let aim = |point, within| Some(Aim { point, level, within, lasts: 0.4, grazes: true });
         let in_sight = |point| self.map.in_sight(trip.position, point, level);
