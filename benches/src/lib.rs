@@ -52,6 +52,7 @@ pub use {
     host::pin_to_core,
     inquiry::BudgetQuestion,
     merge::{compare_folders, merge_folders},
+    replay::Feed,
     run::{Run, RunOptions, RunSetup, RunSummary},
     sweep::{BUILT_IN_SWEEPS, Estimated, write_editable_copies},
 };

@@ -159,7 +159,7 @@ impl Harness {
         let (mut meter, load) = (Meter::begin(&metered.simulation, ticks), Load::begin());
         for done in 0..=ticks {
             watch(&metered.simulation);
-            replay.iter_mut().for_each(|replay| replay.record(&metered.simulation));
+            replay.iter_mut().for_each(|replay| replay.record(&metered.simulation, &observer));
             let recorded = trajectory.as_ref().is_none_or(|file| file.record(&metered.simulation));
             if done == ticks || !recorded || metered.simulation.finished() {
                 break;
@@ -169,8 +169,9 @@ impl Harness {
         }
         let mut warnings = host::warnings(run.combination.threads, &load);
         trajectory.map(Trajectory::finish).transpose()?;
-        let replay_thinned = replay.map(Recorder::finish).transpose()?.flatten();
         observer.sample(&metered.simulation);
+        let finish = |replay: Recorder| replay.finish(&metered.simulation, &observer);
+        let replay_thinned = replay.map(finish).transpose()?.flatten();
         let hash = Fingerprint::default().add(&(run.inputs_hash, 0, ticks)).to_string();
         let measurement = Measurement { warm_up_s: 0.0, ..meter.finish(metered, &observer, false) };
         warnings.extend(outcome::warnings(&measurement));

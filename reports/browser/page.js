@@ -1,27 +1,39 @@
-// Opens a page from disk in headless Chromium, and watches for what a self-contained page never does.
+// Opens a page from disk in a headless browser, and watches for what a self-contained page never does.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+
+/** Whether THRONG_TEST_BROWSER asks for Firefox in place of Chromium. */
+export const IN_FIREFOX = process.env.THRONG_TEST_BROWSER === "firefox";
 
 /** A name that would break out of a script, markup or a spreadsheet cell if it were not kept as text. */
 export const AWKWARD_NAME = '</script><b>"한글" & =1+1';
 
-/** @returns {string} The browser named by THRONG_TEST_CHROMIUM, or the first one on the PATH. */
-function findChromium() {
+/**
+ * The program that a variable names, or the first of these on the PATH.
+ * @param {string} variable
+ * @param {string[]} names
+ */
+function findBrowser(variable, names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
   const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  const found = process.env.THRONG_TEST_CHROMIUM ?? onPath;
-  if (!found) throw new Error("No chromium on the PATH: install it, or set THRONG_TEST_CHROMIUM.");
+  const found = process.env[variable] ?? onPath;
+  if (!found) throw new Error(`No ${names[0]} on the PATH: install it, or set ${variable}.`);
   return found;
 }
 
 /** @returns {Promise<import("playwright-core").Browser>} */
 export function launch() {
+  if (IN_FIREFOX) {
+    // An ordinary Firefox, over WebDriver BiDi. Playwright 1.66 sends it a command that version 153 lacks.
+    const executablePath = findBrowser("THRONG_TEST_FIREFOX", ["firefox", "firefox-esr"]);
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const executablePath = findBrowser("THRONG_TEST_CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
-  return chromium.launch({ executablePath: findChromium(), args });
+  return chromium.launch({ executablePath, args });
 }
 
 /**

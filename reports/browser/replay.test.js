@@ -1,113 +1,13 @@
-// The replay as a user meets it. cli/tests/promises/replay_files.rs names the binary and runs this.
+// The replay plays what ran. cli/tests/promises/replay_files.rs names the binary and runs the replay's tests.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { AWKWARD_NAME, launch, open } from "./page.js";
+import { test } from "node:test";
+import { AWKWARD_NAME, IN_FIREFOX } from "./page.js";
+import { clickAgent, findAgent, folder, picture, read, replay, slide, texts, throng, write } from "./replaying.js";
 
 /** @import { Page } from "playwright-core" */
-
-const binary = process.env.THRONG_TEST_BINARY ?? assert.fail("THRONG_TEST_BINARY names no program");
-const folder = mkdtempSync(join(tmpdir(), "throng-replay-"));
-const browser = await launch();
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** @param {string} words */
-const throng = (words) =>
-  execFileSync(binary, words.split(" "), { cwd: folder, encoding: "utf8", stdio: "pipe" });
-
-/** @param {string} name */
-const read = (name) => readFileSync(join(folder, name), "utf8");
-
-writeFileSync(
-  join(folder, "door.toml"),
-  `format = 1
-seconds = 60
-[map]
-walkable = "POLYGON ((0 0, 8 0, 8 3, 9 3, 9 0, 13 0, 13 8, 9 8, 9 5, 8 5, 8 8, 0 8, 0 0))"
-[[group]]
-count = 20
-start = "POLYGON ((1 1, 5 1, 5 7, 1 7, 1 1))"
-exit = "POLYGON ((12 0, 13 0, 13 8, 12 8, 12 0))"
-[[group]]
-positions = [[2, 2]]
-enters_at = 5
-exit = "POLYGON ((12 0, 13 0, 13 8, 12 8, 12 0))"
-`,
-);
-
-/**
- * Records a run and looks at its page, which must log no error and ask the network for nothing.
- * @param {string} run
- * @param {(page: Page) => Promise<void>} look
- * @param {{width: number, height: number}} [viewport]
- */
-async function replay(run, look, viewport) {
-  throng(`run ${run} --replay replay.html`);
-  const { page, errors, requests } = await open(browser, join(folder, "replay.html"), viewport);
-  await page.waitForSelector("body:not([data-state=loading])");
-  assert.deepEqual(errors, []);
-  await look(page);
-  assert.deepEqual({ errors, requests }, { errors: [], requests: [] });
-  await page.close();
-}
-
-/** @param {Page} page */
-const drawn = (page) =>
-  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-
-/**
- * @param {Page} page
- * @param {string} selector
- */
-async function texts(page, selector) {
-  await drawn(page);
-  return page.locator(selector).allTextContents();
-}
-
-/**
- * @param {Page} page
- * @param {string} [canvas]
- */
-async function picture(page, canvas = "#crowd") {
-  await drawn(page);
-  return page.$eval(canvas, (/** @type {HTMLCanvasElement} */ element) => element.toDataURL());
-}
-
-/**
- * @param {Page} page
- * @param {number} frame
- */
-const slide = (page, frame) => page.locator("#time").fill(String(frame));
-
-/**
- * @param {Page} page
- * @param {number} id
- */
-async function findAgent(page, id) {
-  await page.locator("#find-id").fill(String(id));
-  await page.keyboard.press("Enter");
-  await drawn(page);
-}
-
-/**
- * Brings an agent to the middle of the map, closes its panel, and clicks there.
- * @param {Page} page
- * @param {number} id
- */
-async function clickAgent(page, id) {
-  await findAgent(page, id);
-  await page.keyboard.press("Escape");
-  await page.waitForSelector("#inspector", { state: "hidden" });
-  await page.locator("#crowd").click();
-  assert.deepEqual(await texts(page, "#agent:visible"), [`Agent ${id}`]);
-}
 
 /**
  * @param {Page} page
@@ -129,7 +29,9 @@ async function showsMind(page, { requested, plan, keys }) {
 async function showsMarks(page, tab, marks) {
   await page.locator("#tabs button").nth(tab).click();
   const shown = await page.$$eval("#diagram .node", (nodes) =>
-    nodes.map((node) => [node.classList.contains("active"), node.querySelector(".score")?.textContent]),
+    nodes
+      .toSorted((a, b) => Number(a.getAttribute("data-node")) - Number(b.getAttribute("data-node")))
+      .map((node) => [node.classList.contains("active"), node.querySelector(".score")?.textContent]),
   );
   const expected = marks.map(({ active, met, score }) => {
     const number = score === null ? "" : Number(score.toFixed(2));
@@ -188,8 +90,8 @@ test("the mouse, fingers and keys pan and zoom, and a phone's width holds the pa
     async (page) => {
       await slide(page, 0);
       const whole = await picture(page, "#ground");
-      const screen = await page.context().newCDPSession(page);
       const pinch = async () => {
+        const screen = await page.context().newCDPSession(page);
         for (const [type, apart] of /** @type {const} */ ([["touchStart", 20], ["touchMove", 90]])) {
           const touchPoints = [-apart, apart].map((x) => ({ x: 190 + x, y: 400 }));
           await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
@@ -202,7 +104,8 @@ test("the mouse, fingers and keys pan and zoom, and a phone's width holds the pa
         wheel: () => page.mouse.wheel(0, -300),
         plus: () => map.press("+"),
         arrow: () => map.press("ArrowLeft"),
-        pinch,
+        // Only Chromium can be sent two fingers.
+        ...(IN_FIREFOX ? {} : { pinch }),
       };
       for (const [name, move] of Object.entries(moves)) {
         await move();
@@ -260,8 +163,8 @@ for (const choices of ["bt --planner backward", "fsm --planner astar", "utility"
 
 test("an awkward name is plain text wherever it appears", async () => {
   const name = JSON.stringify(AWKWARD_NAME);
-  writeFileSync(
-    join(folder, "mind.toml"),
+  write(
+    "mind.toml",
     `format = 1
 key = [{ name = "done" }]
 goal = [{ name = ${name}, conditions = ["done"] }]
@@ -270,8 +173,8 @@ profession = [{ name = ${name}, policy = "only" }]
 [policy.only.utility]
 option = [{ goal = ${name}, weight = 1 }]`,
   );
-  writeFileSync(
-    join(folder, "awkward.toml"),
+  write(
+    "awkward.toml",
     `format = 1
 name = ${name}
 behaviour = "mind.toml"
@@ -297,8 +200,8 @@ test("a crowd too large to draw is thinned, and the page says how", () =>
   }));
 
 test("a run too long to keep whole loses frames, and those left are true", async () => {
-  writeFileSync(
-    join(folder, "long.toml"),
+  write(
+    "long.toml",
     `format = 1
 dt = 0.1
 map = { walkable = "POLYGON ((0 0, 30 0, 30 30, 0 30, 0 0))" }

@@ -160,6 +160,13 @@ impl Observer {
         self.periods.achieved()
     }
 
+    /// Each agent that is stuck, and the seconds from and to which it got nowhere. They change only
+    /// with a sample, so there are none on a tick without one.
+    pub(crate) fn jams(&self, simulation: &Simulation) -> impl Iterator<Item = (u32, [f64; 2])> {
+        let sampled = self.last_tick == Some(simulation.ticks());
+        sampled.then(|| self.progress.jams()).into_iter().flatten()
+    }
+
     pub(crate) fn first_stuck(&self) -> Vec<u32> {
         self.progress.stuck().take(EXAMPLES).collect()
     }

@@ -102,6 +102,13 @@ impl Progress {
         (0..).zip(&self.tracks).filter(|(_, track)| track.was_stuck).map(|(id, _)| id)
     }
 
+    /// Each agent that was stuck at its last look, and the seconds from and to which it got nowhere.
+    pub(crate) fn jams(&self) -> impl Iterator<Item = (u32, [f64; 2])> {
+        let stalls = self.stalls.iter();
+        let spans = stalls.map(|(&id, [it, _])| (id, [it.since, self.tracks[id as usize].time]));
+        spans.filter(|(_, [from, to])| to - from >= STUCK_AFTER)
+    }
+
     /// Metres per second along the route, among those who wanted to move.
     pub(crate) fn speed(&self) -> Option<f64> {
         let [metres, seconds] = self.walked;

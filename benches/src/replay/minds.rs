@@ -27,6 +27,8 @@ pub(super) fn introduce(simulation: &Simulation, stage: &mut Stage) {
         planner: diagram("GOAP graph", &planner),
     };
     stage.professions = (0..=u8::MAX).map_while(|it| simulation.outlines(it)).map(draw).collect();
+    let planned = simulation.config().selector == "goap";
+    stage.selector_numbers = if planned { "costs" } else { "scores" }.to_owned();
     stage.kinds.extend(behaviour.professions.iter().map(|profession| profession.name.clone()));
     stage.goals = behaviour.goal_names();
     stage.actions = behaviour.actions.iter().map(|action| action.name.clone()).collect();
@@ -62,12 +64,15 @@ fn key(behaviour: &Behaviour, spec: &KeySpec) -> Key {
 #[derive(Default)]
 pub(super) struct MindReader {
     keys: BTreeMap<String, usize>,
+    goals: BTreeMap<String, u16>,
     actions: BTreeMap<String, u16>,
 }
 
 impl MindReader {
-    pub(super) fn new(behaviour: &Behaviour) -> Self {
+    pub(super) fn new(simulation: &Simulation) -> Self {
+        let Some(behaviour) = &simulation.scenario().behaviour else { return Self::default() };
         Self {
+            goals: behaviour.goal_names().into_iter().zip(0..).collect(),
             keys: behaviour.keys.iter().map(|key| key.name.clone()).zip(0..).collect(),
             actions: behaviour.actions.iter().map(|action| action.name.clone()).zip(0..).collect(),
         }
@@ -87,6 +92,7 @@ impl MindReader {
             cost: step.cost + step.walking_cost,
         };
         let stalled = reasoning.plan.is_empty();
+        let planned_for = reasoning.goal.as_ref().filter(|_| !stalled).map(|it| self.goals[it]);
         let blocked = reasoning.requested.into_iter().find_map(|goal| goal.blocked);
         Some(Mind {
             profession,
@@ -94,6 +100,7 @@ impl MindReader {
             selector: marks(&explanation.selector_marks),
             planner: marks(&reasoning.marks),
             plan: reasoning.plan.iter().map(step).collect(),
+            former_goal: planned_for.filter(|&goal| Some(goal) != agent.goal.map(u16::from)),
             waiting: blocked.filter(|_| stalled).or(reasoning.waiting).unwrap_or_default(),
         })
     }

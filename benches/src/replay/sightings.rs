@@ -1,10 +1,9 @@
-//! Looking at the crowd: everyone's position in each frame, and a closer look at some.
+//! What a recording takes: everyone's position in each frame, and a closer look at some.
 
-use super::minds::{self, MindReader};
-use super::stage::points;
+use super::lookout::Lookout;
 use crate::meter::exact;
 use std::collections::BTreeMap;
-use throng_reports::replay::{Frame, Sighting, Thinning};
+use throng_reports::replay::{Frame, Sighting, Stage, Thinning};
 use throng_sim::{AgentView, MindView, Simulation};
 
 /// Seconds between frames, to the nearest whole number of ticks.
@@ -19,7 +18,7 @@ pub(super) struct Sightings {
     /// Seconds.
     dt: f64,
     thinning: Thinning,
-    reader: MindReader,
+    lookout: Lookout,
     /// Which stretch of `look_frames` the last frame was in.
     round: Option<u32>,
     /// What each agent was about at the last closer look in this round.
@@ -46,18 +45,17 @@ impl Sightings {
             look_frames: (LOOK_SECONDS / (frame_ticks * dt)).round().max(1.0) as u32,
             dt,
             thinning: Thinning::default(),
-            reader: simulation
-                .scenario()
-                .behaviour
-                .as_ref()
-                .map(MindReader::new)
-                .unwrap_or_default(),
+            lookout: Lookout::new(simulation),
             round: None,
             intents: BTreeMap::new(),
         }
     }
 
-    pub(super) fn frame_seconds(&self) -> f64 {
+    pub(super) fn stage(&self, simulation: &Simulation) -> Stage {
+        self.lookout.stage(simulation, self.frame_seconds())
+    }
+
+    fn frame_seconds(&self) -> f64 {
         f64::from(self.frame_ticks) * self.dt
     }
 
@@ -79,49 +77,30 @@ impl Sightings {
         let agents = self.agents(simulation);
         let looks = agents.iter().filter(|agent| agent.route.is_some()).count();
         self.thinning.count(agents.len(), looks);
-        let closed = (0..).zip(simulation.closed_lanes()).filter(|&(_, closed)| closed);
         Some(Frame {
             index,
             thinning: self.thinning,
-            crowd,
             agents,
-            viewers: points(&simulation.viewers()),
-            closed_lanes: closed.map(|(lane, _)| lane).collect(),
+            ..self.lookout.surroundings(simulation)
         })
     }
 
     fn agents(&mut self, simulation: &Simulation) -> Vec<Sighting> {
-        let (thinning, groups) = (self.thinning, simulation.scenario().groups.len());
+        let thinning = self.thinning;
         let everyone = simulation.agents().zip(simulation.minds());
         let sight = |(agent, mind): (AgentView, MindView)| {
-            let mut sighting = glance(&agent, &mind, groups);
+            let mut sighting = self.lookout.glance(&agent, &mind);
             let Sighting { id, status, goal, action, phase, .. } = sighting;
             let intent = Intent { order: agent.order, status, goal, action, phase };
             if thinning.keeps_mind(id) && self.intents.insert(id, intent) != Some(intent) {
-                sighting.route = Some(points(&simulation.route(agent.id).unwrap_or_default()));
-                sighting.mind = self.reader.read(simulation, &mind).map(Box::new);
+                self.lookout.look_closer(simulation, &mind, &mut sighting);
+                // The new plan may come with no change of intent.
+                if sighting.mind.as_ref().is_some_and(|mind| mind.former_goal.is_some()) {
+                    self.intents.remove(&id);
+                }
             }
             sighting
         };
         everyone.filter(|(agent, _)| thinning.keeps_agent(agent.id.0)).map(sight).collect()
-    }
-}
-
-fn glance(agent: &AgentView, mind: &MindView, groups: usize) -> Sighting {
-    let profession = mind.profession.map(|profession| groups + usize::from(profession));
-    Sighting {
-        id: agent.id.0,
-        kind: profession.or(agent.group).unwrap_or_default() as u32,
-        position: agent.position.into(),
-        speed: agent.velocity.length(),
-        radius: agent.radius,
-        level: agent.level,
-        tier: agent.tier as u8,
-        status: agent.status as u8,
-        goal: mind.goal.map(u16::from),
-        action: mind.action.map(u16::from),
-        phase: minds::phase(mind),
-        route: None,
-        mind: None,
     }
 }

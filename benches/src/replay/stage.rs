@@ -1,12 +1,14 @@
 //! The map and the names of a run, as its page shows them.
 
 use super::minds;
+use super::storeys::Storeys;
 use glam::Vec2;
-use throng_layers::map::Map;
-use throng_reports::replay::{Crossing, Ground, Lane, Place, Stage, Viewer};
-use throng_sim::{MoveStatus, Simulation, Tier};
+use std::collections::BTreeSet;
+use throng_layers::map::{self, LinkKind, Map};
+use throng_reports::replay::{Crossing, Ground, Lane, Link, Place, Stage, Viewer};
+use throng_sim::{Errand, MoveStatus, Scenario, Simulation, Tier};
 
-pub(super) fn of(simulation: &Simulation, frame_s: f64) -> Stage {
+pub(super) fn of(simulation: &Simulation, storeys: &Storeys, frame_s: f64) -> Stage {
     let scenario = simulation.scenario();
     let viewer = |viewer: &throng_sim::Viewer| Viewer {
         facing: viewer.facing,
@@ -23,10 +25,24 @@ pub(super) fn of(simulation: &Simulation, frame_s: f64) -> Stage {
         tiers: Tier::ALL.map(|tier| tier.name().to_owned()).to_vec(),
         statuses: MoveStatus::ALL.map(|status| in_words(status).to_owned()).to_vec(),
         kinds: (0..scenario.groups.len()).map(|group| format!("group {group}")).collect(),
-        ..scenery(simulation.map())
+        kinds_in_use: kinds_in_use(simulation.scenario()),
+        ..scenery(simulation.map(), storeys)
     };
     minds::introduce(simulation, &mut stage);
     stage
+}
+
+/// A group with a profession is of that profession's kind.
+fn kinds_in_use(scenario: &Scenario) -> Vec<u32> {
+    let professions = scenario.behaviour.as_ref().map_or(&[][..], |it| &it.professions);
+    let kinds = scenario.groups.iter().enumerate().map(|(index, group)| match &group.errand {
+        Errand::Profession(profession) => {
+            let found = professions.iter().position(|it| it.name == *profession);
+            found.map_or(index, |found| scenario.groups.len() + found)
+        }
+        _ => index,
+    });
+    kinds.map(|kind| kind as u32).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn settings(simulation: &Simulation) -> Vec<(String, String)> {
@@ -43,7 +59,7 @@ fn settings(simulation: &Simulation) -> Vec<(String, String)> {
     deciding.chain(rest).map(|(name, value)| (name.to_owned(), value.clone())).collect()
 }
 
-fn scenery(map: &Map) -> Stage {
+fn scenery(map: &Map, storeys: &Storeys) -> Stage {
     let ground = map.areas().iter().map(|area| Ground {
         level: area.level,
         rings: area.rings.iter().map(|ring| points(ring)).collect(),
@@ -54,19 +70,48 @@ fn scenery(map: &Map) -> Stage {
         cycle_s: crossing.signal.cycle.into(),
         open_s: crossing.signal.open.into(),
         offset_s: crossing.signal.offset.into(),
+        storey: storeys.at(map, crossing.from, crossing.level),
     });
-    let places = map.places().iter();
+    let lanes = map.lanes().iter().map(|lane| {
+        let [from, to] = map.lane_ends(lane);
+        Lane([from, to].map(Vec2::into), storeys.at(map, from.midpoint(to), lane.level))
+    });
+    let links = map.plan().links.iter().map(|link| Link {
+        kind: link_name(link.kind).to_owned(),
+        ends: link.ends.map(Vec2::into),
+        storeys: [0, 1].map(|end| storeys.at(map, link.ends[end], link.levels[end])),
+        one_way: link.one_way,
+    });
     Stage {
         credit: map.plan().credit.clone(),
         origin: map.plan().origin,
         ground: ground.collect(),
         buildings: map.plan().scenery.iter().map(|building| points(&building.outline)).collect(),
-        lanes: map.lanes().iter().map(|lane| Lane(map.lane_ends(lane).map(Vec2::into))).collect(),
+        lanes: lanes.collect(),
+        links: links.collect(),
+        storeys: storeys.floors.clone(),
+        relief: storeys.relief(map),
         crossings: crossings.collect(),
-        places: places
-            .map(|at| Place { kind: at.kind.clone(), slots: points(&at.slots) })
-            .collect(),
+        places: map.places().iter().map(|it| place(map, storeys, it)).collect(),
         ..Stage::default()
+    }
+}
+
+pub(super) fn place(map: &Map, storeys: &Storeys, place: &map::Place) -> Place {
+    Place {
+        name: place.kind.clone(),
+        storey: place.slots.first().map_or(0, |&slot| storeys.at(map, slot, place.level)),
+        slots: points(&place.slots),
+        ..Place::default()
+    }
+}
+
+fn link_name(kind: LinkKind) -> &'static str {
+    match kind {
+        LinkKind::Lift => "lift",
+        LinkKind::Escalator => "escalator",
+        LinkKind::Ladder => "ladder",
+        _ => "jump",
     }
 }
 
@@ -81,6 +126,8 @@ fn in_words(status: MoveStatus) -> &'static str {
         MoveStatus::AtSignal => "at a signal",
         MoveStatus::Arrived => "arrived",
         MoveStatus::NoRoute => "no route",
+        MoveStatus::AtLink => "waiting to ride",
+        MoveStatus::OnLink => "riding",
         _ => "nowhere to go",
     }
 }

@@ -1,19 +1,61 @@
 //! `--replay` changes nothing about a run, and never destroys a file. What the page shows is tested
-//! in a browser, by `reports/browser/replay.test.js`.
+//! in a browser, by `reports/browser/replay*.test.js`.
 
 use crate::throng::{BINARY, DOOR, Desk};
+use serde_json::json;
 use std::process::Command;
+use throng_benches::{Feed, Harness, RunSetup};
+use throng_reports::replay::live_script;
+use throng_sim::AgentId;
+
+/// A page that shows a crowd live: its first frame, and a later one with the mind of agent 0.
+fn live_page() -> String {
+    let mut setup = RunSetup::default();
+    (setup.scenario, setup.agents) = ("town".to_owned(), Some(50));
+    let mut run = Harness::default().start(&setup).unwrap();
+    let mut feed = Feed::new(run.simulation());
+    let (stage, first) = (feed.stage(run.simulation()), feed.frame(run.simulation(), None));
+    (0..90).for_each(|_| run.tick());
+    let mind = run.simulation().explain(AgentId(0)).unwrap().mind.unwrap();
+    let later = json!({ "cells": feed.frame(run.simulation(), Some(0)), "goal": mind.goal });
+    format!(
+        "<!doctype html><meta charset='utf-8'><div style='height: 600px'></div><script>{}
+        const [heard, later] = [{{}}, {later}];
+        const on = {{ pick: (id) => (heard.pick = id), tap: (...at) => (heard.tap = at) }};
+        const view = new LiveView(document.querySelector('div'), on);
+        const start = () => (view.open({}), view.show(Int32Array.from({first:?})));
+        start();</script>",
+        live_script(),
+        json!(stage),
+    )
+}
+
+fn passes_the_checks_in(browser: &str) {
+    let desk = Desk::new();
+    desk.write("live.html", live_page());
+    let files = ["", "-finding", "-minds", "-world", "-live"];
+    let status = Command::new("node")
+        .args(["--test", "--test-concurrency=1"])
+        .args(files.map(|topic| format!("browser/replay{topic}.test.js")))
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../reports"))
+        .env("THRONG_TEST_BROWSER", browser)
+        .env("THRONG_TEST_BINARY", BINARY)
+        .env("THRONG_TEST_LIVE_PAGE", desk.path("live.html"))
+        .status()
+        .expect("node is on the PATH");
+    assert!(status.success());
+}
 
 #[test]
 #[ignore = "needs chromium, node, and `npm ci` in reports/"]
 fn the_page_passes_the_browser_checks() {
-    let status = Command::new("node")
-        .args(["--test", "browser/replay.test.js"])
-        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../reports"))
-        .env("THRONG_TEST_BINARY", BINARY)
-        .status()
-        .expect("node is on the PATH");
-    assert!(status.success());
+    passes_the_checks_in("chromium");
+}
+
+#[test]
+#[ignore = "needs firefox, node, and `npm ci` in reports/"]
+fn slow_the_page_passes_the_browser_checks_in_firefox() {
+    passes_the_checks_in("firefox");
 }
 
 #[test]

@@ -24,7 +24,7 @@ impl fmt::Display for Escaped<'_> {
 impl fmt::Display for Dot<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Diagram { title, nodes, edges } = self.0;
-        let machine = edges.iter().any(|edge| edge.transition);
+        let machine = self.0.is_machine();
         writeln!(f, "{OPENING}\ndigraph \"{}\" {{", Escaped(title))?;
         writeln!(f, "  {}", if machine { "rankdir=TB;" } else { "rankdir=LR; ordering=out;" })?;
         writeln!(f, "  node [shape=box, fontname=\"sans-serif\", fontsize=12];")?;

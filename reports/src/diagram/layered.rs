@@ -1,190 +1,156 @@
-//! Any graph, in layers, placed by layout-rs. It sees only sizes, and never a user's text.
+//! Boxes and arrows in layers, placed by dagre. It sees only sizes, and never a user's text.
+//!
+//! Dagre gives each label a place in a layer, and each arrow a place in every layer that it passes.
+//! Arrows run straight through layers and bend only between them, so none crosses a box or a label.
 
-use super::geometry::{Layout, Route, Text};
-use super::{Diagram, DiagramError};
-use layout::core::base::Orientation;
-use layout::core::format::{ClipHandle, RenderBackend};
-use layout::core::geometry::{Point, Position};
-use layout::core::style::StyleAttr;
-use layout::std_shapes::shapes::{Arrow, Element, LineEndKind, ShapeKind};
-use layout::topo::layout::VisualGraph;
+use super::geometry::{Point, Route};
+use dagre::graph::{Graph, GraphOptions};
+use dagre::layout::types::LabelPos;
+use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir};
+use std::collections::BTreeMap;
 
-const MOST_NODES: usize = 400;
-const MOST_EDGES: usize = 600;
-/// Time grows with the square of the layers that all the edges pass through.
-const MOST_SPANNED: usize = 2500;
-/// Past this many, untangling crossings takes seconds.
-const MOST_UNTANGLED: usize = 400;
-/// layout-rs takes text to be a grid of squares of the font's size.
-const CELL: usize = 2;
+/// Pixels between the arrows that meet one side of a box, at most.
+const PORT_GAP: f64 = 14.0;
 
-pub(super) fn lay_out(
-    diagram: &Diagram,
-    texts: &[Text],
-    labels: &[Text],
-) -> Result<Layout, DiagramError> {
-    let (nodes, edges) = (diagram.nodes.len(), diagram.edges.len());
-    if nodes > MOST_NODES || edges > MOST_EDGES {
-        return Err(DiagramError(format!(
-            "{nodes} boxes and {edges} arrows are over the limit of {MOST_NODES} and {MOST_EDGES} \
-             for a picture; give the DOT file to Graphviz"
-        )));
+/// Which way the layers follow each other. Its number is that axis.
+#[derive(Clone, Copy)]
+pub(super) enum Flow {
+    Across = 0,
+    Down = 1,
+}
+
+/// An arrow between two different boxes.
+pub(super) struct Arrow {
+    pub(super) ends: [usize; 2],
+    /// The size of its label, or zero.
+    pub(super) label: Point,
+}
+
+/// Everything lies between the origin and `size`.
+pub(super) struct Layers {
+    pub(super) centres: Vec<Point>,
+    pub(super) routes: Vec<Route>,
+    pub(super) size: Point,
+}
+
+pub(super) fn lay_out(boxes: &[Point], arrows: &[Arrow], flow: Flow) -> Layers {
+    let (centres, mut routes) = place(boxes, arrows, flow);
+    let labels = || routes.iter().zip(arrows).map(|(route, arrow)| (route.label, arrow.label));
+    let things: Vec<_> = centres.iter().copied().zip(boxes.to_vec()).chain(labels()).collect();
+
+    let along = flow as usize;
+    let mut thickness = BTreeMap::new();
+    for (centre, size) in &things {
+        let layer = thickness.entry(centre[along].round() as i64).or_insert(0.0);
+        *layer = size[along].max(*layer);
     }
-    // An edge that would close a ring is turned round, so those that set the ranks go in first.
-    let mut order: Vec<usize> = (0..edges).collect();
-    order.sort_by_key(|&index| diagram.edges[index].transition);
-    let spanned = layers_spanned(diagram, &order);
-    if spanned > MOST_SPANNED {
-        return Err(DiagramError(format!(
-            "its arrows pass through {spanned} rows of boxes in all, over the limit of \
-             {MOST_SPANNED} for a picture; give the DOT file to Graphviz"
-        )));
+    spread_ends(&mut routes, arrows, boxes, along);
+    for (route, arrow) in routes.iter_mut().zip(arrows) {
+        let half = |at: Point| thickness.get(&(at[along].round() as i64)).map_or(0.0, |t| t / 2.0);
+        let reach = arrow.ends.map(|end| boxes[end][along] / 2.0);
+        route.points = curve(&route.points, along, reach, half);
     }
-    // States read best downwards, with room for labels between them; chains of needs, across.
-    let machine = diagram.edges.iter().any(|edge| edge.transition);
-    let (orientation, spacing) = match machine {
-        true => (Orientation::TopToBottom, Point::new(44.0, 44.0)),
-        false => (Orientation::LeftToRight, Point::new(64.0, 18.0)),
+
+    let corners = things.iter().flat_map(|([x, y], [width, height])| {
+        [-0.5, 0.5].map(|side| [x + side * width, y + side * height])
+    });
+    let points: Vec<_> = corners.chain(routes.iter().flat_map(|it| it.points.clone())).collect();
+    let extreme = |pick: fn(f64, f64) -> f64| {
+        [0, 1].map(|axis| points.iter().map(|at| at[axis]).reduce(pick).unwrap_or(0.0))
     };
-    let mut graph = VisualGraph::new(orientation);
-    graph.dag.set_validate(false);
-    let handles = texts.iter().map(|text| {
-        let size = Point::new(text.size[0], text.size[1]);
-        let mut element =
-            Element::create(ShapeKind::new_box(""), StyleAttr::simple(), orientation.flip(), size);
-        element.pos = Position::new(Point::zero(), size, Point::zero(), spacing);
-        graph.add_node(element)
-    });
-    let handles: Vec<_> = handles.collect();
-    for index in order {
-        let mut arrow =
-            Arrow::simple_with_properties(&stand_in(index, &labels[index]), index.to_string());
-        (arrow.look.font_size, arrow.end) = (CELL, LineEndKind::Arrow);
-        graph.add_edge(arrow, handles[diagram.edges[index].from], handles[diagram.edges[index].to]);
-    }
-    let mut routes = Routes(vec![Route::default(); edges]);
-    graph.do_it(false, spanned > MOST_UNTANGLED, false, &mut routes);
-    let centres = handles.iter().map(|&handle| pair(graph.pos(handle).center())).collect();
-    routes.0.iter_mut().zip(labels).for_each(|(route, label)| attach(route, label));
-    Ok(Layout { centres, routes: routes.0 })
+    let ([left, top], [right, bottom]) = (extreme(f64::min), extreme(f64::max));
+    routes.iter_mut().for_each(|route| route.shift([-left, -top]));
+    let centres = centres.iter().map(|[x, y]| [x - left, y - top]).collect();
+    Layers { centres, routes, size: [right - left, bottom - top] }
 }
 
-/// The sum of the edges' lengths in layers, when they are added in `order` as layout-rs adds them.
-fn layers_spanned(diagram: &Diagram, order: &[usize]) -> usize {
-    let nodes = diagram.nodes.len();
-    let mut below = vec![Vec::new(); nodes];
-    for edge in order.iter().map(|&index| &diagram.edges[index]).filter(|it| it.from != it.to) {
-        let (mut reached, mut open) = (vec![false; nodes], vec![edge.to]);
-        while let Some(node) = open.pop() {
-            if !std::mem::replace(&mut reached[node], true) {
-                open.extend(&below[node]);
-            }
-        }
-        let (from, to) =
-            if reached[edge.from] { (edge.to, edge.from) } else { (edge.from, edge.to) };
-        below[from].push(to);
+/// The boxes' centres, and each arrow as its point in every layer from its tail's to its head's.
+fn place(boxes: &[Point], arrows: &[Arrow], flow: Flow) -> (Vec<Point>, Vec<Route>) {
+    let mut graph =
+        Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
+    for (index, &[width, height]) in boxes.iter().enumerate() {
+        graph.set_node(name(index), Some(NodeLabel { width, height, ..NodeLabel::default() }));
     }
-    let edges =
-        || below.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
-    let mut layers = vec![0; nodes];
-    for _ in 0..nodes {
-        edges().for_each(|(from, to)| layers[to] = layers[to].max(layers[from] + 1));
+    for (index, &Arrow { ends: [from, to], label: [width, height] }) in arrows.iter().enumerate() {
+        let label = EdgeLabel { width, height, labelpos: LabelPos::Center, ..EdgeLabel::default() };
+        graph.set_edge(name(from), name(to), Some(label), Some(&name(index)));
     }
-    edges().map(|(from, to)| layers[to] - layers[from]).sum()
+    let (rankdir, nodesep, ranksep) = match flow {
+        Flow::Across => (RankDir::LR, 18.0, 44.0),
+        Flow::Down => (RankDir::TB, 18.0, 40.0),
+    };
+    let options = LayoutOptions { rankdir, nodesep, ranksep, edgesep: 8.0, ..Default::default() };
+    // On a tie, the order that the author wrote stands.
+    dagre::layout(&mut graph, Some(LayoutOptions { tie_keep_first: true, ..options }));
+
+    let centre = |index| {
+        let node = graph.node(&name(index)).expect("every box was added");
+        [node.x, node.y].map(Option::unwrap_or_default)
+    };
+    let centres: Vec<Point> = (0..boxes.len()).map(centre).collect();
+    let route = |(index, &Arrow { ends: [from, to], .. }): (usize, &Arrow)| {
+        let edge = graph.edge(&name(from), &name(to), Some(&name(index)));
+        let edge = edge.expect("every arrow was added");
+        let mut points: Vec<Point> = edge.points.iter().map(|at| [at.x, at.y]).collect();
+        let last = points.len() - 1;
+        (points[0], points[last]) = (centres[from], centres[to]);
+        let label = edge.x.zip(edge.y).map_or(points[1], Point::from);
+        Route { points, label, signpost: None }
+    };
+    let routes = arrows.iter().enumerate().map(route).collect();
+    (centres, routes)
 }
 
-/// layout-rs straightens a long edge without moving its label, so such a label is put back on it.
-fn attach(route: &mut Route, label: &Text) {
-    const SAMPLES: u8 = 16;
-    let curves = route.points.windows(4).step_by(3);
-    let points = curves.flat_map(|curve| {
-        (0..=SAMPLES).map(move |sample| {
-            let t = f64::from(sample) / f64::from(SAMPLES);
-            let s = 1.0 - t;
-            let weights = [s * s * s, 3.0 * s * s * t, 3.0 * s * t * t, t * t * t];
-            [0, 1].map(|axis| curve.iter().zip(weights).map(|(at, w)| at[axis] * w).sum::<f64>())
-        })
-    });
-    // Labels keep to their own row, which is clear of boxes.
-    let [x, y] = route.label;
-    let distance = |at: &[f64; 2]| (at[0] - x).abs() + 8.0 * (at[1] - y).abs();
-    let nearest = points.min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    if let Some(nearest) = nearest.filter(|at| (at[0] - x).abs() > label.size[0] / 2.0 + 16.0) {
-        route.label = nearest;
-    }
+fn name(index: usize) -> String {
+    format!("n{index}")
 }
 
-/// Text as large as the label, which starts with the edge's index.
-fn stand_in(index: usize, label: &Text) -> String {
-    let [columns, rows] = label.size.map(|length| length as usize / CELL);
-    if label.lines.is_empty() {
-        String::new()
-    } else {
-        format!("{index:<columns$}{}", "\n ".repeat(rows - 1))
-    }
-}
-
-fn pair(point: Point) -> [f64; 2] {
-    [point.x, point.y]
-}
-
-/// A canvas that only notes where edges and their labels go.
-struct Routes(Vec<Route>);
-
-impl Routes {
-    fn named(&mut self, index: &str) -> Option<&mut Route> {
-        self.0.get_mut(index.trim().parse::<usize>().ok()?)
-    }
-}
-
-impl RenderBackend for Routes {
-    fn draw_text(&mut self, centre: Point, text: &str, _: &StyleAttr) {
-        if let Some(route) = self.named(text) {
-            route.label = pair(centre);
+/// Moves the ends that meet one side of a box apart, in the order in which they leave it.
+fn spread_ends(routes: &mut [Route], arrows: &[Arrow], boxes: &[Point], along: usize) {
+    let aside = 1 - along;
+    let mut sides: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (index, (Route { points, .. }, arrow)) in routes.iter().zip(arrows).enumerate() {
+        let last = points.len() - 1;
+        for (node, (end, next)) in arrow.ends.into_iter().zip([(0, 1), (last, last - 1)]) {
+            let side = (node, points[next][along] > points[end][along]);
+            sides.entry(side).or_default().push((points[next][aside], index, end));
         }
     }
-
-    /// `path` is the start and its control point, then each further control point and point.
-    fn draw_arrow(
-        &mut self,
-        path: &[(Point, Point)],
-        _: bool,
-        (reversed, _): (bool, bool),
-        _: &StyleAttr,
-        index: Option<String>,
-        _: &str,
-    ) {
-        let (Some(route), [(start, control), rest @ ..]) =
-            (self.named(&index.unwrap_or_default()), path)
-        else {
-            return;
-        };
-        let mut leaving = *control;
-        route.points = vec![pair(*start)];
-        for &(arriving, point) in rest {
-            route.points.extend([leaving, arriving, point].map(pair));
-            leaving = point.scale(2.0).sub(arriving);
-        }
-        if reversed {
-            route.points.reverse();
+    for ((node, _), mut ends) in sides {
+        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let count = ends.len() as f64;
+        let gap = (boxes[node][aside] / (count + 1.0)).min(PORT_GAP);
+        let play = (boxes[node][aside] - gap * (count + 1.0)) / 2.0;
+        for (rank, (next, index, end)) in ends.into_iter().enumerate() {
+            let at = &mut routes[index].points[end][aside];
+            let port = *at + gap * (rank as f64 - (count - 1.0) / 2.0);
+            // On a long side, an end slides towards where its arrow comes from.
+            *at = next.clamp(port - play, port + play);
         }
     }
+}
 
-    fn draw_rect(
-        &mut self,
-        _: Point,
-        _: Point,
-        _: &StyleAttr,
-        _: Option<String>,
-        _: Option<ClipHandle>,
-    ) {
+/// Curves through `stops`, which begin and end `reach` from the first and the last. `half` gives half
+/// the thickness of the layer that a stop is in.
+fn curve(
+    stops: &[Point],
+    along: usize,
+    reach: [f64; 2],
+    half: impl Fn(Point) -> f64,
+) -> Vec<Point> {
+    let (first, last) = (stops[0], stops[stops.len() - 1]);
+    let way = (last[along] - first[along]).signum();
+    let on = |mut at: Point, distance: f64| {
+        at[along] += way * distance;
+        at
+    };
+    let mut points = vec![on(first, reach[0])];
+    for pair in stops.windows(2) {
+        let (from, to) = (on(pair[0], half(pair[0])), on(pair[1], -half(pair[1])));
+        let bend = (to[along] - from[along]).abs() / 2.0;
+        points.extend([points[points.len() - 1], from, from, on(from, bend), on(to, -bend), to]);
     }
-
-    fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
-
-    fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
-
-    fn create_clip(&mut self, _: Point, _: Point, _: usize) -> ClipHandle {
-        0
-    }
+    let tip = on(last, -reach[1]);
+    points.extend([points[points.len() - 1], on(tip, -1.0), tip]);
+    points
 }

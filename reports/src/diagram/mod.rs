@@ -2,9 +2,11 @@
 //!
 //! In the SVG, node `i` is `<g class="node ROLE" data-node="i">`, holding a `rect`, its text, and an
 //! empty `<text class="score">` at its top right. Edge `i` is
-//! `<g class="edge" data-edge="i" data-from="…" data-to="…">`. There are no ids, scripts or style
+//! `<g class="edge" data-edge="i" data-from="…" data-to="…">`, with the class `transition` too if it
+//! is one; a machine shows what holds what by nesting, with no such element. There are no ids, scripts or style
 //! sheets, so any number of diagrams can share a page, and the page's CSS overrides their colours.
 
+mod chart;
 mod dot;
 mod geometry;
 mod layered;
@@ -47,6 +49,13 @@ pub struct Edge {
     pub label: String,
     /// True for a change of state; false when `from` holds or needs `to`.
     pub transition: bool,
+}
+
+impl Edge {
+    /// Whether it says that entering `from` enters `to`.
+    fn is_initial(&self) -> bool {
+        !self.transition && self.label == "initial"
+    }
 }
 
 /// What a box stands for.
@@ -112,9 +121,13 @@ impl Diagram {
         let labels: Vec<_> = self.edges.iter().map(geometry::Text::of_edge).collect();
         let layout = match tidy::lay_out(self, &texts, &labels) {
             Some(layout) => layout,
-            None => layered::lay_out(self, &texts, &labels)?,
+            None => chart::lay_out(self, &texts, &labels)?,
         };
         Ok(svg::Picture { diagram: self, texts: &texts, labels: &labels, layout }.to_string())
+    }
+
+    fn is_machine(&self) -> bool {
+        self.edges.iter().any(|edge| edge.transition)
     }
 
     /// Whether a file that starts with these bytes came from [`Self::to_svg`] or [`Self::to_dot`].

@@ -1,6 +1,6 @@
 //! A laid-out diagram as SVG.
 
-use super::geometry::{DETAIL_SIZE, LINE_HEIGHT, Layout, Point, TITLE_SIZE, Text};
+use super::geometry::{DETAIL_SIZE, LINE_HEIGHT, Layout, Point, Route, TITLE_SIZE, Text};
 use super::{Diagram, Look, Role};
 use std::fmt::{self, Formatter, Write};
 
@@ -45,10 +45,14 @@ impl fmt::Display for Picture<'_> {
             Escaped(&self.diagram.title)
         )?;
         writeln!(f, r#"<rect class="paper" x="{x}" y="{y}" {size} fill="white"/>"#)?;
-        let machine = self.diagram.edges.iter().any(|edge| edge.transition);
-        (0..self.diagram.edges.len()).try_for_each(|edge| self.edge(f, edge, machine))?;
-        (0..self.diagram.edges.len()).try_for_each(|edge| self.label(f, edge))?;
-        (0..self.diagram.nodes.len()).try_for_each(|node| self.node(f, node))?;
+        // Frames go down first, each before those inside it.
+        let mut nodes: Vec<_> = (0..self.texts.len()).collect();
+        let height = |node: usize| self.layout.sizes[node][1] - self.texts[node].size[1];
+        nodes.sort_by(|&a, &b| height(b).total_cmp(&height(a)));
+        let (frames, boxes) = nodes.split_at(nodes.partition_point(|&node| height(node) > 0.0));
+        frames.iter().try_for_each(|&node| self.node(f, node))?;
+        (0..self.diagram.edges.len()).try_for_each(|edge| self.edge(f, edge))?;
+        boxes.iter().try_for_each(|&node| self.node(f, node))?;
         writeln!(f, "</svg>")
     }
 }
@@ -56,11 +60,10 @@ impl fmt::Display for Picture<'_> {
 impl Picture<'_> {
     fn bounds(&self) -> [Point; 2] {
         let routes = self.layout.routes.iter();
-        let labels = routes.clone().map(|route| &route.label).zip(self.labels);
-        let boxes = self.layout.centres.iter().zip(self.texts);
-        let corners = boxes.chain(labels.filter(|(_, text)| !text.lines.is_empty())).flat_map(
-            |([x, y], text)| {
-                [-0.5, 0.5].map(|side| [x + side * text.size[0], y + side * text.size[1]])
+        let boxes = self.layout.centres.iter().copied().zip(self.layout.sizes.iter().copied());
+        let corners = boxes.chain(routes.clone().zip(self.labels).flat_map(writing)).flat_map(
+            |([x, y], [width, height])| {
+                [-0.5, 0.5].map(|side| [x + side * width, y + side * height])
             },
         );
         let points = corners.chain(routes.flat_map(|route| route.points.iter().copied()));
@@ -70,66 +73,67 @@ impl Picture<'_> {
         points.map(|point| [point; 2]).reduce(grow).unwrap_or_default()
     }
 
-    /// In a machine, only transitions are arrows; what holds what is a dotted line.
-    fn edge(&self, f: &mut Formatter<'_>, index: usize, machine: bool) -> fmt::Result {
-        let edge = &self.diagram.edges[index];
-        let points = &self.layout.routes[index].points;
-        let [[x, y], .., before, tip] = points[..] else { return Ok(()) };
-        let colour = if edge.transition { FAINT_INK } else { LINE };
+    fn edge(&self, f: &mut Formatter<'_>, index: usize) -> fmt::Result {
+        let (edge, route) = (&self.diagram.edges[index], &self.layout.routes[index]);
+        let [[x, y], .., before, tip] = route.points[..] else { return Ok(()) };
+        let (class, colour) =
+            if edge.transition { ("edge transition", FAINT_INK) } else { ("edge", LINE) };
         let (from, to) = (edge.from, edge.to);
-        write!(f, r#"<g class="edge" data-edge="{index}" data-from="{from}" data-to="{to}">"#)?;
+        write!(f, r#"<g class="{class}" data-edge="{index}" data-from="{from}" data-to="{to}">"#)?;
         write!(f, r#"<path fill="none" stroke="{colour}" stroke-width="1.2" d="M{x:.1} {y:.1}C"#)?;
-        points[1..].iter().try_for_each(|[x, y]| write!(f, " {x:.1} {y:.1}"))?;
-        if machine && !edge.transition {
-            return writeln!(f, r#"" stroke-dasharray="2 4"/></g>"#);
-        }
+        route.points[1..].iter().try_for_each(|[x, y]| write!(f, " {x:.1} {y:.1}"))?;
         let length = (tip[0] - before[0]).hypot(tip[1] - before[1]).max(f64::EPSILON);
         let [dx, dy] = [0, 1].map(|axis| (tip[axis] - before[axis]) / length);
         write!(f, r#""/><polygon fill="{colour}" points=""#)?;
         for (back, side) in [(0.0, 0.0), (7.0, 3.2), (7.0, -3.2)] {
-            write!(
-                f,
-                "{:.1},{:.1} ",
-                tip[0] - back * dx - side * dy,
-                tip[1] - back * dy + side * dx
-            )?;
+            let (x, y) = (tip[0] - back * dx - side * dy, tip[1] - back * dy + side * dx);
+            write!(f, "{x:.1},{y:.1} ")?;
         }
-        writeln!(f, r#""/></g>"#)
-    }
-
-    fn label(&self, f: &mut Formatter<'_>, index: usize) -> fmt::Result {
-        let (text, centre) = (&self.labels[index], self.layout.routes[index].label);
-        if text.lines.is_empty() {
-            return Ok(());
+        write!(f, r#""/>"#)?;
+        let label = &self.labels[index];
+        if !label.lines.is_empty() {
+            rectangle(f, route.label, label.size, r#"rx="3" fill="white""#)?;
+            lines(f, route.label, label)?;
         }
-        write!(f, r#"<g class="edge-label">"#)?;
-        rectangle(f, centre, text, r#"fill="white" fill-opacity="0.9""#)?;
-        lines(f, centre, text)?;
+        if let Some((centre, text)) = &route.signpost {
+            let paint = format!(r#"rx="10" fill="white" stroke="{LINE}" stroke-dasharray="3 2""#);
+            rectangle(f, *centre, text.size, &paint)?;
+            lines(f, *centre, text)?;
+        }
         writeln!(f, "</g>")
     }
 
     fn node(&self, f: &mut Formatter<'_>, index: usize) -> fmt::Result {
         let (text, centre) = (&self.texts[index], self.layout.centres[index]);
-        let role = self.diagram.nodes[index].role;
+        let (role, size) = (self.diagram.nodes[index].role, self.layout.sizes[index]);
         let Look { class, fill, stroke, corner } = role.look();
+        let (fill, corner) = if size == text.size { (fill, corner) } else { ("white", 8.0) };
         let dashes = if role == Role::Foreign { r#" stroke-dasharray="5 3""# } else { "" };
         write!(f, r#"<g class="node {class}" data-node="{index}">"#)?;
-        rectangle(
-            f,
-            centre,
-            text,
-            &format!(r#"rx="{corner}" fill="{fill}" stroke="{stroke}"{dashes}"#),
-        )?;
-        lines(f, centre, text)?;
-        let (x, y) = (centre[0] + text.size[0] / 2.0, centre[1] - text.size[1] / 2.0 - 3.0);
+        let paint = format!(r#"rx="{corner}" fill="{fill}" stroke="{stroke}"{dashes}"#);
+        rectangle(f, centre, size, &paint)?;
+        let (left, top) = (centre[0] - size[0] / 2.0, centre[1] - size[1] / 2.0);
+        lines(f, [left + text.size[0] / 2.0, top + text.size[1] / 2.0], text)?;
+        if self.diagram.edges.iter().any(|edge| edge.to == index && edge.is_initial()) {
+            let (x, y) = (left + 7.0, top + 7.0);
+            write!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="3" fill="{INK}"/>"#)?;
+        }
+        let (x, y) = (left + size[0], top - 3.0);
         writeln!(f, r#"<text class="score" x="{x:.1}" y="{y:.1}" text-anchor="end"></text></g>"#)
     }
 }
 
-fn rectangle(f: &mut Formatter<'_>, centre: Point, text: &Text, paint: &str) -> fmt::Result {
-    let [width, height] = text.size;
+/// The centres and sizes of an edge's label and signpost, where it has them.
+fn writing((route, label): (&Route, &Text)) -> impl Iterator<Item = (Point, Point)> + use<> {
+    let drawn = !label.lines.is_empty() && !route.points.is_empty();
+    let signpost = route.signpost.as_ref().map(|(centre, text)| (*centre, text.size));
+    drawn.then_some((route.label, label.size)).into_iter().chain(signpost)
+}
+
+fn rectangle(f: &mut Formatter<'_>, centre: Point, size: Point, paint: &str) -> fmt::Result {
+    let [width, height] = size;
     let (x, y) = (centre[0] - width / 2.0, centre[1] - height / 2.0);
-    write!(f, r#"<rect x="{x:.1}" y="{y:.1}" width="{width}" height="{height}" {paint}/>"#)
+    write!(f, r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" {paint}/>"#)
 }
 
 fn lines(f: &mut Formatter<'_>, [x, y]: Point, text: &Text) -> fmt::Result {

@@ -21,7 +21,7 @@ pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Opt
             gaps[edge.from] = gaps[edge.from].max(COLUMN_GAP + label.size[0]);
         }
     }
-    if diagram.edges.len() + 1 < count {
+    if diagram.edges.len() + 1 < count || diagram.is_machine() {
         return None;
     }
 
@@ -48,7 +48,8 @@ pub(super) fn lay_out(diagram: &Diagram, texts: &[Text], labels: &[Text]) -> Opt
         let (bend, level) = (x0 + COLUMN_GAP * 0.4, x0 + COLUMN_GAP * 0.8);
         let points =
             vec![[x0, y0], [bend, y0], [bend, y1], [level, y1], [level, y1], [level, y1], [x1, y1]];
-        Route { points, label: [x1 - COLUMN_GAP * 0.25 - label.size[0] / 2.0, y1] }
+        let label = [x1 - COLUMN_GAP * 0.25 - label.size[0] / 2.0, y1];
+        Route { points, label, signpost: None }
     });
-    Some(Layout { routes: routes.collect(), centres })
+    Some(Layout { routes: routes.collect(), centres, ..Layout::of(texts, 0) })
 }

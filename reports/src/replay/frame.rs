@@ -1,13 +1,20 @@
 //! One moment of a run, and the rows of whole numbers that it is stored as.
 //!
-//! `scripts/film.js` and `scripts/life.js` read the rows back.
+//! `scripts/rows.js` reads the rows back.
 
-use super::{Thinning, centimetres};
+use super::changes::items_row;
+use super::{Changes, Item, Thinning, centimetres};
+use std::sync::Arc;
 
 /// Steps of stored speed in one metre per second.
 const SPEED_STEPS: f32 = 20.0;
+/// Steps of stored height in one metre.
+const HEIGHT_STEPS: f32 = 10.0;
 /// Steps of a stored score or cost in one unit.
 const SCORE_STEPS: f32 = 100.0;
+
+/// How many rows [`Frame::world_rows`] gives.
+pub(super) const WORLD_ROWS: usize = 5;
 
 /// One moment. Indices refer to the [`Stage`](super::Stage).
 #[derive(Clone, Debug, Default)]
@@ -24,6 +31,10 @@ pub struct Frame {
     pub viewers: Vec<[f32; 2]>,
     /// The lanes that are closed.
     pub closed_lanes: Vec<u32>,
+    /// Shared by the frames between one change and the next.
+    pub changes: Arc<Changes>,
+    /// What lies on the ground.
+    pub items: Vec<Item>,
 }
 
 /// One agent in one [`Frame`].
@@ -36,11 +47,19 @@ pub struct Sighting {
     /// Metres.
     pub position: [f32; 2],
     /// Metres per second.
-    pub speed: f32,
+    pub velocity: [f32; 2],
     /// Metres.
     pub radius: f32,
     /// The level that it is on.
     pub level: i8,
+    /// Metres.
+    pub height: f32,
+    /// The storey that this is nearest to.
+    pub storey: u8,
+    /// The id of its party's leader, which may be its own.
+    pub leader: Option<u32>,
+    /// Whether the game or a script moves it.
+    pub is_moved: bool,
     /// Its LOD tier.
     pub tier: u8,
     /// How its walk is going.
@@ -70,6 +89,8 @@ pub struct Mind {
     pub planner: Vec<NodeMark>,
     /// The actions that it means to take, in order.
     pub plan: Vec<Step>,
+    /// The goal that the plan was made for, if that is no longer wanted.
+    pub former_goal: Option<u16>,
     /// What holds it up, in words. Empty when nothing does.
     pub waiting: String,
 }
@@ -95,26 +116,41 @@ pub struct NodeMark {
 }
 
 impl Frame {
-    pub(super) fn world_row(&self) -> Vec<i32> {
-        let counts = [self.crowd as i32, self.viewers.len() as i32];
-        let viewers = self.viewers.iter().flat_map(|viewer| viewer.map(centimetres));
-        let closed = self.closed_lanes.iter().map(|&lane| lane as i32);
-        counts.into_iter().chain(viewers).chain(closed).collect()
+    /// A row for each kind of thing, so that one kind's comings and goings shift no other's cells.
+    pub(super) fn world_rows(&self) -> [Vec<i32>; WORLD_ROWS] {
+        [
+            vec![self.crowd as i32],
+            self.viewers.iter().flat_map(|viewer| viewer.map(centimetres)).collect(),
+            self.closed_lanes.iter().map(|&lane| lane as i32).collect(),
+            self.changes.row(),
+            items_row(&self.items),
+        ]
     }
 }
 
 impl Sighting {
-    pub(super) fn motion_row(&self) -> [i32; 3] {
+    pub(super) fn motion_row(&self) -> [i32; 4] {
         let [x, y] = self.position.map(centimetres);
-        [x, y, (self.speed * SPEED_STEPS).round() as i32]
+        let [east, north] = self.velocity;
+        let speed = (east * east + north * north).sqrt();
+        [x, y, (speed * SPEED_STEPS).round() as i32, (self.height * HEIGHT_STEPS).round() as i32]
     }
 
-    pub(super) fn state_row(&self) -> [i32; 8] {
+    pub(super) fn state_row(&self) -> [i32; 12] {
         let [goal, action] = [self.goal, self.action].map(|index| index.map_or(-1, i32::from));
         let phase = self.phase.into();
         let (tier, status, level) = (self.tier.into(), self.status.into(), self.level.into());
-        [self.kind as i32, tier, status, level, centimetres(self.radius), goal, action, phase]
+        let (kind, radius) = (self.kind as i32, centimetres(self.radius));
+        let (storey, moved, in_party) =
+            (self.storey.into(), self.is_moved.into(), self.leader.is_some().into());
+        // Counted back from its own id, so that all parties have the same few rows.
+        let leader = self.leader.map_or(0, |leader| self.id.wrapping_sub(leader) as i32);
+        [kind, tier, status, level, radius, goal, action, phase, storey, moved, in_party, leader]
     }
+}
+
+pub(super) fn length_first(row: Vec<i32>) -> impl Iterator<Item = i32> {
+    std::iter::once(row.len() as i32).chain(row)
 }
 
 /// The destination comes first, so that walking a route only shortens its row.
@@ -125,7 +161,9 @@ pub(super) fn route_row(route: &[[f32; 2]]) -> Vec<i32> {
 impl Mind {
     /// The row holds its own frame, since thinning may move it to a later one.
     pub(super) fn row(&self, frame: u32) -> Vec<i32> {
-        let mut row = vec![frame as i32, self.profession.into(), self.keys.len() as i32];
+        let former_goal = self.former_goal.map_or(-1, i32::from);
+        let mut row = vec![frame as i32, self.profession.into(), former_goal];
+        row.push(self.keys.len() as i32);
         row.extend(&self.keys);
         for marks in [&self.selector, &self.planner] {
             row.push(marks.len() as i32);

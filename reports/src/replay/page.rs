@@ -2,11 +2,9 @@
 //!
 //! Its data is deflated and in base64, so no name that a user chose can be taken for markup.
 
-use super::{Profession, Recording, Stage};
-use crate::diagram::Diagram;
-use askama::Template;
+use super::Recording;
+use super::bundle::{Recorded, page};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Serialize;
 
 /// How every replay page begins, which tells it from a file that must not be replaced.
 pub const OPENING: &str = "<!doctype html><!-- Throng replay -->";
@@ -18,35 +16,6 @@ const FEWEST_BYTES: usize = 8_000_000;
 /// Deflate's level. Higher ones take several times as long, to save a few percent.
 const EFFORT: u8 = 4;
 
-const STYLES: [&str; 3] = [
-    include_str!("styles/page.css"),
-    include_str!("styles/inspector.css"),
-    include_str!("styles/nodes.css"),
-];
-
-/// Each comes after those that it imports.
-const SCRIPTS: [&str; 19] = [
-    include_str!("scripts/dom.js"),
-    include_str!("scripts/track.js"),
-    include_str!("scripts/stage.js"),
-    include_str!("scripts/film.js"),
-    include_str!("scripts/life.js"),
-    include_str!("scripts/camera.js"),
-    include_str!("scripts/gestures.js"),
-    include_str!("scripts/colouring.js"),
-    include_str!("scripts/ground.js"),
-    include_str!("scripts/density.js"),
-    include_str!("scripts/fixtures.js"),
-    include_str!("scripts/crowd.js"),
-    include_str!("scripts/legend.js"),
-    include_str!("scripts/transport.js"),
-    include_str!("scripts/nodes.js"),
-    include_str!("scripts/inspector.js"),
-    include_str!("scripts/player.js"),
-    include_str!("scripts/controls.js"),
-    include_str!("scripts/main.js"),
-];
-
 /// A finished replay.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -57,42 +26,6 @@ pub struct Page {
     pub thinned: Option<String>,
 }
 
-#[derive(Template)]
-#[template(path = "replay.html")]
-struct Html<'a> {
-    opening: &'a str,
-    stage: &'a Stage,
-    thinned: Option<&'a str>,
-    style: String,
-    script: String,
-    blocks: [(&'a str, String); 4],
-}
-
-/// The stage, with its diagrams drawn.
-#[derive(Serialize)]
-struct Drawn<'a> {
-    #[serde(flatten)]
-    stage: &'a Stage,
-    professions: Vec<[Drawing<'a>; 2]>,
-}
-
-#[derive(Serialize)]
-struct Drawing<'a> {
-    title: &'a str,
-    svg: Option<String>,
-    /// Why there is no picture.
-    problem: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Extent {
-    last_frame: u32,
-    frame_step: u32,
-    agent_step: u32,
-    mind_step: u32,
-    largest_crowd: u32,
-}
-
 impl Recording {
     /// Packs the frames into a page, thinning them further if it would pass 25 MB.
     pub fn into_page(self) -> Page {
@@ -100,26 +33,20 @@ impl Recording {
     }
 
     fn into_page_within(mut self, most_bytes: usize, fewest_bytes: usize) -> Page {
-        let professions = self.stage.professions.iter().map(draw).collect();
-        let stage = pack_json(&Drawn { stage: &self.stage, professions });
+        let stage = pack(self.stage.to_json().as_bytes());
         let [crowd, minds] = self.pack(most_bytes.saturating_sub(stage.len()).max(fewest_bytes));
-        let extent = pack_json(&Extent {
-            last_frame: self.last_frame,
-            frame_step: self.thinning.frame_step,
-            agent_step: self.thinning.agent_step,
-            mind_step: self.thinning.mind_step,
-            largest_crowd: self.largest_crowd,
+        let extent = serde_json::json!({
+            "last_frame": self.last_frame,
+            "frame_step": self.thinning.frame_step,
+            "agent_step": self.thinning.agent_step,
+            "mind_step": self.thinning.mind_step,
+            "jams": self.jams.iter().map(|(&(id, from), to)| (id, from, to)).collect::<Vec<_>>(),
         });
+        let extent = pack(extent.to_string().as_bytes());
         let thinned = self.thinning.describe(self.stage.frame_s);
-        let html = Html {
-            opening: OPENING,
-            stage: &self.stage,
-            thinned: thinned.as_deref(),
-            style: STYLES.concat(),
-            script: bundle(),
-            blocks: [("stage", stage), ("extent", extent), ("crowd", crowd), ("minds", minds)],
-        };
-        Page { html: html.to_string(), thinned }
+        let blocks = [("stage", stage), ("extent", extent), ("crowd", crowd), ("minds", minds)];
+        let html = page(Some(Recorded { stage: &self.stage, thinned: thinned.as_deref(), blocks }));
+        Page { html, thinned }
     }
 
     /// The crowd and its minds in at most `room` bytes, halving the larger until they fit.
@@ -139,28 +66,8 @@ impl Recording {
     }
 }
 
-fn draw(profession: &Profession) -> [Drawing<'_>; 2] {
-    [&profession.selector, &profession.planner].map(|diagram: &Diagram| {
-        let drawn = (!diagram.nodes.is_empty()).then(|| diagram.to_svg()).transpose();
-        let problem = drawn.as_ref().err().map(ToString::to_string);
-        Drawing { title: &diagram.title, svg: drawn.ok().flatten(), problem }
-    })
-}
-
 fn pack(bytes: &[u8]) -> String {
     BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, EFFORT))
-}
-
-fn pack_json(value: &impl Serialize) -> String {
-    pack(&serde_json::to_vec(value).expect("every key is a field's name"))
-}
-
-/// The scripts as one module, since a page that opens from disk cannot import. For this, an import
-/// takes one line, and no two scripts share a top-level name.
-fn bundle() -> String {
-    let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));
-    let kept = lines.filter(|line| !line.starts_with("import "));
-    kept.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect()
 }
 
 #[cfg(test)]

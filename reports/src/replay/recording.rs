@@ -1,6 +1,6 @@
 //! Frames gathered into one set of tracks for each agent.
 
-use super::frame::route_row;
+use super::frame::{WORLD_ROWS, route_row};
 use super::track::{Track, write_number};
 use super::{Frame, Stage, Thinning};
 use std::collections::BTreeMap;
@@ -11,9 +11,9 @@ pub struct Recording {
     pub(super) stage: Stage,
     pub(super) thinning: Thinning,
     pub(super) last_frame: u32,
-    /// The most agents that were present at once, recorded or not.
-    pub(super) largest_crowd: u32,
-    world: Track,
+    /// By agent and first frame, the last frame of each time that someone was stuck.
+    pub(super) jams: BTreeMap<(u32, u32), u32>,
+    world: [Track; WORLD_ROWS],
     lives: BTreeMap<u32, Life>,
 }
 
@@ -31,8 +31,8 @@ struct Life {
 impl Recording {
     /// A replay with no frames yet.
     pub fn new(stage: Stage) -> Self {
-        let (thinning, world, lives) = Default::default();
-        Self { stage, thinning, last_frame: 0, largest_crowd: 0, world, lives }
+        let (thinning, jams, world, lives) = Default::default();
+        Self { stage, thinning, last_frame: 0, jams, world, lives }
     }
 
     /// Adds the next frame. Indices start at 0, and skip only what the frame's thinning drops.
@@ -40,8 +40,9 @@ impl Recording {
         self.thin(frame.thinning);
         let index = frame.index;
         self.last_frame = index;
-        self.largest_crowd = self.largest_crowd.max(frame.crowd);
-        self.world.set(index, &frame.world_row());
+        for (track, row) in self.world.iter_mut().zip(frame.world_rows()) {
+            track.set(index, &row);
+        }
         for agent in &frame.agents {
             let born = || Life { first_frame: index, ..Life::default() };
             let life = self.lives.entry(agent.id).or_insert_with(born);
@@ -55,6 +56,13 @@ impl Recording {
                 life.mind.set(index, &mind.row(index));
             }
         }
+    }
+
+    /// Notes that an agent was stuck from one simulated second to another.
+    pub fn note_jam(&mut self, agent: u32, seconds: [f64; 2]) {
+        let frame = |time: f64| ((time - self.stage.start_s) / self.stage.frame_s).round() as u32;
+        let [from, to] = seconds.map(frame);
+        self.jams.insert((agent, from), to);
     }
 
     /// Drops what `thinning` leaves out.
@@ -71,15 +79,15 @@ impl Recording {
         let step = thinning.frame_step;
         if step != before.frame_step {
             self.last_frame -= self.last_frame % step;
-            self.world.thin(step);
+            self.world.iter_mut().for_each(|track| track.thin(step));
             self.lives.retain(|_, life| life.thin(step));
         }
     }
 
-    /// The world's track, then each agent's id, first and last frame, motion and state.
+    /// The world's tracks, then each agent's id, first and last frame, motion and state.
     pub(super) fn crowd_bytes(&self) -> Vec<u8> {
         let mut out = Vec::new();
-        self.world.write(&mut out);
+        self.world.iter().for_each(|track| track.write(&mut out));
         for (&id, life) in &self.lives {
             for number in [id, life.first_frame, life.last_frame] {
                 write_number(&mut out, number);

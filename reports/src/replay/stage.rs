@@ -3,6 +3,7 @@
 use super::centimetres;
 use crate::diagram::Diagram;
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
 /// The map, and the names that frames refer to by index. Lengths are metres, with y to the north.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -21,6 +22,12 @@ pub struct Stage {
     pub origin: [f64; 2],
     /// The walkable polygons.
     pub ground: Vec<Ground>,
+    /// The height of each storey's floor, ascending. Empty on a map with no heights.
+    pub storeys: Vec<f32>,
+    /// The heights of the ground, on a map that has them.
+    pub relief: Vec<Relief>,
+    /// Lifts, escalators, ladders and jumps.
+    pub links: Vec<Link>,
     /// The outlines of buildings.
     #[serde(serialize_with = "lines")]
     pub buildings: Vec<Vec<[f32; 2]>>,
@@ -40,6 +47,10 @@ pub struct Stage {
     pub statuses: Vec<String>,
     /// The names of the kinds of agent: professions, or groups without one.
     pub kinds: Vec<String>,
+    /// The kinds that the scenario's groups are of.
+    pub kinds_in_use: Vec<u32>,
+    /// Whether anyone comes in a party.
+    pub has_parties: bool,
     /// The goals' names.
     pub goals: Vec<String>,
     /// The actions' names.
@@ -49,8 +60,16 @@ pub struct Stage {
     /// What agents know.
     pub keys: Vec<Key>,
     /// How each profession decides.
-    #[serde(skip)]
     pub professions: Vec<Profession>,
+    /// What the numbers on a selector's nodes are, such as `scores`.
+    pub selector_numbers: String,
+}
+
+impl Stage {
+    /// As the page's scripts read it, with its diagrams drawn.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("every key is a field's name")
+    }
 }
 
 /// A walkable polygon.
@@ -63,9 +82,36 @@ pub struct Ground {
     pub rings: Vec<Vec<[f32; 2]>>,
 }
 
-/// A straight way between two nodes.
+/// The heights of one level's ground, or of a part of it, on a grid.
 #[derive(Clone, Debug, Serialize)]
-pub struct Lane(#[serde(serialize_with = "line")] pub [[f32; 2]; 2]);
+pub struct Relief {
+    /// Whose.
+    pub level: i8,
+    /// The lowest corner of the first cell.
+    pub corner: [f32; 2],
+    /// Metres along a cell's side; 0 if one cell covers everything.
+    pub side: f32,
+    /// Stretches of a row: the column, the row, the cells, their decimetres of height and their storey.
+    pub runs: Vec<[i32; 5]>,
+}
+
+/// A way that is ridden, and not walked.
+#[derive(Clone, Debug, Serialize)]
+pub struct Link {
+    /// Such as `lift`.
+    pub kind: String,
+    /// Where people get on and off.
+    #[serde(serialize_with = "line")]
+    pub ends: [[f32; 2]; 2],
+    /// The storey of each.
+    pub storeys: [u8; 2],
+    /// Taken only from the first to the second.
+    pub one_way: bool,
+}
+
+/// A straight way between two nodes, and its storey.
+#[derive(Clone, Debug, Serialize)]
+pub struct Lane(#[serde(serialize_with = "line")] pub [[f32; 2]; 2], pub u8);
 
 /// A rectangle of road that a signal opens and closes.
 #[derive(Clone, Debug, Serialize)]
@@ -81,13 +127,22 @@ pub struct Crossing {
     pub open_s: f64,
     /// The time of its first opening.
     pub offset_s: f64,
+    /// Which it is on.
+    pub storey: u8,
 }
 
 /// Somewhere with room for a few users at once.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Place {
-    /// Such as `shop` or `bench`.
-    pub kind: String,
+    /// Its own name, or its kind, such as `shop` or `bench`.
+    pub name: String,
+    /// Which it is on.
+    pub storey: u8,
+    /// Whether it turns people away.
+    pub shut: bool,
+    /// Where its queue stands, head first, if that is drawn.
+    #[serde(serialize_with = "line")]
+    pub queue: Vec<[f32; 2]>,
     /// Where each user stands.
     #[serde(serialize_with = "line")]
     pub slots: Vec<[f32; 2]>,
@@ -126,8 +181,18 @@ pub struct Profession {
     pub planner: Diagram,
 }
 
+impl Serialize for Profession {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq([&self.selector, &self.planner].map(|diagram| {
+            let drawn = (!diagram.nodes.is_empty()).then(|| diagram.to_svg()).transpose();
+            let problem = drawn.as_ref().err().map(ToString::to_string);
+            json!({ "title": diagram.title, "svg": drawn.ok().flatten(), "problem": problem })
+        }))
+    }
+}
+
 /// Points as `x, y, x, y…` in centimetres, each from the one before, which packs well.
-fn steps(points: &[[f32; 2]]) -> Vec<i32> {
+pub(super) fn steps(points: &[[f32; 2]]) -> Vec<i32> {
     let mut last = [0; 2];
     let step = |point: &[f32; 2]| {
         let point = point.map(centimetres);

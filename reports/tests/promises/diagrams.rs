@@ -23,7 +23,11 @@ fn diagram(labels: &[&str], edges: &[(usize, usize, bool)]) -> Diagram {
 /// The left, top, width and height of a node's box.
 fn rectangle(svg: &str, node: usize) -> [f64; 4] {
     let (_, rest) = svg.split_once(&format!("data-node=\"{node}\"><rect")).unwrap();
-    [1, 3, 5, 7].map(|field| rest.split('"').nth(field).unwrap().parse().unwrap())
+    sides(rest)
+}
+
+fn sides(attributes: &str) -> [f64; 4] {
+    [1, 3, 5, 7].map(|field| attributes.split('"').nth(field).unwrap().parse().unwrap())
 }
 
 #[test]
@@ -32,6 +36,19 @@ fn children_of_a_tree_keep_their_order_from_top_to_bottom() {
     let svg = diagram(&["root", "first", "x", "y", "second", "third"], &edges).to_svg().unwrap();
     let tops = [2, 3, 4, 5].map(|node| rectangle(&svg, node)[1]);
     assert!(tops.is_sorted(), "{tops:?}");
+}
+
+#[test]
+fn a_state_frames_those_inside_it_and_an_arrow_out_of_the_frame_names_its_end() {
+    let edges = [(1, 2, false), (1, 3, false), (2, 3, true), (3, 4, true), (0, 1, true)];
+    let svg = diagram(&["any", "fight", "chase", "strike", "rest"], &edges).to_svg().unwrap();
+    let [left, top, width, height] = rectangle(&svg, 1);
+    let is_inside = |node| {
+        let [x, y, ..] = rectangle(&svg, node);
+        (left..left + width).contains(&x) && (top..top + height).contains(&y)
+    };
+    assert_eq!([0, 2, 3, 4].map(is_inside), [false, true, true, false]);
+    assert!(svg.contains(">to rest<"), "{svg}");
 }
 
 #[test]
@@ -65,14 +82,22 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn no_two_boxes_overlap(edges in prop::collection::vec((0..9_usize, 0..9_usize, any::<bool>()), 0..20)) {
+    fn nothing_overlaps_but_a_frame_and_what_it_holds(edges in prop::collection::vec((0..9_usize, 0..9_usize, any::<bool>()), 0..20)) {
         let labels = ["hunger > 80", "b", "a much longer name that has to wrap onto lines", "d", "e", "", "g", "h", "i"];
         let svg = diagram(&labels, &edges).to_svg().unwrap();
-        prop_assert_eq!(svg.matches("data-edge=").count(), edges.len());
+        prop_assert_eq!(&svg, &diagram(&labels, &edges).to_svg().unwrap());
+        let transitions = edges.iter().filter(|edge| edge.2).count();
+        prop_assert_eq!(svg.matches("edge transition").count(), transitions);
+        prop_assert!(transitions > 0 || svg.matches("data-edge=").count() == edges.len());
         prop_assert!(!svg.contains("NaN"));
-        for (a, b) in (0..9).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let (a, b) = (rectangle(&svg, a), rectangle(&svg, b));
-            prop_assert!([0, 1].iter().any(|&axis| a[axis] + a[axis + 2] <= b[axis] || b[axis] + b[axis + 2] <= a[axis]));
+        // The first is the paper. Lengths are written to a tenth of a pixel.
+        let drawn: Vec<_> = svg.split("<rect").skip(2).collect();
+        for (later, earlier) in (0..drawn.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let (a, b) = (sides(drawn[later]), sides(drawn[earlier]));
+            let apart = [0, 1].iter().any(|&axis| a[axis] + a[axis + 2] <= b[axis] + 0.2 || b[axis] + b[axis + 2] <= a[axis] + 0.2);
+            let inside = [0, 1].iter().all(|&axis| a[axis] >= b[axis] && a[axis] + a[axis + 2] <= b[axis] + b[axis + 2]);
+            let is_frame = drawn[earlier].split('>').next().unwrap().contains(r#"rx="8""#);
+            prop_assert!(apart || inside && is_frame, "{a:?} and {b:?}");
         }
     }
 }

@@ -94,11 +94,11 @@ impl Compiled {
         None
     }
 
-    /// The whole plan for an aim as things stand, first step first.
-    fn plan(&self, aim: usize, view: &View<'_>) -> Vec<usize> {
+    /// What follows a step in the plan for an aim, as things stand.
+    fn steps_after(&self, (aim, step): (usize, usize), view: &View<'_>) -> Vec<usize> {
         let backwards =
             search::plan(self, &self.aims[aim], view, |steps| steps.collect::<Vec<_>>());
-        backwards.into_iter().flatten().rev().collect()
+        backwards.into_iter().flatten().rev().skip_while(|&next| next != step).skip(1).collect()
     }
 }
 
@@ -167,8 +167,9 @@ impl Logic for Compiled {
             let active = current.is_some_and(|(held, _)| held == index);
             Mark { active, met: Some(self.applies(aim, active, view)), score: None }
         });
+        let later = current.map_or_else(Vec::new, |current| self.steps_after(current, view));
         let steps = self.steps.iter().enumerate().map(|(index, step)| Mark {
-            active: current.is_some_and(|(_, held)| held == index),
+            active: current.is_some_and(|(_, held)| held == index) || later.contains(&index),
             met: (step.requires.real != Jump::TRUE)
                 .then(|| self.program.holds(step.requires.real, view)),
             score: Some(step.cost),
@@ -190,8 +191,7 @@ impl Logic for Compiled {
         match unpack(state[0]) {
             Some((aim, step)) => {
                 lines.extend([aim_label(aim).clone(), step_line(step, "now")]);
-                let later =
-                    self.plan(aim, view).into_iter().skip_while(|&next| next != step).skip(1);
+                let later = self.steps_after((aim, step), view).into_iter();
                 lines.extend(later.map(|step| step_line(step, "then")));
             }
             None => lines.push("no aim applies".to_owned()),

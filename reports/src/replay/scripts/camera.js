@@ -48,6 +48,15 @@ export class Camera {
   }
 
   /**
+   * The point of the map, in metres, that is under a point of the screen.
+   * @param {number} x Pixels.
+   * @param {number} y
+   */
+  under(x, y) {
+    return [this.x + (x - this.width / 2) / this.scale, this.y - (y - this.height / 2) / this.scale];
+  }
+
+  /**
    * @param {Bounds} box
    * @param {number} margin Metres around the box.
    */

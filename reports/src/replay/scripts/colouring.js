@@ -1,6 +1,6 @@
 // The ways to colour a crowd.
 
-/** @import { Film, Pose, State } from "./film.js" */
+/** @import { Pose, Source, State } from "./rows.js" */
 
 /**
  * @typedef {"disc" | "ring" | "square"} Shape
@@ -26,14 +26,14 @@ const SPEED_BANDS = [
 
 /**
  * One swatch for each name that anyone ever has, and a grey one for having none.
- * @param {Film} film
+ * @param {Source} source
  * @param {string} name
  * @param {string[]} names
  * @param {keyof State} field
  * @returns {Colouring}
  */
-function byName(film, name, names, field) {
-  const seen = [...new Set(film.states.map((state) => state[field]))];
+function byName(source, name, names, field) {
+  const seen = source.taken(field, names);
   const named = seen.filter((index) => index >= 0).sort((a, b) => a - b);
   /** @type {Swatch[]} */
   const swatches = named.map((index, rank) => {
@@ -49,15 +49,15 @@ function byName(film, name, names, field) {
 
 /**
  * The colourings that tell something about this run. The first is the one to start with.
- * @param {Film} film
+ * @param {Source} source
  * @returns {Colouring[]}
  */
-export function colouringsOf(film) {
-  const { goals, actions, kinds, tiers, statuses, professions } = film.stage;
+export function colouringsOf(source) {
+  const { goals, actions, kinds, tiers, statuses, professions } = source.stage;
   const telling = [
-    byName(film, "goal", goals, "goal"),
-    byName(film, "action", actions, "action"),
-    byName(film, professions.length > 0 ? "profession" : "group", kinds, "kind"),
+    byName(source, "goal", goals, "goal"),
+    byName(source, "action", actions, "action"),
+    byName(source, professions.length > 0 ? "profession" : "group", kinds, "kind"),
   ];
   /** @type {Colouring} */
   const speed = {
@@ -72,5 +72,5 @@ export function colouringsOf(film) {
     of: ({ state }) => state.tier,
   };
   const varied = telling.filter(({ swatches }) => swatches.length > 1);
-  return [...varied, speed, tier, byName(film, "movement", statuses, "status")];
+  return [...varied, speed, tier, byName(source, "movement", statuses, "status")];
 }

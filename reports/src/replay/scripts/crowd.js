@@ -1,17 +1,23 @@
-// The agents, and the route of the one that is picked.
+// The agents, and the route and trail of the one that is picked.
 
 import { circle } from "./dom.js";
 import { INK } from "./fixtures.js";
+import { writeCaptions } from "./ground.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Swatch } from "./colouring.js" */
-/** @import { Pose } from "./film.js" */
+/** @import { Pose } from "./rows.js" */
 /** @import { Point } from "./track.js" */
 
 /** Pixels of radius from which an agent shows which way it is going. */
 const HEADING_FROM = 4;
 /** Agents in view from which dots are drawn as squares, which is several times as quick. */
 const SQUARES_FROM = 3000;
+/** Pixels between the dots of a trail, at least. */
+const TRAIL_GAP = 6;
+/** Pixels in a metre from which parties are joined up. */
+const PARTIES_FROM = 3;
+const STUCK_COLOUR = "#d1002c";
 
 /**
  * Pixels. Far out, an agent is drawn larger than life.
@@ -90,6 +96,60 @@ function drawHeadings(pen, camera, poses, { colour, shape }) {
 }
 
 /**
+ * Those on lower storeys, who are seen through any gap in the floor.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Pose[]} poses
+ */
+export function drawBelow(pen, camera, poses) {
+  drawBodies(pen, camera, poses, { name: "", colour: "#aeb5bf", shape: "disc" }, poses.length >= SQUARES_FROM);
+}
+
+/**
+ * Joins each member of a party to the one before it.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Pose[]} poses
+ */
+export function drawParties(pen, camera, poses) {
+  if (camera.scale < PARTIES_FROM) return;
+  /** @type {Map<number, Pose>} */
+  const latest = new Map();
+  pen.beginPath();
+  for (const pose of poses) {
+    if (!pose.state.inParty) continue;
+    const leader = pose.id - pose.state.afterLeader;
+    const before = latest.get(leader);
+    latest.set(leader, pose);
+    if (!before) continue;
+    pen.moveTo(camera.screenX(before.x), camera.screenY(before.y));
+    pen.lineTo(camera.screenX(pose.x), camera.screenY(pose.y));
+  }
+  Object.assign(pen, { strokeStyle: `${INK}55`, lineWidth: Math.min(Math.max(0.07 * camera.scale, 0.75), 3) }).stroke();
+}
+
+/**
+ * Marks and names the bodies that the game moves, such as the player.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Pose[]} poses
+ * @param {string[]} kinds
+ */
+export function drawMoved(pen, camera, poses, kinds) {
+  const captions = poses.map((pose) => {
+    const [x, y] = [camera.screenX(pose.x), camera.screenY(pose.y)];
+    const reach = Math.max(1.3 * radiusOf(camera, pose), 6);
+    pen.beginPath();
+    for (const [dx, dy] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) pen.lineTo(x + reach * dx, y + reach * dy);
+    pen.closePath();
+    Object.assign(pen, { fillStyle: "#f0e442", strokeStyle: INK, lineWidth: 1.75 }).fill();
+    pen.stroke();
+    return { text: kinds[pose.state.kind], x, y: y - reach - 9, colour: INK };
+  });
+  writeCaptions(pen, captions);
+}
+
+/**
  * A line from the agent to a square at its destination.
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
@@ -114,6 +174,37 @@ export function drawRing(pen, camera, pose) {
 }
 
 /**
+ * Rings those who are stuck, large enough to be found from far out.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Pose[]} poses
+ */
+export function drawStuck(pen, camera, poses) {
+  Object.assign(pen, { strokeStyle: STUCK_COLOUR, lineWidth: 2 });
+  for (const pose of poses) {
+    circle(pen, camera.screenX(pose.x), camera.screenY(pose.y), Math.max(radiusOf(camera, pose) + 2.5, 7));
+    pen.stroke();
+  }
+}
+
+/**
+ * Dots along the way that an agent has come.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Pose[]} trail
+ */
+export function drawTrail(pen, camera, trail) {
+  pen.fillStyle = `${INK}80`;
+  let [lastX, lastY] = [Infinity, Infinity];
+  for (const pose of trail) {
+    const [x, y] = [camera.screenX(pose.x), camera.screenY(pose.y)];
+    if (Math.hypot(x - lastX, y - lastY) < TRAIL_GAP) continue;
+    circle(pen, (lastX = x), (lastY = y), 1.3);
+    pen.fill();
+  }
+}
+
+/**
  * Dark on a white edge, which shows on any ground.
  * @param {CanvasRenderingContext2D} pen
  */
@@ -123,7 +214,7 @@ function strokeBoldly(pen) {
 }
 
 /**
- * The agent nearest to a point of the screen.
+ * The id of the agent nearest to a point of the screen.
  * @param {Camera} camera
  * @param {Pose[]} poses
  * @param {number} x Pixels.
@@ -137,5 +228,5 @@ export function agentAt(camera, poses, x, y, reach) {
     const edge = centre - radiusOf(camera, pose);
     if (edge < gap) [nearest, gap] = [pose, edge];
   }
-  return nearest?.agent;
+  return nearest?.id;
 }

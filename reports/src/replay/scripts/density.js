@@ -4,7 +4,7 @@ import { circle } from "./dom.js";
 import { trace } from "./ground.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Pose } from "./film.js" */
+/** @import { Pose } from "./rows.js" */
 /** @import { Scenery } from "./stage.js" */
 
 /** Metres within which people are counted. Walls are not taken off the circle's area. */
@@ -26,9 +26,10 @@ export const DENSITY_STEPS = [
  * The agents at each of the {@link DENSITY_STEPS}.
  * @param {Pose[]} poses
  * @param {number} agentStep How many people each recorded one stands for.
+ * @param {"level" | "storey"} floor What those who crowd each other share.
  * @returns {Pose[][]}
  */
-export function crowding(poses, agentStep) {
+export function crowding(poses, agentStep, floor) {
   /** @param {Pose} pose */
   const cellOf = ({ x, y }) => Math.floor(x / DENSITY_REACH) * 2 ** 20 + Math.floor(y / DENSITY_REACH);
   const around = [-1, 0, 1].flatMap((column) => [-1, 0, 1].map((row) => column * 2 ** 20 + row));
@@ -46,7 +47,7 @@ export function crowding(poses, agentStep) {
       let others = -1;
       for (const { x, y, state } of near) {
         const close = (x - pose.x) ** 2 + (y - pose.y) ** 2 <= DENSITY_REACH ** 2;
-        if (close && state.level === pose.state.level) others++;
+        if (close && state[floor] === pose.state[floor]) others++;
       }
       const density = (1 + others * agentStep) / (Math.PI * DENSITY_REACH ** 2);
       steps[DENSITY_STEPS.findLastIndex(({ from }) => density >= from)]?.push(pose);

@@ -18,6 +18,9 @@ export const part = (id) => find(id, HTMLElement);
 /** @param {string} id */
 export const input = (id) => find(id, HTMLInputElement);
 
+/** @param {string} layer */
+export const showing = (layer) => input(`show-${layer}`).checked;
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag

@@ -4,7 +4,7 @@ import { circle } from "./dom.js";
 import { trace } from "./ground.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Film } from "./film.js" */
+/** @import { Source } from "./rows.js" */
 /** @import { Scenery } from "./stage.js" */
 
 const OPEN_COLOUR = "#009e73";
@@ -15,13 +15,13 @@ export const INK = "#1c2430";
  * A closed crossing is tinted and has a bar across each end, so colour is not the only sign.
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
- * @param {Scenery["crossings"]} crossings
+ * @param {(Scenery["crossings"][number] & { held: boolean | undefined })[]} crossings
  * @param {number} seconds
  */
 export function drawSignals(pen, camera, crossings, seconds) {
-  for (const { line, width, cycle_s, open_s, offset_s } of crossings) {
+  for (const { line, width, cycle_s, open_s, offset_s, held } of crossings) {
     if (!camera.sees(line, width)) continue;
-    const open = (((seconds - offset_s) % cycle_s) + cycle_s) % cycle_s < open_s;
+    const open = held ?? (((seconds - offset_s) % cycle_s) + cycle_s) % cycle_s < open_s;
     const [fromX, fromY, toX, toY] = line.points;
     const length = Math.hypot(toX - fromX, toY - fromY) * camera.scale;
     const across = Math.max(width * camera.scale, 2);
@@ -57,14 +57,15 @@ export function drawClosedLanes(pen, camera, lanes) {
  * Each viewer, with the wedge that it sees and, on request, the edges of the tiers.
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
- * @param {Film} film
+ * @param {Source} source
  * @param {number} time In frames.
  * @param {boolean} rings
  */
-export function drawViewers(pen, camera, { world, stage }, time, rings) {
+export function drawViewers(pen, camera, source, time, rings) {
+  const { stage } = source;
   const frame = Math.floor(time);
-  const next = world.at(frame + 1)?.viewers ?? [];
-  world.at(frame)?.viewers.forEach(([fromX, fromY], index) => {
+  const next = source.world(frame + 1).viewers;
+  source.world(frame).viewers.forEach(([fromX, fromY], index) => {
     const [toX, toY] = next[index] ?? [fromX, fromY];
     const [dx, dy] = [toX - fromX, toY - fromY];
     const x = camera.screenX(fromX + dx * (time - frame));

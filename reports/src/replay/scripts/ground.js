@@ -1,11 +1,7 @@
-// The part of the map that never changes: buildings, walkable ground, lanes and places.
+// Buildings and walkable ground, and the lines and captions that everything on the map is drawn with.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Line, Scenery } from "./stage.js" */
-
-/** Pixels in a metre from which a place shows its slots, and its kind. */
-const SLOTS_FROM = 3;
-const NAMES_FROM = 9;
 
 /**
  * Adds the lines that are in view to a new path, without the corners too close together to see.
@@ -33,12 +29,12 @@ export function trace(pen, camera, lines, closed) {
 }
 
 /**
+ * The ground of a map with no heights.
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
  * @param {Scenery} scenery
- * @param {{ lanes: boolean, places: boolean }} show
  */
-export function drawGround(pen, camera, scenery, show) {
+export function drawGround(pen, camera, scenery) {
   trace(pen, camera, scenery.buildings, true);
   pen.fillStyle = "#d7dbe1";
   pen.fill();
@@ -53,55 +49,26 @@ export function drawGround(pen, camera, scenery, show) {
     pen.stroke();
   }
   pen.setLineDash([]);
-  pen.lineWidth = 1;
-  if (show.lanes) {
-    trace(pen, camera, scenery.lanes, false);
-    pen.strokeStyle = "#8fb4d0";
-    pen.stroke();
-  }
-  if (show.places) drawPlaces(pen, camera, scenery.places);
 }
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {Camera} camera
- * @param {Scenery["places"]} places
- */
-function drawPlaces(pen, camera, places) {
-  const seen = places.filter(({ line }) => camera.sees(line, 2));
-  const near = camera.scale >= SLOTS_FROM;
-  const side = Math.max(0.6 * camera.scale, 1);
-  pen.fillStyle = near ? "#efe6d6" : "#cdbd9f";
-  pen.strokeStyle = "#c4b291";
-  for (const { line } of seen) {
-    for (let at = 0; at < (near ? line.points.length : 2); at += 2) {
-      const x = camera.screenX(line.points[at]) - side / 2;
-      const y = camera.screenY(line.points[at + 1]) - side / 2;
-      pen.fillRect(x, y, side, side);
-      if (near) pen.strokeRect(x, y, side, side);
-    }
-  }
-  if (camera.scale >= NAMES_FROM) namePlaces(pen, camera, seen);
-}
+/** @typedef {{ text: string, x: number, y: number, colour: string }} Caption Its middle, in pixels. */
 
 /**
- * Leaves out a name that would cover another.
+ * Leaves out a caption that would cover an earlier one.
  * @param {CanvasRenderingContext2D} pen
- * @param {Camera} camera
- * @param {Scenery["places"]} places
+ * @param {Caption[]} captions
  */
-function namePlaces(pen, camera, places) {
-  Object.assign(pen, { font: "11px system-ui, sans-serif", textAlign: "center", lineWidth: 3 });
-  Object.assign(pen, { fillStyle: "#75633f", strokeStyle: "#ffffffcc" });
+export function writeCaptions(pen, captions) {
+  Object.assign(pen, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, { strokeStyle: "#ffffffd8", lineWidth: 3 });
   /** @type {{ x: number, y: number, half: number }[]} */
   const written = [];
-  for (const { kind, line } of places) {
-    const x = camera.screenX((line.left + line.right) / 2);
-    const y = camera.screenY(line.top + 0.3) - 4;
-    const half = pen.measureText(kind).width / 2 + 3;
+  for (const { text, x, y, colour } of captions) {
+    const half = pen.measureText(text).width / 2 + 3;
     if (written.some((at) => Math.abs(at.y - y) < 13 && Math.abs(at.x - x) < at.half + half)) continue;
     written.push({ x, y, half });
-    pen.strokeText(kind, x, y);
-    pen.fillText(kind, x, y);
+    pen.fillStyle = colour;
+    pen.strokeText(text, x, y);
+    pen.fillText(text, x, y);
   }
 }

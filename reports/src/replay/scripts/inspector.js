@@ -4,9 +4,9 @@ import { make, moment, part, say } from "./dom.js";
 import { lengthOf } from "./life.js";
 import { NodeViewer } from "./nodes.js";
 
-/** @import { Film, Pose } from "./film.js" */
-/** @import { Life, Mind } from "./life.js" */
-/** @import { Key } from "./stage.js" */
+/** @import { Life } from "./life.js" */
+/** @import { Mind, Pose, Source } from "./rows.js" */
+/** @import { Key, Stage } from "./stage.js" */
 
 const RECENT_DECISIONS = 8;
 
@@ -15,28 +15,30 @@ export class Inspector {
   #shown = { panel: "", decisions: "" };
 
   /**
-   * @param {Film} film
+   * @param {Source} source
    * @param {(frame: number) => void} seek
    */
-  constructor(film, seek) {
-    this.film = film;
+  constructor(source, seek) {
+    this.source = source;
     this.seek = seek;
-    this.nodes = new NodeViewer(film.stage.professions);
-    part("inspector").classList.toggle("mindless", film.stage.professions.length === 0);
+    this.nodes = new NodeViewer(source.stage);
+    part("inspector").classList.toggle("mindless", source.stage.professions.length === 0);
   }
 
   /**
    * @param {Life | undefined} life
-   * @param {number} frame
+   * @param {number} now A frame. One who has left by then is shown as it was last seen.
    */
-  show(life, frame) {
+  show(life, now) {
     part("inspector").hidden = !life;
-    if (!life || !this.#changes("panel", `${life.agent.id} ${frame}`)) return;
-    const { film } = this;
-    const pose = film.pose(life.agent, frame);
-    say(part("agent"), `Agent ${life.agent.id}`);
-    say(part("kind"), film.stage.kinds[film.pose(life.agent, life.agent.first)?.state.kind ?? 0]);
-    say(part("absent"), this.#whatIsMissing(life, frame));
+    if (!life || !this.#changes("panel", `${life.id} ${now} ${life.minds.entries.length} ${life.routes.entries.length}`)) return;
+    const { source } = this;
+    const frame = Math.min(now, life.last);
+    const pose = source.pose(life.id, frame);
+    say(part("agent"), `Agent ${life.id}`);
+    say(part("kind"), source.stage.kinds[life.states.entries[0]?.value.kind] ?? "");
+    say(part("absent"), this.#whatIsMissing(life, now));
+    say(part("when"), frame < now ? "When it left" : "Now");
     part("absent").hidden = !part("absent").textContent;
     part("present").hidden = !pose;
     if (!pose) return;
@@ -45,11 +47,11 @@ export class Inspector {
     part("facts").replaceChildren(...this.#facts(life, pose, mind, frame));
     part("blackboard").hidden = !mind?.keys.length;
     if (mind) {
-      showKeys(film.stage.keys, mind.keys);
-      say(part("as-of"), `as at ${moment(film.seconds(mind.frame / film.extent.frame_step))}`);
+      showKeys(source.stage.keys, mind.keys);
+      for (const id of ["as-of", "keys-as-of"]) say(part(id), `as at ${moment(source.seconds(mind.frame))}`);
     }
     this.#showDecisions(life, frame);
-    this.nodes.show(mind);
+    this.nodes.show(mind, () => life.formerMarks(frame));
   }
 
   /**
@@ -66,13 +68,11 @@ export class Inspector {
    * @param {Life} life
    * @param {number} frame
    */
-  #whatIsMissing({ agent, thinnedOut }, frame) {
-    const { film } = this;
-    if (frame < agent.first) return `It enters at ${moment(film.seconds(agent.first))}.`;
-    if (frame > agent.last) return `It left after ${moment(film.seconds(agent.last))}.`;
-    if (!thinnedOut) return "";
-    const step = film.extent.mind_step;
-    return `Its route and mind were thinned out. Ids that are multiples of ${step} have theirs.`;
+  #whatIsMissing({ first, last, keptFor }, frame) {
+    const { source } = this;
+    if (frame < first) return `It enters at ${moment(source.seconds(first))}.`;
+    if (frame > last) return `It left after ${moment(source.seconds(last))}.`;
+    return keptFor ? `Its route and mind were thinned out. Ids that are multiples of ${keptFor} have theirs.` : "";
   }
 
   /**
@@ -82,20 +82,24 @@ export class Inspector {
    * @param {number} frame
    */
   #facts(life, pose, mind, frame) {
-    const { goals, actions, phases, statuses, tiers, tier_distances, origin } = this.film.stage;
+    const { goals, actions, phases, statuses, tiers, tier_distances, origin, storeys } = this.source.stage;
     const { state } = pose;
     const thinks = mind !== undefined || state.goal >= 0;
     const route = life.route(pose, frame);
     const position = `${(origin[0] + pose.x).toFixed(1)}, ${(origin[1] + pose.y).toFixed(1)}`;
+    const jam = this.source.jamsAt(frame).find(({ id }) => id === life.id);
     /** @type {[string, Node | string | false | undefined][]} */
     const facts = [
+      ["Stuck", jam && `from ${moment(this.source.seconds(jam.from))} to ${moment(this.source.seconds(jam.to))}`],
       ["Goal", thinks && (goals[state.goal] ?? "none")],
       ["Action", thinks && (state.action < 0 ? "none" : `${actions[state.action]}, ${phases[state.phase]}`)],
-      ["Plan", mind && planOf(mind, actions)],
+      ["Plan", mind && planOf(mind, this.source.stage)],
       ["Waits", mind?.waiting],
       ["Walk", `${statuses[state.status]}, ${pose.speed.toFixed(1)}\u00a0m/s`],
-      ["Route", !life.thinnedOut && (route.length > 1 ? `${lengthOf(route).toFixed(0)} m to go` : "none")],
-      ["At", state.level === 0 ? position : `${position}, level ${state.level}`],
+      ["Route", !life.keptFor && (route.length > 1 ? `${lengthOf(route).toFixed(0)} m to go` : "none")],
+      ["At", state.level === 0 || storeys.length > 0 ? position : `${position}, level ${state.level}`],
+      ["Height", storeys.length > 0 && `${pose.height.toFixed(1)} m${storeys.length > 1 ? `, storey ${state.storey + 1}` : ""}`],
+      ["Party", state.inParty > 0 && (state.afterLeader ? `with agent ${life.id - state.afterLeader}` : "it leads one")],
       ["Tier", tier_distances.length > 0 && tiers[state.tier]],
     ];
     return facts.flatMap(([name, value]) =>
@@ -107,11 +111,11 @@ export class Inspector {
    * @param {Life} life
    * @param {number} frame
    */
-  #showDecisions({ agent, decisions }, frame) {
-    const made = decisions.filter((decision) => decision.frame <= frame);
-    if (!this.#changes("decisions", `${agent.id} ${made.length}`)) return;
+  #showDecisions(life, frame) {
+    const made = life.decisions(frame);
+    if (!this.#changes("decisions", `${life.id} ${made.length} ${made.at(-1)?.frame}`)) return;
     const rows = made.slice(-RECENT_DECISIONS).map(({ frame: when, what, name }) => {
-      const time = make("button", "", moment(this.film.seconds(when)));
+      const time = make("button", "", moment(this.source.seconds(when)));
       time.title = "Go to this moment";
       time.addEventListener("click", () => this.seek(when));
       return make("li", what, time, make("span", "what", what), make("span", "name", name));
@@ -123,9 +127,10 @@ export class Inspector {
 
 /**
  * @param {Mind} mind
- * @param {string[]} actions
+ * @param {Stage} stage
  */
-function planOf({ plan }, actions) {
+function planOf({ plan, formerGoal }, { actions, goals }) {
+  if (formerGoal >= 0) return `none yet; the last was for ${goals[formerGoal]}`;
   const steps = plan.map(({ action, cost }) =>
     make("li", "", make("span", "step", actions[action]), " ", make("span", "cost", `cost ${cost}`)),
   );

@@ -4,35 +4,44 @@ import { colouringsOf } from "./colouring.js";
 import { DENSITY_STEPS } from "./density.js";
 import { find, grouped, make, part, say } from "./dom.js";
 
-/** @import { Film, Pose } from "./film.js" */
+/** @import { Pose, Source } from "./rows.js" */
 
 export class Legend {
   /** @type {number | undefined} The swatch that was clicked, to show it above the rest. */
   stressed = undefined;
   /** @type {HTMLElement[]} */
   #counts = [];
+  #items = "";
+  #menu = find("colouring", HTMLSelectElement);
 
   /**
-   * @param {Film} film
+   * @param {Source} source
    * @param {() => void} changed
    */
-  constructor(film, changed) {
-    const colourings = colouringsOf(film);
-    const menu = find("colouring", HTMLSelectElement);
+  constructor(source, changed) {
+    this.colourings = colouringsOf(source);
     this.changed = changed;
-    this.colouring = colourings[0];
-    menu.append(...colourings.map(({ name }) => new Option(name)));
-    menu.addEventListener("change", () => {
-      this.colouring = colourings[menu.selectedIndex];
-      this.stressed = undefined;
-      this.#list();
-      changed();
-    });
+    this.colouring = this.colourings[0];
+    this.#menu.append(...this.colourings.map(({ name }) => new Option(name)));
+    this.#menu.addEventListener("change", () => this.choose(this.#menu.value));
     this.#list();
     for (const { from, colour } of DENSITY_STEPS) {
       const step = part("density-steps").appendChild(make("li", "", String(from)));
       step.style.setProperty("--colour", colour);
     }
+  }
+
+  /**
+   * @param {string} name
+   * @returns {boolean} Whether there is such a colouring.
+   */
+  choose(name) {
+    const chosen = this.colourings.find((colouring) => colouring.name.toLowerCase() === name.toLowerCase());
+    if (!chosen) return false;
+    [this.colouring, this.stressed, this.#menu.value] = [chosen, undefined, chosen.name];
+    this.#list();
+    this.changed();
+    return true;
   }
 
   #list() {
@@ -50,6 +59,14 @@ export class Legend {
       return button;
     });
     part("legend").replaceChildren(...buttons.map((button) => make("li", "", button)));
+  }
+
+  /** @param {[kind: string, count: number][]} kinds What lies on the ground. */
+  listItems(kinds) {
+    if (this.#items === kinds.join()) return;
+    this.#items = kinds.join();
+    const rows = kinds.map(([kind, count]) => make("li", "", make("span", "name", kind), make("span", "count", grouped(count))));
+    part("items").replaceChildren(...rows);
   }
 
   /**

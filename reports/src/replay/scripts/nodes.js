@@ -1,14 +1,16 @@
 // The node viewer: a profession's diagrams, marked with how they stand for one agent.
 
-import { input, make, part, say } from "./dom.js";
+import { make, part, say } from "./dom.js";
 
-/** @import { Mark, Mind } from "./life.js" */
-/** @import { Drawing } from "./stage.js" */
+/** @import { Mark, Mind } from "./rows.js" */
+/** @import { Drawing, Stage } from "./stage.js" */
 
-/** A diagram is shrunk to fit its box, but no further than this, at which its text still reads. */
-const SMALLEST_DIAGRAM = 0.8;
-/** What the number on a node is, in each diagram. */
-const SCORE_NAMES = ["scores", "costs, before any walk"];
+/** A diagram opens shrunk to fit its box, but no further than this, at which its text still reads. */
+const SMALLEST_LEGIBLE = 0.75;
+const LARGEST_DIAGRAM = 2;
+const DIAGRAM_ZOOM_STEP = 1.25;
+/** Pixels kept clear around the active nodes. */
+const PATH_MARGIN = 24;
 
 /** @param {Mark} mark */
 function badge({ met, unmet, score }) {
@@ -21,29 +23,43 @@ export class NodeViewer {
   #box = part("diagram");
   /** @type {Mind | undefined} */
   #mind = undefined;
+  /** @type {() => Mark[]} */
+  #former = () => [];
   /** @type {Drawing | undefined} */
   #drawing = undefined;
   /** The active nodes when the view last moved to them. */
   #path = "";
+  #scale = 1;
+  /** @type {number | undefined} The scale that was asked for. It is never less than shows the whole. */
+  #chosen = undefined;
 
-  /** @param {Drawing[][]} professions */
-  constructor(professions) {
-    this.professions = professions;
-    input("full-size").addEventListener("change", () => this.#resize());
-    new ResizeObserver(() => this.#resize()).observe(this.#box);
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    const zooms = { "diagram-in": DIAGRAM_ZOOM_STEP, "diagram-out": 1 / DIAGRAM_ZOOM_STEP, "diagram-fit": 0 };
+    for (const [id, factor] of Object.entries(zooms)) {
+      part(id).addEventListener("click", () => {
+        this.#chosen = this.#scale * factor;
+        this.#resize();
+      });
+    }
+    new ResizeObserver(() => this.#resize()).observe(this.#box, { box: "border-box" });
   }
 
-  /** @param {Mind | undefined} mind */
-  show(mind) {
+  /**
+   * @param {Mind | undefined} mind
+   * @param {() => Mark[]} former The selector's marks before its path last changed.
+   */
+  show(mind, former) {
     part("nodes").hidden = !mind;
     if (!mind || mind === this.#mind) return;
-    this.#mind = mind;
+    [this.#mind, this.#former] = [mind, former];
     this.#refresh();
   }
 
   #refresh() {
     if (!this.#mind) return;
-    const drawings = this.professions[this.#mind.profession];
+    const drawings = this.stage.professions[this.#mind.profession];
     if (drawings[this.#tab] !== this.#drawing) this.#open(drawings);
     this.#mark(this.#mind.marks[this.#tab]);
   }
@@ -54,7 +70,7 @@ export class NodeViewer {
       const tab = make("button", "", title);
       tab.setAttribute("aria-pressed", `${index === this.#tab}`);
       tab.addEventListener("click", () => {
-        this.#tab = index;
+        [this.#tab, this.#chosen] = [index, undefined];
         this.#refresh();
         part("tabs").querySelectorAll("button")[index].focus();
       });
@@ -72,9 +88,9 @@ export class NodeViewer {
     const picture = this.#box.querySelector("svg");
     if (!picture) return;
     const { width, height } = picture.viewBox.baseVal;
-    const fit = Math.min((this.#box.offsetWidth - 18) / width, (this.#box.offsetHeight - 4) / height);
-    const scale = input("full-size").checked ? 1 : Math.min(Math.max(fit, SMALLEST_DIAGRAM), 1);
-    Object.assign(picture.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+    const whole = Math.min((this.#box.offsetWidth - 2) / width, (this.#box.offsetHeight - 2) / height, 1);
+    this.#scale = Math.min(Math.max(whole, this.#chosen ?? SMALLEST_LEGIBLE), LARGEST_DIAGRAM);
+    Object.assign(picture.style, { width: `${width * this.#scale}px`, height: `${height * this.#scale}px` });
     this.#path = "";
     this.#showPath();
   }
@@ -89,26 +105,45 @@ export class NodeViewer {
       const corner = node.querySelector(".score");
       if (corner) say(corner, mark ? badge(mark) : "");
     }
+    const former = this.#box.querySelector(".transition") ? this.#former() : [];
     for (const edge of this.#box.querySelectorAll(".edge")) {
-      const ends = ["data-from", "data-to"].map((end) => marks[Number(edge.getAttribute(end))]);
-      edge.classList.toggle("active", ends.every((mark) => mark?.active));
+      const [from, to] = ["data-from", "data-to"].map((end) => Number(edge.getAttribute(end)));
+      if (edge.classList.contains("transition")) {
+        edge.classList.toggle("open", marks[from]?.active === true);
+        edge.classList.toggle("taken", former[from]?.active === true && marks[to]?.active && !former[to].active);
+      } else {
+        edge.classList.toggle("active", marks[from]?.active === true && marks[to]?.active === true);
+      }
     }
-    const scored = marks.some(({ score }) => score !== null);
-    say(part("score-key"), scored ? `numbers are ${SCORE_NAMES[this.#tab]}` : "");
+    const numbers = this.#tab === 0 ? this.stage.selector_numbers : "costs, before any walk";
+    say(part("score-key"), marks.some(({ score }) => score !== null) ? `numbers are ${numbers}` : "");
     this.#showPath();
   }
 
-  /** Scrolls to the active path when it changes. If it does not fit, its far end matters most. */
+  /** Scrolls to the active path when it changes. If it does not fit, its end matters most. */
   #showPath() {
     const nodes = [...this.#box.querySelectorAll(".node.active")];
     const path = nodes.map((node) => node.getAttribute("data-node")).join();
     if (path === this.#path || nodes.length === 0) return;
     this.#path = path;
-    const boxes = nodes.map((node) => node.getBoundingClientRect()).sort((a, b) => b.right - a.right);
+    // A machine's states are drawn from the outermost in, and other paths run to the right.
+    const boxes = nodes.map((node) => node.getBoundingClientRect());
+    if (!this.#box.querySelector(".transition")) boxes.sort((a, b) => a.right - b.right);
     const view = this.#box.getBoundingClientRect();
-    const [top, bottom] = [Math.min(...boxes.map((box) => box.top)), Math.max(...boxes.map((box) => box.bottom))];
-    const middle = bottom - top < view.height ? (top + bottom) / 2 : boxes[0].top;
-    const left = this.#box.scrollLeft + boxes[0].right + 32 - view.right;
-    this.#box.scrollTo(left, this.#box.scrollTop + middle - (view.top + view.bottom) / 2);
+    /**
+     * How far to scroll so that as much of the path as fits, from its end, is in the middle.
+     * @param {"left" | "top"} low
+     * @param {"right" | "bottom"} high
+     */
+    const shift = (low, high) => {
+      const spans = boxes.map((_, at) => {
+        const rest = boxes.slice(at);
+        return [Math.min(...rest.map((box) => box[low])), Math.max(...rest.map((box) => box[high]))];
+      });
+      const room = view[high] - view[low] - 2 * PATH_MARGIN;
+      const [from, to] = spans.find(([from, to]) => to - from <= room) ?? spans[spans.length - 1];
+      return (from + to - view[low] - view[high]) / 2;
+    };
+    this.#box.scrollBy(shift("left", "right"), shift("top", "bottom"));
   }
 }

@@ -1,45 +1,50 @@
 // Puts the parts together, and draws a picture whenever one of them changes.
 
+import { Backdrop } from "./backdrop.js";
 import { Camera } from "./camera.js";
-import { drawCrowd, drawRing, drawRoute } from "./crowd.js";
-import { crowding, drawDensity } from "./density.js";
-import { find, grouped, input, part, say, wipe } from "./dom.js";
+import { drawBelow, drawCrowd, drawMoved, drawParties, drawRing, drawRoute, drawStuck, drawTrail } from "./crowd.js";
+import { find, grouped, input, part, say, showing, wipe } from "./dom.js";
 import { drawClosedLanes, drawSignals, drawViewers } from "./fixtures.js";
-import { drawGround } from "./ground.js";
 import { Inspector } from "./inspector.js";
 import { Legend, showScale } from "./legend.js";
-import { Life } from "./life.js";
+import { drawItems } from "./places.js";
 import { Scenery } from "./stage.js";
+import { StoreyPicker } from "./storeys.js";
 import { Transport } from "./transport.js";
 
-/** @import { Agent, Film, Pose } from "./film.js" */
+/** @import { Life } from "./life.js" */
+/** @import { Pose, Source, World } from "./rows.js" */
 
-/** @param {string} layer */
-const showing = (layer) => input(`show-${layer}`).checked;
+/** Frames of a trail that are looked up for one picture, at most. */
+const TRAIL_SAMPLES = 3000;
 
 export class Player {
   /** @type {Life | undefined} */
   picked = undefined;
+  /** @type {Pose[]} Those in the last picture: everyone on the storey that is shown. */
+  shown = [];
+  /** Called after each picture. */
+  drawn = () => {};
   #requested = false;
-  /** What the two lower canvases hold. Each is drawn again only when that changes. */
-  #drawn = { ground: "", density: "" };
-  /** @type {{ frame: number, steps: Pose[][] } | undefined} */
-  #crowding = undefined;
 
-  /** @param {Film} film */
-  constructor(film) {
-    this.film = film;
-    this.scenery = new Scenery(film.stage);
+  /** @param {Source} source */
+  constructor(source) {
+    this.source = source;
+    this.scenery = new Scenery(source.stage);
     this.camera = new Camera(this.scenery.bounds);
-    this.transport = new Transport(film, () => this.redraw());
-    this.legend = new Legend(film, () => this.redraw());
-    this.inspector = new Inspector(film, (frame) => this.transport.seek(frame));
+    this.transport = new Transport(source, () => this.redraw());
+    this.legend = new Legend(source, () => this.redraw());
+    this.storeys = new StoreyPicker(source.stage.storeys, () => this.redraw());
+    this.storeys.show(this.storeys.tally(source.poses(0)));
+    this.backdrop = new Backdrop(source, this.scenery, this.camera, this.storeys);
+    this.inspector = new Inspector(source, (frame) => this.transport.seek(frame));
+    say(part("credit"), source.stage.credit ?? "");
   }
 
-  /** @param {Agent | undefined} agent */
-  pick(agent) {
-    this.picked = agent && new Life(this.film, agent);
-    if (!agent) input("follow").checked = false;
+  /** @param {number | undefined} id */
+  pick(id) {
+    this.picked = id === undefined ? undefined : this.source.life(id);
+    if (!this.picked) input("follow").checked = false;
     this.redraw();
   }
 
@@ -56,48 +61,74 @@ export class Player {
   }
 
   draw() {
-    const { film, camera, picked } = this;
+    const { source, camera, storeys } = this;
     const { time, frame } = this.transport;
-    this.inspector.show(picked, frame);
-    const pose = picked && film.pose(picked.agent, time);
-    if (pose && input("follow").checked) camera.centre(pose.x, pose.y);
-    this.#drawGround();
-    this.#drawDensity(frame);
-
-    const pen = wipe(find("crowd", HTMLCanvasElement), camera);
-    const { colouring, stressed } = this.legend;
-    const { crowd, closed } = film.world.at(frame) ?? { crowd: 0, closed: [] };
-    const poses = film.poses(time);
-    if (showing("signals")) drawSignals(pen, camera, this.scenery.crossings, film.seconds(time));
-    drawClosedLanes(pen, camera, closed.map((lane) => this.scenery.lanes[lane]));
-    if (pose) drawRoute(pen, camera, picked.route(pose, frame));
-    drawCrowd(pen, camera, this.legend.tally(poses), colouring.swatches, stressed);
-    if (showing("viewers")) drawViewers(pen, camera, film, time, colouring.name === "LOD tier");
-    if (pose) drawRing(pen, camera, pose);
-
-    const some = film.extent.agent_step > 1 ? `${grouped(poses.length)} of ` : "";
-    say(part("count"), `${some}${grouped(crowd)} ${crowd === 1 ? "agent" : "agents"}`);
-  }
-
-  #drawGround() {
-    const show = { lanes: showing("lanes"), places: showing("places") };
-    const signature = `${this.camera.signature} ${show.lanes} ${show.places}`;
-    if (this.#drawn.ground === signature) return;
-    this.#drawn.ground = signature;
-    drawGround(wipe(find("ground", HTMLCanvasElement), this.camera), this.camera, this.scenery, show);
-    showScale(this.camera.scale);
-  }
-
-  /** @param {number} frame */
-  #drawDensity(frame) {
-    const canvas = find("density", HTMLCanvasElement);
-    const signature = `${this.camera.signature} ${frame}`;
-    canvas.hidden = part("density-key").hidden = !showing("density");
-    if (canvas.hidden || this.#drawn.density === signature) return;
-    this.#drawn.density = signature;
-    if (this.#crowding?.frame !== frame) {
-      this.#crowding = { frame, steps: crowding(this.film.poses(frame), this.film.extent.agent_step) };
+    this.inspector.show(this.picked, frame);
+    if (this.picked && input("follow").checked) this.#follow(this.picked, time);
+    const [world, poses] = [source.world(frame), source.poses(time)];
+    this.shown = storeys.several ? poses.filter(({ state }) => storeys.shows(state.storey)) : poses;
+    storeys.tally(poses);
+    this.backdrop.draw(world.changes, frame);
+    showScale(camera.scale);
+    if (storeys.several) {
+      const below = poses.filter(({ state }) => state.storey < (storeys.chosen ?? 0));
+      drawBelow(wipe(find("other-crowd", HTMLCanvasElement), camera), camera, below);
     }
-    drawDensity(wipe(canvas, this.camera), this.camera, this.#crowding.steps, this.scenery);
+    const pen = wipe(find("crowd", HTMLCanvasElement), camera);
+    this.#drawFixtures(pen, world);
+    this.#drawAgents(pen);
+    if (showing("viewers")) drawViewers(pen, camera, source, time, this.legend.colouring.name === "LOD tier");
+
+    const some = source.agentStep > 1 ? `${grouped(poses.length)} of ` : "";
+    say(part("count"), `${some}${grouped(world.crowd)} ${world.crowd === 1 ? "agent" : "agents"}`);
+    this.drawn();
+  }
+
+  /**
+   * One who has left, or is yet to come, is followed to where it does so.
+   * @param {Life} life
+   * @param {number} time
+   */
+  #follow({ id, first, last }, time) {
+    const pose = this.source.pose(id, Math.min(Math.max(time, first), last));
+    if (!pose) return;
+    this.camera.centre(pose.x, pose.y);
+    if (this.storeys.chosen !== undefined) this.storeys.show(pose.state.storey);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {World} world
+   */
+  #drawFixtures(pen, { closed, changes, items }) {
+    const { camera, scenery, storeys } = this;
+    const seconds = this.source.seconds(this.transport.time);
+    const crossings = scenery.crossings.map((crossing, index) => ({ ...crossing, held: changes.heldSignals.get(index) }));
+    if (showing("signals")) drawSignals(pen, camera, storeys.keep(crossings), seconds);
+    drawClosedLanes(pen, camera, storeys.keep(closed.map((lane) => scenery.lanes[lane])));
+    const kinds = items.map(({ kind, lying }) => ({ kind, lying: storeys.keep(lying) }));
+    drawItems(pen, camera, kinds.flatMap(({ lying }) => lying));
+    this.legend.listItems(kinds.map(({ kind, lying }) => [kind, lying.length]));
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #drawAgents(pen) {
+    const { source, camera, picked, legend, shown } = this;
+    const { time, frame } = this.transport;
+    /** @type {(id: number, when: number) => Pose[]} */
+    const ifShown = (id, when) => [source.pose(id, when) ?? []].flat().filter(({ state }) => this.storeys.shows(state.storey));
+    const [pose] = picked ? ifShown(picked.id, time) : [];
+    if (picked) {
+      const { id, first, last } = picked;
+      const step = Math.ceil((last - first + 1) / TRAIL_SAMPLES);
+      const length = Math.floor((Math.min(frame, last) - first) / step) + 1;
+      drawTrail(pen, camera, Array.from({ length }, (_, at) => ifShown(id, first + at * step)).flat());
+      if (pose) drawRoute(pen, camera, picked.route(pose, frame));
+    }
+    if (showing("parties")) drawParties(pen, camera, shown);
+    drawCrowd(pen, camera, legend.tally(shown), legend.colouring.swatches, legend.stressed);
+    drawStuck(pen, camera, source.jamsAt(frame).flatMap(({ id }) => ifShown(id, time)));
+    drawMoved(pen, camera, shown.filter(({ state }) => state.moved), source.stage.kinds);
+    if (pose) drawRing(pen, camera, pose);
   }
 }

@@ -9,27 +9,37 @@
  * @property {[number, number] | null} urgent
  *
  * @typedef {{ title: string, svg: string | null, problem: string | null }} Drawing
+ * @typedef {[column: number, row: number, cells: number, decimetres: number, storey: number]} Run
+ * @typedef {{ level: number, corner: [number, number], side: number, runs: Run[] }} Relief
+ * @typedef {ReturnType<typeof readPlace>} Place
  * @typedef {{ width: number, cycle_s: number, open_s: number, offset_s: number }} Signal
  *
  * @typedef {object} Stage Lines are steps in centimetres; see {@link Line}.
+ * @property {string | null} credit
  * @property {number} start_s
  * @property {number} frame_s
  * @property {[number, number]} origin
  * @property {{ level: number, rings: number[][] }[]} ground
+ * @property {number[]} storeys
+ * @property {Relief[]} relief
+ * @property {{ kind: string, ends: number[], storeys: [number, number], one_way: boolean }[]} links
  * @property {number[][]} buildings
- * @property {number[][]} lanes
- * @property {(Signal & { ends: number[] })[]} crossings
- * @property {{ kind: string, slots: number[] }[]} places
+ * @property {[ends: number[], storey: number][]} lanes
+ * @property {(Signal & { ends: number[], storey: number })[]} crossings
+ * @property {Parameters<typeof readPlace>[0][]} places
  * @property {{ facing: number, field_of_view: number | null }[]} viewers
  * @property {number[]} tier_distances
  * @property {string[]} tiers
  * @property {string[]} statuses
  * @property {string[]} kinds
+ * @property {number[]} kinds_in_use
+ * @property {boolean} has_parties
  * @property {string[]} goals
  * @property {string[]} actions
  * @property {string[]} phases
  * @property {Key[]} keys
  * @property {Drawing[][]} professions
+ * @property {string} selector_numbers
  */
 
 /** A box on the map, in metres. */
@@ -67,6 +77,9 @@ export class Line extends Bounds {
   }
 }
 
+/** @param {{ name: string, storey: number, shut: boolean, queue: number[], slots: number[] }} place */
+export const readPlace = (place) => ({ ...place, queue: new Line(place.queue), slots: new Line(place.slots) });
+
 /** The map, ready to draw. */
 export class Scenery {
   /** @param {Stage} stage */
@@ -79,9 +92,10 @@ export class Scenery {
       return { level, rings: lines(areas.flatMap(({ rings }) => rings)) };
     });
     this.buildings = lines(stage.buildings);
-    this.lanes = lines(stage.lanes);
+    this.lanes = stage.lanes.map(([ends, storey]) => Object.assign(new Line(ends), { storey }));
+    this.links = stage.links.map((link) => ({ ...link, line: new Line(link.ends) }));
     this.crossings = stage.crossings.map((signal) => ({ ...signal, line: new Line(signal.ends) }));
-    this.places = stage.places.map(({ kind, slots }) => ({ kind, line: new Line(slots) }));
+    this.places = stage.places.map(readPlace);
     this.bounds = new Bounds();
     for (const ring of this.levels.flatMap(({ rings }) => rings)) {
       this.bounds.grow(ring.left, ring.bottom);

@@ -64,21 +64,38 @@ export function eachRow(track, visit) {
 }
 
 /**
- * A track's values through time.
+ * A value through time.
  * @template T
  */
 export class Changes {
+  /** @type {{ frame: number, value: T }[]} */
+  entries = [];
+
   /**
+   * @template V
    * @param {Uint8Array} track
    * @param {number} frameStep Recorded frames for each one that was kept.
-   * @param {(row: number[]) => T} read
+   * @param {(row: number[]) => V} read
    */
-  constructor(track, frameStep, read) {
-    /** @type {{ frame: number, value: T }[]} */
-    this.entries = [];
-    eachRow(track, (frame, row) => {
-      this.entries.push({ frame: frame / frameStep, value: read(row) });
-    });
+  static of(track, frameStep, read) {
+    /** @type {Changes<V>} */
+    const changes = new Changes();
+    eachRow(track, (frame, row) => changes.entries.push({ frame: frame / frameStep, value: read(row) }));
+    return changes;
+  }
+
+  /**
+   * How many changes have come by a frame.
+   * @param {number} frame
+   */
+  countAt(frame) {
+    let [low, high] = [0, this.entries.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.entries[middle].frame <= frame) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   /**
@@ -86,13 +103,7 @@ export class Changes {
    * @returns {T | undefined}
    */
   at(frame) {
-    let [low, high] = [0, this.entries.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.entries[middle].frame <= frame) low = middle + 1;
-      else high = middle;
-    }
-    return this.entries[low - 1]?.value;
+    return this.entries[this.countAt(frame) - 1]?.value;
   }
 }
 

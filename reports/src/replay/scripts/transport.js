@@ -2,7 +2,7 @@
 
 import { find, input, moment, part, say } from "./dom.js";
 
-/** @import { Film } from "./film.js" */
+/** @import { Source } from "./rows.js" */
 
 const RATES = [0.25, 0.5, 1, 2, 4, 8, 16, 64, 256];
 /** Seconds. After a longer wait, such as in a hidden tab, it goes on from where it was. */
@@ -18,19 +18,19 @@ export class Transport {
   #rate = find("speed", HTMLSelectElement);
 
   /**
-   * @param {Film} film
+   * @param {Source} source
    * @param {() => void} changed
    */
-  constructor(film, changed) {
-    this.film = film;
+  constructor(source, changed) {
+    this.source = source;
     this.changed = changed;
-    const length = film.lastFrame * film.frameSeconds;
+    const length = source.lastFrame * source.frameSeconds;
     const rates = RATES.filter((rate) => rate <= Math.max(16, length / 10));
     this.#rate.append(...rates.map((rate) => new Option(`${rate}×`, `${rate}`, false, rate === 1)));
-    this.#slider.max = String(film.lastFrame);
+    this.#slider.max = String(source.lastFrame);
     this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
     part("play").addEventListener("click", () => this.toggle());
-    part("clock").style.minWidth = `${this.#reading(film.lastFrame).length - 2}ch`;
+    part("clock").style.minWidth = `${this.#reading(source.lastFrame).length - 2}ch`;
   }
 
   get frame() {
@@ -40,7 +40,7 @@ export class Transport {
   toggle() {
     this.playing = !this.playing;
     this.#lastShown = undefined;
-    this.time = this.playing && this.time >= this.film.lastFrame ? 0 : this.frame;
+    this.time = this.playing && this.time >= this.source.lastFrame ? 0 : this.frame;
     this.changed();
   }
 
@@ -50,7 +50,7 @@ export class Transport {
    */
   seek(frame) {
     this.playing = false;
-    this.time = Math.min(Math.max(frame, 0), this.film.lastFrame);
+    this.time = Math.min(Math.max(frame, 0), this.source.lastFrame);
     this.changed();
   }
 
@@ -67,20 +67,20 @@ export class Transport {
   advance(now) {
     if (this.playing) {
       const seconds = Math.min((now - (this.#lastShown ?? now)) / 1000, LONGEST_STEP);
-      const frames = (seconds * Number(this.#rate.value)) / this.film.frameSeconds;
-      this.time = Math.min(this.time + frames, this.film.lastFrame);
-      this.playing = this.time < this.film.lastFrame;
+      const frames = (seconds * Number(this.#rate.value)) / this.source.frameSeconds;
+      this.time = Math.min(this.time + frames, this.source.lastFrame);
+      this.playing = this.time < this.source.lastFrame;
       this.#lastShown = now;
     }
     this.#slider.valueAsNumber = this.frame;
-    this.#slider.setAttribute("aria-valuetext", moment(this.film.seconds(this.frame)));
+    this.#slider.setAttribute("aria-valuetext", moment(this.source.seconds(this.frame)));
     part("play").setAttribute("aria-label", this.playing ? "Pause" : "Play");
     say(part("clock"), this.#reading(this.frame));
   }
 
   /** @param {number} frame */
   #reading(frame) {
-    const { film } = this;
-    return `${film.seconds(frame).toFixed(1)} / ${moment(film.seconds(film.lastFrame))}`;
+    const { source } = this;
+    return `${source.seconds(frame).toFixed(1)} / ${moment(source.seconds(source.lastFrame))}`;
   }
 }

@@ -1,0 +1,1 @@
+// What the map shows beside the crowd: storeys, links, and a world that changes.
