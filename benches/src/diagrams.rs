@@ -59,7 +59,7 @@ impl Harness {
                 __non_exhaustive: (),
             };
             for selector in policy.selectors() {
-                let compiled = (self.registry().selectors.find(selector)?.factory)(&setup)?;
+                let compiled = self.registry().selectors.find(selector)?.make(&setup)?;
                 drawings.push(Drawing::new(name, selector, &compiled.outline(0)));
             }
             drawings.push(Drawing::new(name, "actions", &minds.outline(number)));

@@ -30,15 +30,22 @@ impl StandIns {
             _ => None,
         });
         let kinds = &mut registry.extensions;
+        kinds.has_no_game = true;
+        // A closure comes before a function of its kind, so those need no note.
+        let closures = kinds.closure_kinds();
         let actions = fill(&mut kinds.actions, actions, |_, _| Ok(Box::new(StandIn)));
         let sensors = fill(&mut kinds.key_sensors, sensors, |_, _| Ok(Box::new(StandIn)));
         let targets = fill(&mut kinds.target_sensors, targets, |_, _| Ok(Box::new(StandIn)));
         let mut notes = Vec::new();
-        for (kinds, what, does) in [
+        for ((mut kinds, what, does), closures) in [
             (actions, "action", "takes the action's `seconds`"),
             (sensors, "sensor", "reads the key's `start`"),
             (targets, "target", "finds a random point `within` reach"),
-        ] {
+        ]
+        .into_iter()
+        .zip(closures)
+        {
+            kinds.retain(|&kind| !closures.iter().any(|it| it == kind));
             notes.extend(kinds.into_iter().map(|kind| {
                 format!(
                     "The custom {what} `{}` is timed with a stand-in that {does}; the cost of \
@@ -47,6 +54,14 @@ impl StandIns {
                 )
             }));
         }
+        notes.extend(behaviour.actions.iter().filter(|action| action.ended_by_game).map(
+            |action| {
+                format!(
+                    "The action `{}` is ended by the game; here it takes its `seconds`.",
+                    action.name.escape_debug()
+                )
+            },
+        ));
         Self { registry, notes }
     }
 }

@@ -18,6 +18,8 @@ pub mod lod;
 pub mod map;
 pub mod navigation;
 #[doc(hidden)]
+pub mod party;
+#[doc(hidden)]
 pub mod sets;
 #[doc(hidden)]
 pub mod steer;
@@ -47,7 +49,7 @@ pub use work::Work;
 
 #[doc(hidden)]
 pub use {
-    archive::Column, batch::Workers, batch::usual_room, instant::Instant, list::exact_list,
-    mind::knowledge::Scene, mind::minds::Minds, mind::observe::Doing, prefetch::prefetch,
-    team::Team,
+    archive::Column, batch::Workers, batch::usual_room, behaviour::Shared, instant::Instant,
+    list::exact_list, mind::knowledge::Scene, mind::minds::Minds, mind::observe::Doing,
+    prefetch::prefetch, team::Team,
 };

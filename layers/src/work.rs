@@ -68,6 +68,8 @@ counters! {
     route_expansions,
     /// Agent-ticks spent queueing for a route.
     route_wait_ticks,
+    /// Of the routes, those that met an obstacle and were mended.
+    detours,
     /// Pairs of agents that avoidance examined.
     neighbour_tests,
     /// Agents that entered after the start.

@@ -23,7 +23,10 @@
 #[macro_use]
 mod system_data;
 
+mod arrivals;
 mod census;
+mod changes;
+mod charges;
 mod components;
 mod config;
 mod decide;
@@ -32,6 +35,7 @@ mod errands;
 mod event;
 mod lookout;
 mod movers;
+mod parties;
 mod placement;
 mod population;
 mod registry;
@@ -52,19 +56,20 @@ pub use event::Event;
 pub use population::Newcomer;
 pub use registry::{Choice, Choices, Registry};
 pub use scenario::{
-    Budgets, Errand, Group, Happening, MOST_AGENTS, Scenario, Speed, Start, TimedEvent, Viewer,
+    Budgets, Companion, Errand, Group, Happening, MOST_AGENTS, Scenario, Speed, Start, TimedEvent,
+    Viewer,
 };
 pub use schedule::LAYERS;
 #[doc(hidden)]
 pub use schedule::Layer;
-pub use simulation::{AgentView, Simulation};
+pub use simulation::{AgentView, ItemView, PlaceView, Simulation};
 #[doc(hidden)]
 pub use snapshot::Checkpoint;
 pub use snapshot::Snapshot;
-pub use throng_layers::goap::Behaviour;
+pub use throng_layers::goap::{Behaviour, Failure};
 pub use throng_layers::lod::LodSettings;
 pub use throng_layers::map::{
-    Axes, Baking, Floor, Landing, LinkKind, Map, MapPlan, OffMeshLink, Place, Signal, Street,
-    Surface, Terrain, Up,
+    Axes, Baking, Floor, Landing, LinkKind, Map, MapPlan, Obstacle, OffMeshLink, Place, Signal,
+    Street, Surface, Terrain, Up,
 };
 pub use throng_layers::{AgentId, MoveStatus, Problem, Simd, Tier, Vec2, Work};

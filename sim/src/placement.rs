@@ -17,7 +17,11 @@ const GAP: f32 = 0.01;
 
 /// Every group's spots. Those who enter at one time do not overlap, unless told to.
 pub(crate) fn place(scenario: &Scenario, seed: u64) -> Result<Vec<Vec<Spot>>, Problem> {
-    let widest = scenario.groups.iter().map(|group| group.radius).fold(0.0, f32::max);
+    let radii = scenario
+        .groups
+        .iter()
+        .flat_map(|group| (0..=group.companions.len()).map(|rank| group.radius_of(rank)));
+    let widest = radii.fold(0.0, f32::max);
     let mut order: Vec<usize> = (0..scenario.groups.len()).collect();
     let given = |group: &Group| matches!(group.start, Start::Positions(_));
     order
@@ -32,7 +36,14 @@ pub(crate) fn place(scenario: &Scenario, seed: u64) -> Result<Vec<Vec<Spot>>, Pr
         for &index in together {
             let group = &scenario.groups[index];
             let mut random = Random::keyed(seed, "placement", &[index as u32]);
-            let placed = place_group(&scenario.map, group, &mut taken, &mut random);
+            let mut own = (!group.rate.is_empty()).then(|| Taken::new(&scenario.map, widest));
+            let taken = own.as_mut().unwrap_or(&mut taken);
+            let placed = place_group(
+                &scenario.map,
+                (group, &group.party_sizes(seed, index)),
+                taken,
+                &mut random,
+            );
             spots[index] = placed.map_err(|problem| problem.at(&group.origin))?;
             if any_random && given(group) {
                 spots[index].iter().for_each(|&spot| taken.add(spot, group.radius));
@@ -44,7 +55,7 @@ pub(crate) fn place(scenario: &Scenario, seed: u64) -> Result<Vec<Vec<Spot>>, Pr
 
 fn place_group(
     map: &Map,
-    group: &Group,
+    (group, sizes): (&Group, &[u8]),
     taken: &mut Taken<'_>,
     random: &mut Random,
 ) -> Result<Vec<Spot>, Problem> {
@@ -64,7 +75,9 @@ fn place_group(
              use fewer agents or a larger area"
         ))
     };
-    if count as f64 * f64::from(std::f32::consts::PI * radius * radius) > TIGHTEST * size {
+    if group.rate.is_empty()
+        && count as f64 * f64::from(std::f32::consts::PI * radius * radius) > TIGHTEST * size
+    {
         return Err(too_many());
     }
     let has_room = |&(point, level): &Spot| {
@@ -81,6 +94,21 @@ fn place_group(
     let patience = (PATIENCE as f64 * sparseness.min(1e3)) as usize;
 
     let (mut spots, before) = (Vec::with_capacity(count), taken.bodies.len());
+    if !sizes.is_empty() || !group.rate.is_empty() {
+        for size in sizes.iter().map(|&size| usize::from(size)).chain(std::iter::repeat(1)) {
+            if spots.len() == count {
+                return Ok(spots);
+            }
+            let mut heads = (0..patience).map(|_| draw(random)).filter(has_room);
+            heads
+                .find(|&head| taken.seat_party(group, (head, size), &mut spots))
+                .ok_or_else(too_many)?;
+            // Those who come at a rate have the ground to themselves, one party after another.
+            if !group.rate.is_empty() {
+                taken.forget_since(before);
+            }
+        }
+    }
     while spots.len() < count {
         let mut tries = (0..patience).map(|_| draw(random));
         let Some(spot) = tries.find(|spot| taken.is_free(*spot, radius) && has_room(spot)) else {
@@ -104,6 +132,17 @@ fn place_group(
     // Neighbours in space become neighbours in memory.
     spots.sort_by_cached_key(|&(point, _)| z_order(point - low));
     if spots.len() == count { Ok(spots) } else { Err(too_many()) }
+}
+
+/// Points that spread evenly from `centre` out to so many metres.
+pub(crate) fn spiral(centre: Vec2, metres: f32) -> impl Iterator<Item = Vec2> {
+    const POINTS: u32 = 64;
+    /// A turn by the golden angle.
+    const TURN: Vec2 = Vec2::new(-0.737_368_9, 0.675_490_3);
+    let headings = std::iter::successors(Some(Vec2::X), |heading| Some(heading.rotate(TURN)));
+    (0..POINTS)
+        .zip(headings)
+        .map(move |(at, it)| centre + it * (metres * (at as f32 / POINTS as f32).sqrt()))
 }
 
 /// `levels` over and over, or `usual` if there are none.
@@ -187,6 +226,34 @@ impl<'a> Taken<'a> {
     fn add(&mut self, spot: Spot, radius: f32) {
         let before = self.newest.insert(self.square_of(spot.0), self.bodies.len() as u32);
         self.bodies.push((spot, radius, before));
+    }
+
+    /// Adds a party's spots round `head`, or none if they do not all fit.
+    fn seat_party(
+        &mut self,
+        group: &Group,
+        ((head, level), size): (Spot, usize),
+        spots: &mut Vec<Spot>,
+    ) -> bool {
+        let (first, before) = (spots.len(), self.bodies.len());
+        for radius in (0..size).map(|rank| group.radius_of(rank)) {
+            let fits = |&at: &Vec2| {
+                self.is_free((at, level), radius)
+                    && self.map.in_sight(head, at, level)
+                    && self.map.has_room(at, level, radius)
+            };
+            let Some(point) = spiral(head, 10.0 * radius.max(group.radius))
+                .take(if spots.len() == first { 1 } else { usize::MAX })
+                .find(fits)
+            else {
+                spots.truncate(first);
+                self.forget_since(before);
+                return false;
+            };
+            self.add((point, level), radius);
+            spots.push((point, level));
+        }
+        true
     }
 
     fn forget_since(&mut self, count: usize) {

@@ -1,12 +1,14 @@
 //! Bringing agents in and taking them out, so that every layer hears of it.
 
 use crate::census::{self, Census};
+use crate::charges::{self, Charges, Drive};
 use crate::components::{
     self, Avoided, Body, Destination, Id, Level, Membership, Priority, Status, get, set,
 };
 use crate::decide::{self, Deciding};
 use crate::event::Event;
 use crate::movers::Navigating;
+use crate::parties;
 use crate::placement::Spot;
 use crate::scenario::{Errand, Group, Scenario};
 use crate::sets::{Pose, Sets};
@@ -19,6 +21,7 @@ use throng_layers::act::Errands;
 use throng_layers::goap::Fate;
 use throng_layers::map::Map;
 use throng_layers::navigation::Rides;
+use throng_layers::party::Parties;
 use throng_layers::{AgentId, MoveStatus, Problem, Random, Tick, Tier, Vec2, Work};
 
 /// An agent to bring in with [`Simulation::spawn`](crate::Simulation::spawn).
@@ -61,21 +64,23 @@ impl Newcomer {
     }
 }
 
-/// Brings in the `member`th agent of a scenario's group.
+/// Brings in the `member`th agent of a scenario's group, who has this `rank` in its party.
 pub(crate) fn enter(
     world: &mut World,
     scenario: &Scenario,
     group: usize,
-    member: usize,
+    (member, rank): (usize, usize),
     (position, level): Spot,
 ) -> Result<AgentId, Problem> {
     let (spec, seed) = (&scenario.groups[group], world.fetch::<Tick>().seed);
     let deviation = Random::keyed(seed, "speed", &[world.fetch::<Census>().next_id]).normal();
-    let speed =
-        (spec.speed.mean + spec.speed.sd * deviation.clamp(-2.5, 2.5)).max(spec.speed.mean / 4.0);
-    let standing_radius = spec.standing_radius.unwrap_or(spec.radius);
-    let body = throng_layers::Body { radius: spec.radius, standing_radius, speed };
-    let profession = profession_of(world, spec)?;
+    let (speeds, radius) =
+        (spec.companion(rank).and_then(|it| it.speed).unwrap_or(spec.speed), spec.radius_of(rank));
+    let speed = (speeds.mean + speeds.sd * deviation.clamp(-2.5, 2.5)).max(speeds.mean / 4.0);
+    let standing_radius =
+        spec.standing_radius.map_or(radius, |it| (it + (radius - spec.radius)).clamp(0.05, 2.0));
+    let body = throng_layers::Body { radius, standing_radius, speed };
+    let profession = profession_of(world, spec, rank)?;
     let avoided = scenario.map.tag_mask(&spec.avoid);
     let (agent, slot) = spawn(world, (position, level), (body, spec.priority), avoided, profession);
     set::<Membership>(world, slot, group as u16 + 1);
@@ -89,6 +94,10 @@ pub(crate) fn enter(
     if order.arrival.is_some() {
         set::<Destination>(world, slot, order);
         set::<Status>(world, slot, MoveStatus::Routing);
+    }
+    if let Some(path) = spec.script() {
+        let now = world.fetch::<Tick>().index;
+        charges::take(world, slot, Drive::Scripted(path, now));
     }
     Ok(agent)
 }
@@ -149,14 +158,19 @@ pub(crate) fn prepare(
 pub(crate) fn prepare_groups(world: &World, scenario: &Scenario) -> Result<(), Problem> {
     scenario.groups.iter().try_for_each(|group| {
         let avoided = scenario.map.tag_mask(&group.avoid);
-        prepare(world, group.radius, avoided, profession_of(world, group)?)
-            .map_err(|it| it.at(&group.origin))
+        let kinds = (0..=group.companions.len()).try_for_each(|rank| {
+            prepare(world, group.radius_of(rank), avoided, profession_of(world, group, rank)?)
+        });
+        kinds.map_err(|it| it.at(&group.origin))
     })
 }
 
-fn profession_of(world: &World, group: &Group) -> Result<Option<u8>, Problem> {
+fn profession_of(world: &World, group: &Group, rank: usize) -> Result<Option<u8>, Problem> {
     match &group.errand {
-        Errand::Profession(name) => decide::profession(world, name).map(Some),
+        Errand::Profession(name) => {
+            let own = group.companion(rank).and_then(|it| it.profession.as_ref());
+            decide::profession(world, own.unwrap_or(name)).map(Some)
+        }
         _ => Ok(None),
     }
 }
@@ -194,6 +208,8 @@ pub(crate) fn open_slot(world: &mut World) -> usize {
 
 pub(crate) fn despawn(world: &mut World, slot: usize) {
     decide::despawn(world, slot);
+    parties::leave(world, slot);
+    world.fetch_mut::<Charges>().0.remove(&(slot as u32));
     world.system_data::<Sets<'_>>().leave(slot);
     world.fetch_mut::<Navigating>().navigator.reset(&world.fetch(), slot);
     world.fetch_mut::<Rides>().forget(slot);
@@ -214,6 +230,8 @@ pub(crate) fn close_slot(world: &mut World, slot: usize) {
 pub(crate) fn see_off(world: &mut World, events: &mut Vec<Event>) {
     let mut leavers = std::mem::take(&mut world.fetch_mut::<Leavers>().0);
     leavers.sort_unstable_by_key(|&(agent, _)| agent);
+    let together = parties_that_go(world, &leavers);
+    let mut heirs = std::collections::BTreeMap::new();
     for (agent, fate) in leavers.drain(..) {
         let slot = census::slot_of(world, agent).expect("a leaver is here until now");
         let doing =
@@ -225,14 +243,33 @@ pub(crate) fn see_off(world: &mut World, events: &mut Vec<Event>) {
         } else {
             Event::Exited { agent }
         });
-        let body = (body, get::<Priority>(world, slot));
+        let (body, gone) = ((body, get::<Priority>(world, slot)), agent);
         despawn(world, slot);
         if fate == Fate::Respawn {
             let (agent, slot) = spawn(world, doing.home, body, avoided, doing.profession);
             set::<Membership>(world, slot, group);
+            heirs.extend((!together.is_empty()).then_some((gone, slot as u32)));
             world.fetch_mut::<Work>().spawns += 1;
             events.push(Event::Entered { agent });
         }
     }
+    for members in together {
+        parties::form(world, members.iter().filter_map(|gone| heirs.get(gone).copied()).collect());
+    }
     world.fetch_mut::<Leavers>().0 = leavers;
+}
+
+/// Breaks up the parties that an action takes out whole, and returns their members.
+fn parties_that_go(world: &World, leavers: &[(AgentId, Fate)]) -> Vec<Vec<AgentId>> {
+    if world.fetch::<Parties>().is_empty() {
+        return Vec::new();
+    }
+    let slots = leavers.iter().filter_map(|it| census::slot_of(world, it.0).ok());
+    let parties = slots
+        .filter(|&slot| decide::has_mind(world, slot))
+        .map(|slot| parties::disband(world, slot));
+    parties
+        .filter(|it| !it.is_empty())
+        .map(|it| it.iter().map(|&slot| get::<Id>(world, slot as usize)).collect())
+        .collect()
 }

@@ -1,11 +1,14 @@
 //! The choices for each layer, by name. Another crate adds its own with one call.
 
-use throng_layers::Problem;
-use throng_layers::avoidance::{AVOIDANCES, AvoidanceFactory};
-use throng_layers::goal::{SELECTORS, SelectorFactory};
-use throng_layers::goap::{Extensions, PLANNERS, PlannerFactory};
-use throng_layers::lod::{LODS, LodFactory};
-use throng_layers::navigation::{NAVIGATORS, NavigatorFactory};
+use std::any::Any;
+use std::sync::Arc;
+use throng_layers::avoidance::{AVOIDANCES, Avoidance, AvoidanceFactory};
+use throng_layers::goal::{SELECTORS, Selector, SelectorFactory, SelectorSetup};
+use throng_layers::goap::{Extensions, PLANNERS, Planner, PlannerFactory, PlannerSetup};
+use throng_layers::lod::{LODS, Lod, LodFactory};
+use throng_layers::map::Map;
+use throng_layers::navigation::{NAVIGATORS, Navigator, NavigatorFactory};
+use throng_layers::{Problem, Shared, Simd};
 
 /// One way to do a layer.
 #[derive(Clone, Debug)]
@@ -15,8 +18,9 @@ pub struct Choice<F> {
     pub name: String,
     /// One line on what it is.
     pub summary: String,
-    /// Makes it.
+    /// Makes it. For one that was added as a closure this only panics: call `make`.
     pub factory: F,
+    closure: Option<Shared<dyn Any + Send + Sync>>,
 }
 
 /// The choices on one axis. The first is the default.
@@ -35,8 +39,11 @@ impl<F: Copy> Choices<F> {
 
     /// Adds a choice, or replaces the one with this name.
     pub fn add(&mut self, name: &str, summary: &str, factory: F) {
-        let choice = Choice { name: name.into(), summary: summary.into(), factory };
-        match self.choices.iter_mut().find(|known| known.name.eq_ignore_ascii_case(name)) {
+        self.put(Choice { name: name.into(), summary: summary.into(), factory, closure: None });
+    }
+
+    fn put(&mut self, choice: Choice<F>) {
+        match self.choices.iter_mut().find(|known| known.name.eq_ignore_ascii_case(&choice.name)) {
             Some(known) => *known = choice,
             None => self.choices.push(choice),
         }
@@ -55,6 +62,42 @@ impl<F: Copy> Choices<F> {
         })
     }
 }
+
+/// Lets the choices on one axis be closures.
+macro_rules! closures {
+    ($factory:ty, ($($argument:ident: $type:ty),*) -> $made:ty) => {
+        impl Choices<$factory> {
+            /// As [`Self::add`], for a closure, which can carry state.
+            pub fn add_closure(
+                &mut self,
+                name: &str,
+                summary: &str,
+                make: impl Fn($($type),*) -> $made + Send + Sync + 'static,
+            ) {
+                let make: Box<dyn Fn($($type),*) -> $made + Send + Sync> = Box::new(make);
+                let factory: $factory = |$(_: $type),*| panic!("a closure is called through `make`");
+                let closure = Some(Shared::<dyn Any + Send + Sync>::new(Arc::new(make)));
+                self.put(Choice { name: name.into(), summary: summary.into(), factory, closure });
+            }
+        }
+
+        impl Choice<$factory> {
+            /// Makes it, with its function or its closure.
+            pub fn make(&self, $($argument: $type),*) -> $made {
+                let closure = self.closure.as_deref().and_then(|it| {
+                    it.downcast_ref::<Box<dyn Fn($($type),*) -> $made + Send + Sync>>()
+                });
+                closure.map_or_else(|| (self.factory)($($argument),*), |it| it($($argument),*))
+            }
+        }
+    };
+}
+
+closures!(SelectorFactory, (setup: &SelectorSetup<'_>) -> Result<Box<dyn Selector>, Problem>);
+closures!(PlannerFactory, (setup: &PlannerSetup<'_>) -> Result<Box<dyn Planner>, Problem>);
+closures!(NavigatorFactory, (map: &Arc<Map>) -> Result<Box<dyn Navigator>, Problem>);
+closures!(AvoidanceFactory, (map: &Arc<Map>, simd: Simd) -> Box<dyn Avoidance>);
+closures!(LodFactory, () -> Box<dyn Lod>);
 
 /// Every layer's choices. The default holds the built-in ones.
 #[derive(Clone, Debug)]

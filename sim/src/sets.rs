@@ -5,8 +5,9 @@ use crate::movers::Avoiding;
 use crate::wakes::{AT_ONCE, Wakes};
 use specs::{ReadExpect, ReadStorage, WriteExpect, WriteStorage};
 use std::sync::Arc;
-use throng_layers::map::Map;
+use throng_layers::map::{Map, Overlay};
 use throng_layers::navigation::Congestion;
+use throng_layers::party::Parties;
 use throng_layers::sets::{self, Awake, AwakeSet, Whereabouts};
 use throng_layers::{Arrival, MoveTarget, Scene, Tick, Vec2};
 
@@ -46,6 +47,8 @@ system_data! {
         pub(crate) map: ReadExpect<'a, Arc<Map>>,
         pub(crate) awake: ReadExpect<'a, AwakeSet>,
         sleepers: ReadExpect<'a, Sleepers>,
+pub(crate) parties: ReadExpect<'a, Parties>,
+overlay: ReadExpect<'a, Overlay>,
         pub(crate) ids: ReadStorage<'a, Id>,
         pub(crate) levels: ReadStorage<'a, Level>,
         pub(crate) residences: ReadStorage<'a, Residence>,
@@ -62,7 +65,16 @@ impl Surroundings<'_> {
 
     pub(crate) fn scene(&self) -> Scene<'_> {
         let (ids, levels) = (self.ids.slice(), self.levels.slice());
-        Scene { tick: &self.tick, map: &self.map, ids, whereabouts: self.whereabouts(), levels }
+        let (parties, obstacles) = (&*self.parties, &self.overlay.obstacles);
+        Scene {
+            tick: &self.tick,
+            map: &self.map,
+            ids,
+            whereabouts: self.whereabouts(),
+            levels,
+            parties,
+            obstacles,
+        }
     }
 }
 
@@ -91,7 +103,7 @@ system_data! {
         pub(crate) avoiding: WriteExpect<'a, Avoiding>,
         pub(crate) wakes: WriteExpect<'a, Wakes>,
         pub(crate) ids: ReadStorage<'a, Id>,
-        pub(crate) bodies: ReadStorage<'a, Body>,
+        pub(crate) bodies: WriteStorage<'a, Body>,
         priorities: ReadStorage<'a, Priority>,
         pub(crate) levels: WriteStorage<'a, Level>,
         pub(crate) residences: WriteStorage<'a, Residence>,
@@ -158,6 +170,32 @@ impl Sets<'_> {
     /// Has an agent that is in neither set stand at a point.
     pub(crate) fn stand(&mut self, slot: usize, point: Vec2) {
         self.targets.slice_mut()[slot] = MoveTarget { point, speed: 0.0, arrival: Arrival::Stand };
+    }
+
+    pub(crate) fn set_body(&mut self, slot: usize, body: throng_layers::Body) {
+        self.bodies.slice_mut()[slot] = body;
+        self.residences.slice()[slot]
+            .row()
+            .into_iter()
+            .for_each(|row| self.awake.bodies[row] = body);
+    }
+
+    /// Sets the target of someone awake.
+    pub(crate) fn set_target(&mut self, slot: usize, target: MoveTarget) {
+        self.targets.slice_mut()[slot] = target;
+        self.residences.slice()[slot]
+            .row()
+            .into_iter()
+            .for_each(|row| self.awake.targets[row] = target);
+    }
+
+    /// Sets the level of someone who is awake, or in neither set.
+    pub(crate) fn set_level(&mut self, slot: usize, level: i8) {
+        self.levels.slice_mut()[slot] = level;
+        self.residences.slice()[slot]
+            .row()
+            .into_iter()
+            .for_each(|row| self.awake.levels[row] = level);
     }
 
     /// Takes an agent out of its set.

@@ -272,6 +272,7 @@ impl Reader<'_> {
 
     fn target(&self, table: &TargetTable, origin: Origin) -> Result<TargetSpec, Problem> {
         only_with("queue", table.queue.is_some(), "place", table.place.is_some())?;
+        only_with("longest_line", table.longest_line.is_some(), "place", table.place.is_some())?;
         only_with("with", !table.with.is_empty(), "agent", table.agent.is_some())?;
         let (with, queue) = (self.tests(&table.with)?, table.queue.unwrap_or(QUEUE));
         let choices = [
@@ -280,6 +281,8 @@ impl Reader<'_> {
                 Point::Home => Finding::Home,
             }),
             table.place.clone().map(|kind| Finding::Place { kind, queue }),
+            table.exit.clone().map(Finding::Exit),
+            table.item.clone().map(Finding::Item),
             table.agent.clone().map(|professions| Finding::Agent { professions, with }),
             self.target_name(table.away_from.as_ref())?.map(Finding::AwayFrom),
             custom(table.custom.as_ref(), &table.parameters)?.map(Finding::Custom),
@@ -289,9 +292,13 @@ impl Reader<'_> {
             origin,
             scope: table.scope,
             cadence: cadence(table.every.as_ref())?,
-            finds: one_of("`point`, `place`, `agent`, `away_from` and `custom`", choices)?,
+            finds: one_of(
+                "`point`, `place`, `exit`, `item`, `agent`, `away_from` and `custom`",
+                choices,
+            )?,
             within: table.within.unwrap_or(TargetSpec::default().within),
             around_home: table.of == Some(Anchor::Home),
+            longest_line: table.longest_line,
             __non_exhaustive: (),
         })
     }
@@ -325,6 +332,8 @@ impl Reader<'_> {
             patience: table.patience.unwrap_or(usual.patience),
             depletes: table.depletes,
             fate: table.fate,
+            drops: table.drops.clone(),
+            ended_by_game: table.ended_by_game,
             custom: custom(table.custom.as_ref(), &table.parameters)?,
             __non_exhaustive: (),
         })

@@ -136,6 +136,9 @@ pub(super) struct TargetTable {
     pub(super) point: Option<Point>,
     pub(super) place: Option<String>,
     pub(super) queue: Option<u8>,
+    pub(super) longest_line: Option<u32>,
+    pub(super) item: Option<String>,
+    pub(super) exit: Option<String>,
     pub(super) agent: Option<Vec<String>>,
     #[serde(default)]
     pub(super) with: Statements,
@@ -181,6 +184,9 @@ pub(super) struct ActionTable {
     pub(super) depletes: f32,
     #[serde(default)]
     pub(super) fate: Fate,
+    pub(super) drops: Option<String>,
+    #[serde(default)]
+    pub(super) ended_by_game: bool,
     pub(super) custom: Option<String>,
     #[serde(default)]
     pub(super) parameters: BTreeMap<String, f64>,

@@ -81,7 +81,7 @@ impl Reader<'_> {
                     kind: keys.kind.clone(),
                     level,
                     slots,
-                    __non_exhaustive: (),
+                    ..Place::default()
                 })
             };
             let place = tries.find_map(fits).ok_or_else(|| {
@@ -126,7 +126,7 @@ fn fixed(keys: &PlaceTable, map: &Map) -> Result<Place, Problem> {
             "the slot ({x:.2}, {y:.2}) is outside the walkable area{of_level}"
         )));
     }
-    Ok(Place { kind: keys.kind.clone(), level, slots, __non_exhaustive: () })
+    Ok(Place { kind: keys.kind.clone(), level, slots, ..Place::default() })
 }
 
 /// Slots in a ring, so that each can be reached while the others are in use.

@@ -2,11 +2,13 @@
 
 use super::actor::{Actor, Outcome};
 use crate::behaviour::extend::{Progress, View, Written};
-use crate::behaviour::logic::CompiledAction;
+use crate::behaviour::logic::{CompiledAction, TargetKind};
 use crate::behaviour::plan::{Bookmark, Plan};
 use crate::behaviour::spec::{Fate, MoveMode};
 use crate::goal::GoalStatus;
-use crate::mind::knowledge::Knowledge;
+use crate::mind::journal::{Failure, News};
+use crate::mind::knowledge::{Knowledge, Scene};
+use crate::mind::minds::Minds;
 use crate::mind::places::NOBODY;
 use crate::mind::state::{Claim, Mind, NONE, Phase, Setback};
 use crate::{MoveStatus, Random, Tick};
@@ -18,13 +20,24 @@ const LUNGE: f32 = 1.0;
 /// Unreachable places in a row after which an agent plans once without any.
 const TRIES_AT_PLACES: u8 = 3;
 
+impl Minds {
+    /// Has an agent perform its action for so many ticks, or for as long as its code or the game says.
+    pub(super) fn begin_performing(&mut self, scene: &Scene<'_>, slot: usize, ticks: u32) {
+        let mind = self.known.minds[slot];
+        let is_timed = self.known.action(&mind).is_some_and(|it| it.code.is_none());
+        let clock = scene.tick.index + if is_timed { ticks } else { 0 };
+        self.known.minds[slot] = Mind { phase: Phase::Performing, clock, wake: 0, ..mind };
+        self.tell(scene, slot, News::ActionPerforming(mind.action));
+    }
+}
+
 impl Actor<'_, '_> {
     pub(super) fn attend(&mut self) {
         // Resolving to the running action does not restart it.
         if std::mem::take(&mut self.mind_mut().fresh)
             && self.mind().plan.first() != Some(self.mind().action)
         {
-            self.end(false);
+            self.end(Some(Failure::Interrupted));
             self.start();
         }
         // Each pass ends a phase, and a plan has only so many.
@@ -47,6 +60,7 @@ impl Actor<'_, '_> {
         let clock = self.now + patience;
         let mind = self.mind_mut();
         *mind = Mind { action, phase, clock, draws: mind.draws.wrapping_add(1), ..*mind };
+        self.minds.tell(self.scene, self.slot, News::ActionStarted(action));
         if let Some(code) = &self.action().code {
             code.start(&self.seeker().view());
         }
@@ -58,8 +72,12 @@ impl Actor<'_, '_> {
             self.fail(setback);
             return false;
         }
-        let (phase, &CompiledAction { range, mode, patience, .. }) =
-            (self.mind().phase, self.action());
+        let (phase, &CompiledAction { range, mode, .. }) = (self.mind().phase, self.action());
+        match self.mind().claim {
+            Claim::Bound { place } if !self.is_leaving() => return self.approach_line(place),
+            Claim::InLine { place } => return self.move_up(place, range),
+            _ => {}
+        }
         let on_the_move = mode == MoveMode::WhilePerforming;
         if let Some(other) = self.quarry().filter(|_| phase == Phase::Walking || on_the_move) {
             self.follow(other, range);
@@ -67,9 +85,9 @@ impl Actor<'_, '_> {
         let arrived = self.has_arrived();
         self.mind_mut().walking &= !arrived;
         match phase {
-            Phase::Queueing if self.step_up(range).is_some() => {
-                self.mind_mut().phase = Phase::Walking;
-                self.mind_mut().clock = self.now + patience;
+            Phase::Queueing if self.step_up(range).is_some() => {}
+            Phase::Walking if self.batch().is_some() => {
+                return self.batch().is_some_and(|it| self.start_batch(it));
             }
             Phase::Walking if arrived || on_the_move => self.begin_performing(),
             Phase::Performing => return self.perform(),
@@ -81,11 +99,21 @@ impl Actor<'_, '_> {
         true
     }
 
+    /// Whether the action's target is an exit.
+    fn is_leaving(&self) -> bool {
+        matches!(
+            self.minds.known.target_of(self.mind()).map(|it| &it.finds),
+            Some(TargetKind::Exit(_))
+        )
+    }
+
     /// Sets the next look for when the phase is over, or sooner if something has to be watched.
-    fn sleep(&mut self) {
+    pub(super) fn sleep(&mut self) {
         let watched = match self.mind().claim {
             Claim::Quarry { .. } => Some(self.now + self.scene.tick.steps(GLANCE)),
-            Claim::Spot { place, .. } => self.minds.known.places.next_ready(place, self.now),
+            Claim::Spot { place, .. } | Claim::InLine { place } => {
+                self.minds.known.places.next_ready(place, self.now)
+            }
             _ => None,
         };
         self.mind_mut().wake = self.mind().clock.min(watched.unwrap_or(Tick::NEVER));
@@ -95,6 +123,7 @@ impl Actor<'_, '_> {
         let (mind, action) = (self.mind(), self.action());
         if !self.minds.known.boards.hold(self.slot, &action.conditions)
             || (self.is_hunting() && self.quarry().is_none())
+            || matches!(mind.claim, Claim::Item { id } if self.minds.known.items.get(id).is_none())
             || action.code.as_ref().is_some_and(|code| !code.is_valid(&self.seeker().view()))
         {
             Some(Setback::Spoiled)
@@ -110,7 +139,8 @@ impl Actor<'_, '_> {
         self.minds.known.profession(self.slot).durations[usize::from(self.mind().action)]
     }
 
-    fn begin_performing(&mut self) {
+    /// Draws the ticks that the action takes this time.
+    pub(super) fn duration(&self) -> u32 {
         let ([least, most], keys) = (self.durations(), [self.scene.ids[self.slot].0, self.now]);
         let mut random = Random::keyed(self.scene.tick.seed, "duration", &keys);
         let ticks = least + random.below(most - least + 1);
@@ -120,15 +150,20 @@ impl Actor<'_, '_> {
             .shifts
             .round(self.slot, ticks)
             .map(|it| (ticks + random.below(it)) / it * it);
-        let ticks = rounds.filter(|ticks| (least..=most).contains(ticks)).unwrap_or(ticks);
-        let clock = self.now + if self.action().code.is_some() { 0 } else { ticks };
-        let mind = self.mind_mut();
-        *mind = Mind { phase: Phase::Performing, clock, wake: 0, ..*mind };
+        rounds.filter(|ticks| (least..=most).contains(ticks)).unwrap_or(ticks)
+    }
+
+    fn begin_performing(&mut self) {
+        self.minds.begin_performing(self.scene, self.slot, self.duration());
     }
 
     fn perform(&mut self) -> bool {
         let (Mind { action, clock, wake, .. }, tick) = (*self.mind(), self.scene.tick);
+        let finished = self.minds.finishing.remove(&(self.slot as u32));
         let progress = match &self.action().code {
+            _ if finished == Some(true) => Progress::Complete,
+            _ if finished == Some(false) => Progress::Stop,
+            None if self.action().is_ended_by_game => Progress::Wait(f32::INFINITY),
             Some(_) if self.now < wake => return false,
             Some(code) => {
                 let written = Written {
@@ -177,24 +212,34 @@ impl Actor<'_, '_> {
             self.fail(Setback::Spoiled);
             return false;
         }
-        let Knowledge { logic, boards, minds, .. } = &mut self.minds.known;
+        let Knowledge { logic, boards, minds, items, .. } = &mut self.minds.known;
         let action = &logic.actions[usize::from(minds[slot].action)];
         boards.apply(logic, slot, &action.effects);
-        if !boards.hold(slot, &action.until) && boards.hold(slot, &action.conditions) {
+        let goes_on = !boards.hold(slot, &action.until) && boards.hold(slot, &action.conditions);
+        let (scene, number, fate) = (self.scene, usize::from(minds[slot].action), action.fate);
+        if let Some(kind) = action.drops {
+            items.add(kind, scene.position(slot), scene.levels[slot]);
+        }
+        self.minds.share(scene, slot, |logic| &logic.actions[number].effects);
+        if goes_on {
             self.begin_performing();
             if self.action().code.is_none() {
                 self.sleep();
             }
             return false;
         }
-        let fate = action.fate;
-        self.end(true);
+        self.end(None);
         let mind = self.mind_mut();
         *mind = Mind { failures: 0, setback: Setback::None, shunned: NOBODY, ..*mind };
         mind.plan.drop_first();
         let reached = self.reach_goal();
         if fate != Fate::Stay {
             (self.report)(slot, Outcome::Leaves(fate));
+            scene
+                .parties
+                .followers(slot)
+                .iter()
+                .for_each(|&it| (self.report)(it as usize, Outcome::Leaves(fate)));
         } else if !reached && self.whole_plans && self.mind().plan.first().is_some() {
             self.start();
             return true;
@@ -212,6 +257,7 @@ impl Actor<'_, '_> {
         self.mind_mut().bookmark = Bookmark::TOP;
         let Knowledge { logic, boards, .. } = &mut self.minds.known;
         boards.apply(logic, slot, &logic.sequels[usize::from(goal)]);
+        self.minds.share(self.scene, slot, |logic| &logic.sequels[usize::from(goal)]);
         (self.report)(slot, Outcome::Reached(goal));
         // The selector may have moved on to other goals, which this is no news of.
         if self.orders.goals[slot].iter().any(|requested| requested == goal) {
@@ -220,15 +266,15 @@ impl Actor<'_, '_> {
         true
     }
 
-    fn fail(&mut self, setback: Setback) {
+    pub(super) fn fail(&mut self, setback: Setback) {
         let mind = *self.mind();
-        if matches!(setback, Setback::NoRoute | Setback::OutOfPatience)
+        if matches!(setback, Setback::NoRoute | Setback::OutOfPatience | Setback::LineTooLong)
             && let Some(place) = mind.claim.place()
         {
             let enough = mind.failures >= TRIES_AT_PLACES - 1;
             self.mind_mut().shunned = if enough { Mind::EVERY_PLACE } else { place };
         }
-        self.end(false);
+        self.end(Some(setback.failure()));
         self.mind_mut().plan = Plan::NONE;
         let seconds = self.mind_mut().back_off(setback);
         // A changed world is no reason to wait, the first time.
@@ -237,9 +283,9 @@ impl Actor<'_, '_> {
             .renew(self.now + if at_once { 1 } else { self.scene.tick.steps(seconds) });
     }
 
-    fn end(&mut self, completed: bool) {
+    fn end(&mut self, failure: Option<Failure>) {
         if self.mind().action != NONE {
-            self.minds.release(self.scene, self.slot, completed);
+            self.minds.release(self.scene, self.slot, failure);
             self.halt();
         }
     }

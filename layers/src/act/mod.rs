@@ -2,9 +2,11 @@
 
 mod actor;
 mod claims;
+mod control;
 mod errands;
 mod life;
 mod pass;
+mod queueing;
 
 pub use actor::{Orders, Outcome};
 pub use errands::{Errands, Task};

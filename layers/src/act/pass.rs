@@ -2,6 +2,7 @@
 
 use super::actor::{Actor, Orders, Outcome};
 use crate::batch::usual_room;
+use crate::mind::journal::Failure;
 use crate::mind::knowledge::Scene;
 use crate::mind::minds::Minds;
 use crate::mind::state::{NONE, Request};
@@ -90,7 +91,7 @@ impl Minds {
 
     /// Ends the agent's action, releases what it claimed, and forgets it.
     pub fn despawn(&mut self, scene: &Scene<'_>, slot: usize) {
-        self.release(scene, slot, false);
+        self.release(scene, slot, Some(Failure::Interrupted));
         self.forget(slot);
     }
 }

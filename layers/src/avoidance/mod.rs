@@ -7,6 +7,8 @@ mod ghosts;
 mod grid;
 mod looks;
 mod memory;
+mod moved;
+mod obstacles;
 mod orca;
 mod walls;
 
@@ -15,6 +17,8 @@ pub use force::ForceParameters;
 #[doc(hidden)]
 pub use force::simd_in_use;
 pub use looks::{AvoidanceSettings, LookSettings};
+#[doc(hidden)]
+pub use {moved::MovedBodies, obstacles::keep_off_obstacles};
 
 /// The built-in avoidances as name, summary and factory. The first is the default.
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! New kinds of sensor and action, from any crate.
 
+use super::closures::{Closures, Maker};
 use super::spec::Custom;
 use crate::keys::{Key, KeyNames};
 use crate::map::Map;
@@ -112,15 +113,31 @@ pub struct Extensions {
     pub target_sensors: BTreeMap<String, Factory<dyn TargetSensor>>,
     /// Kinds of action.
     pub actions: BTreeMap<String, Factory<dyn Action>>,
+    /// Actions that a game would end take their `seconds` instead.
+    #[doc(hidden)]
+    pub has_no_game: bool,
+    pub(super) closures: Closures,
 }
 
+/// Those that are functions, and those that are closures.
+type Kinds<'a, T> = (&'a BTreeMap<String, Factory<T>>, &'a BTreeMap<String, Maker<T>>);
+
 /// Makes what `custom` names. With no `kinds`, as when a file is only being checked, makes nothing.
-pub(crate) fn make<T: ?Sized>(
-    kinds: Option<&BTreeMap<String, Factory<T>>>,
+pub(super) fn make<T: ?Sized>(
+    kinds: Option<Kinds<'_, T>>,
     custom: &Custom,
     keys: &KeyNames,
 ) -> Result<Option<Box<T>>, Problem> {
-    let Some(kinds) = kinds else { return Ok(None) };
-    let unknown = || Problem::unknown("custom kind", &custom.kind, kinds.keys().map(|k| &**k));
+    let Some((kinds, closures)) = kinds else { return Ok(None) };
+    if let Some(closure) = closures.get(&custom.kind) {
+        return closure(custom, keys).map(Some);
+    }
+    let unknown = || {
+        Problem::unknown(
+            "custom kind",
+            &custom.kind,
+            kinds.keys().chain(closures.keys()).map(|k| &**k),
+        )
+    };
     kinds.get(&custom.kind).ok_or_else(unknown)?(custom, keys).map(Some)
 }

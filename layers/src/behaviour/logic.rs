@@ -21,6 +21,7 @@ pub(crate) struct Logic {
     pub(crate) sensors: [Vec<Sensor>; 2],
     pub(crate) targets: Vec<Target>,
     pub(crate) actions: Vec<CompiledAction>,
+    pub(crate) item_kinds: Vec<String>,
     /// Each goal's `then`.
     pub(crate) sequels: Vec<Vec<Effect>>,
     pub(crate) professions: Vec<CompiledProfession>,
@@ -67,6 +68,8 @@ pub(crate) struct Target {
     pub(crate) used: bool,
     pub(crate) within: f32,
     pub(crate) around_home: bool,
+    /// People.
+    pub(crate) longest_line: u32,
     pub(crate) finds: TargetKind,
 }
 
@@ -76,6 +79,8 @@ pub(crate) enum TargetKind {
     Place { kind: String, queue: u8 },
     Agent { professions: Vec<u8>, with: Requirement },
     AwayFrom(u8),
+    Item(u8),
+    Exit(String),
     Custom(Option<Box<dyn TargetSensor>>),
 }
 
@@ -93,6 +98,8 @@ pub(crate) struct CompiledAction {
     /// Ticks.
     pub(crate) depletes: u32,
     pub(crate) fate: Fate,
+    pub(crate) drops: Option<u8>,
+    pub(crate) is_ended_by_game: bool,
     pub(crate) code: Option<Box<dyn Action>>,
 }
 

@@ -52,6 +52,17 @@ impl Behaviour {
         self.goals.iter().map(|goal| goal.name.clone()).collect()
     }
 
+    /// The kinds of item that it drops or looks for, in the order of their numbers.
+    #[doc(hidden)]
+    pub fn item_kinds(&self) -> Vec<String> {
+        let sought = self
+            .targets
+            .iter()
+            .filter_map(|it| if let Finding::Item(kind) = &it.finds { Some(kind) } else { None });
+        let kinds = self.actions.iter().filter_map(|action| action.drops.as_ref()).chain(sought);
+        kinds.cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
     /// The number of the profession called `name`.
     #[doc(hidden)]
     pub fn profession(&self, name: &str) -> Result<u8, crate::Problem> {
@@ -251,6 +262,9 @@ pub struct TargetSpec {
     pub within: f32,
     /// Measure `within` from where the agent was spawned, so that it never strays.
     pub around_home: bool,
+    /// It joins no line that has more people than this in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub longest_line: Option<u32>,
     #[doc(hidden)]
     #[serde(skip)]
     pub __non_exhaustive: (),
@@ -266,6 +280,7 @@ impl Default for TargetSpec {
             finds: Finding::Point,
             within: 100.0,
             around_home: false,
+            longest_line: None,
             __non_exhaustive: (),
         }
     }
@@ -299,6 +314,10 @@ pub enum Finding {
     AwayFrom(String),
     /// Whatever another crate finds.
     Custom(Custom),
+    /// The nearest item of this kind that nobody else is fetching. An action takes it as it completes.
+    Item(String),
+    /// The open place of this kind that is nearest by walking. Any number may use it at once.
+    Exit(String),
 }
 
 /// A state of the keys that is worth reaching.
@@ -383,6 +402,12 @@ pub struct ActionSpec {
     pub fate: Fate,
     /// Another crate's code, which performs in place of `seconds`.
     pub custom: Option<Custom>,
+    /// The kind of item that it leaves on the ground as it completes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drops: Option<String>,
+    /// It performs until the game ends it. Where there is no game, as in a benchmark, it takes `seconds`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ended_by_game: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub __non_exhaustive: (),
@@ -406,6 +431,8 @@ impl Default for ActionSpec {
             depletes: 0.0,
             fate: Fate::Stay,
             custom: None,
+            drops: None,
+            ended_by_game: false,
             __non_exhaustive: (),
         }
     }

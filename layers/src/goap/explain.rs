@@ -308,6 +308,7 @@ impl Minds {
             Setback::NoRoute => "no route leads to its target, so it will try another",
             Setback::OutOfPatience => "it walked or queued for too long, so it will plan again",
             Setback::Spoiled => "its action stopped being valid, so it will plan again",
+            Setback::LineTooLong => "the line was too long, so it will plan again",
             Setback::Stopped => "its action gave up, so it will plan again",
         };
         Some(cause.to_owned())

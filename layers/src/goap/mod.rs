@@ -24,7 +24,10 @@ pub use crate::behaviour::spec::{
     NeedSpec, Planning, Profession, Reading, Scope, SensorSpec, TargetSpec,
 };
 pub use crate::behaviour::statement::{Change, Term, Test};
+pub use crate::mind::journal::Failure;
 pub use crate::mind::state::Phase;
+#[doc(hidden)]
+pub use crate::mind::{items::Item, journal::News, sites::Service, sites::Site};
 pub use explain::{ConditionReport, GoalReport, KeyValue, Reasoning, StepReport};
 pub use planner::{Answer, Planner, PlannerFactory, PlannerSetup, Query};
 

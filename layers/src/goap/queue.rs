@@ -1,12 +1,13 @@
 //! The `plan` layer: a first-come queue of requests, served in parallel within a budget.
 
 use super::cache::Cache;
-use super::planner::{Answer, PlannerFactory, PlannerSetup, Query};
+use super::planner::{Answer, Planner, PlannerSetup, Query};
 use super::worker::{Case, PlanWorker, SENSOR_CHARGE};
 use crate::batch::usual_room;
 use crate::behaviour::plan::{Bookmark, Plan};
 use crate::behaviour::repertoire::Repertoire;
 use crate::goal::{GoalStatus, Goals};
+use crate::mind::journal::News;
 use crate::mind::knowledge::{Knowledge, Scene};
 use crate::mind::minds::Minds;
 use crate::mind::places::NOBODY;
@@ -38,7 +39,11 @@ pub struct PlanQueue {
 
 impl PlanQueue {
     /// An empty queue, which plans on up to `threads` threads.
-    pub fn new(minds: &Minds, make: PlannerFactory, threads: usize) -> Result<Self, Problem> {
+    pub fn new(
+        minds: &Minds,
+        make: impl Fn(&PlannerSetup<'_>) -> Result<Box<dyn Planner>, Problem>,
+        threads: usize,
+    ) -> Result<Self, Problem> {
         let (logic, planning) = (&minds.known.logic, &minds.behaviour().planning);
         let repertoires: Vec<_> =
             logic.professions.iter().map(|it| it.repertoire.clone()).collect();
@@ -107,6 +112,9 @@ impl PlanQueue {
                     let slot = case.slot as usize;
                     self.keep_request(minds, scene, slot, goals[slot]);
                     work.goal_switches += u64::from(minds.requests[slot].switches_to(goals[slot]));
+                    if minds.requests[slot].goals != goals[slot] {
+                        minds.tell(scene, slot, News::GoalChanged(goals[slot].iter().next()));
+                    }
                     status[slot] = minds.deliver(scene.tick, slot, goals[slot], case.answer);
                 }
             }

@@ -22,6 +22,8 @@ pub struct Crossing {
     pub level: i8,
     /// When it is open.
     pub signal: Signal,
+    /// The index of that signal in the map's plan.
+    pub timing: u32,
     /// A unit vector from `from` to `to`.
     pub(crate) forward: Vec2,
     /// Where to wait before each stop line, the best first. At most [`MOST_SLOTS`].
@@ -244,7 +246,17 @@ fn road(map: &Map, chain: &[u32]) -> Option<Crossing> {
         }
     }
     let [from, to] = [best.0, best.1].map(|step| from + forward * (step as f32 * STEP));
-    let signal = map.plan.signals[street.signal? as usize];
+    let timing = street.signal?;
+    let signal = map.plan.signals[timing as usize];
     let slots = Default::default();
-    (best.1 - best.0 >= 2).then_some(Crossing { from, to, width, level, signal, forward, slots })
+    (best.1 - best.0 >= 2).then_some(Crossing {
+        from,
+        to,
+        width,
+        level,
+        signal,
+        timing,
+        forward,
+        slots,
+    })
 }

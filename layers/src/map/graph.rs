@@ -190,6 +190,18 @@ impl LaneGraph {
         self.first_lane[cell as usize]..self.first_lane[cell as usize + 1]
     }
 
+    /// The nodes by which a lane's street or cell is entered and left, some more than once.
+    pub(crate) fn ports(&self, lane: u32) -> impl Iterator<Item = u32> {
+        let cell = self.lanes[lane as usize].cell();
+        let gates = cell
+            .map_or(lane..lane + 1, |cell| self.across(cell))
+            .flat_map(|lane| self.lanes[lane as usize].ends);
+        // Every other port of a cell is joined to each of its gates.
+        let leaving = gates.clone().take(1).flat_map(|gate| self.leaving(gate));
+        let within = leaving.filter(move |&&link| cell.is_some() && self.lane(link).cell() == cell);
+        gates.chain(within.map(|&link| self.ends(link)[1]))
+    }
+
     pub(crate) fn island(&self, lane: u32) -> u32 {
         self.islands[self.lanes[lane as usize].ends[0] as usize]
     }

@@ -125,6 +125,15 @@ impl Map {
         lanes.clone().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(lanes.start)
     }
 
+    /// The levels that have a floor within `radius` of `point`, ascending.
+    #[doc(hidden)]
+    pub fn floors_within(&self, point: Vec2, radius: f32) -> Vec<i8> {
+        let mut levels: Vec<i8> = self.areas.iter().map(|area| area.level).collect();
+        levels.dedup();
+        levels.retain(|&level| self.mesh.cell_at(point, level, radius).is_some());
+        levels
+    }
+
     /// The lanes that have one of `tags` (any, if it is 0) and pass within `radius` of `point`.
     #[doc(hidden)]
     pub fn lanes_within(&self, point: Vec2, radius: f32, tags: u32) -> impl Iterator<Item = u32> {

@@ -13,7 +13,10 @@ mod ground;
 mod islands;
 mod locate;
 mod mesh;
+mod obstacles;
 mod outline;
+mod overlay;
+mod place;
 mod plan;
 mod region;
 mod relief;
@@ -26,6 +29,7 @@ pub use axes::{Axes, Up};
 pub use bake::Baking;
 pub use crossing::Crossing;
 pub use graph::Lane;
+pub use obstacles::Obstacle;
 pub use outline::Area;
 pub use plan::{
     Floor, Landing, LinkKind, MapPlan, OffMeshLink, Place, Scenery, Signal, Street, Terrain,
@@ -38,6 +42,7 @@ pub use surface::Surface;
 pub use walls::Wall;
 #[doc(hidden)]
 pub use {bake::MOST_TRIANGLES, storeys::Storey};
+pub use {obstacles::Obstacles, overlay::Overlay, overlay::SavedOverlay};
 
 pub(crate) use buckets::bounds;
 pub(crate) use crossing::Crossings;
@@ -45,6 +50,7 @@ pub(crate) use doors::Doors;
 pub(crate) use graph::{LaneGraph, Link};
 pub(crate) use ground::{Ground, Portal, closed_edges};
 pub(crate) use mesh::{CLEARANCE, Mesh, triangles};
+pub(crate) use obstacles::brushes;
 pub(crate) use outline::CAP_COVER;
 pub(crate) use walls::{WALL_MARGIN, Walls, nearest_on_segment};
 
@@ -104,6 +110,10 @@ impl Map {
             map.plan.keep_to_main_ground.then(|| Some(map.islands().first()?.0)).flatten();
         map.ground = sample::running_areas(&map);
         map.crossings = Crossings::new(&map);
+        map.places()
+            .iter()
+            .filter(|place| place.has_line())
+            .try_for_each(|place| place.check_on(&map))?;
         Ok(map)
     }
 

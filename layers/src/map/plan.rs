@@ -206,6 +206,16 @@ pub struct Place {
     pub level: i8,
     /// Where each user stands: at least one point, on walkable ground.
     pub slots: Vec<Vec2>,
+    /// What events call it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The queue stands along these points, its head first, and slots go only to those at its head. With
+    /// none, a slot is claimed from afar.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub line: Vec<Vec2>,
+    /// Its users all start and finish together. It gets a straight line if it has none.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub batch: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub __non_exhaustive: (),

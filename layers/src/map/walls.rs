@@ -169,7 +169,7 @@ impl Walls {
     }
 
     /// The walls under `reach` metres from `point`, some perhaps twice.
-    pub(super) fn near(&self, point: Vec2, level: i8, reach: f32) -> impl Iterator<Item = &Wall> {
+    pub(crate) fn near(&self, point: Vec2, level: i8, reach: f32) -> impl Iterator<Item = &Wall> {
         let near =
             self.index.near(point, (reach - WALL_MARGIN).max(0.0)).map(|wall| &self.walls[wall]);
         near.filter(move |wall| wall.level == level && wall.distance(point) < reach)

@@ -1,11 +1,13 @@
 //! Everything that a sensor may read, so that one borrow can be shared between threads.
 
 use super::boards::Boards;
+use super::items::Items;
 use super::nearby::Nearby;
 use super::places::{NOBODY, Places};
 use super::state::{Mind, NONE};
 use crate::behaviour::logic::{CompiledAction, CompiledProfession, Logic, Target};
-use crate::map::Map;
+use crate::map::{Map, Obstacles};
+use crate::party::Parties;
 use crate::sets::Whereabouts;
 use crate::{AgentId, Tick, prefetch};
 use glam::Vec2;
@@ -23,6 +25,10 @@ pub struct Scene<'a> {
     pub whereabouts: Whereabouts<'a>,
     /// The level that each is on.
     pub levels: &'a [i8],
+    /// Who goes with whom.
+    pub parties: &'a Parties,
+    /// What stands in the way.
+    pub obstacles: &'a Obstacles,
 }
 
 impl Scene<'_> {
@@ -46,7 +52,7 @@ impl Scene<'_> {
 pub(crate) struct Found {
     pub(crate) point: Vec2,
     pub(crate) level: i8,
-    /// A place, an agent's slot, or nobody.
+    /// A place, an item, an agent's slot, or nobody.
     pub(crate) subject: u32,
     /// Who was in that slot, for an agent.
     pub(crate) agent: AgentId,
@@ -64,6 +70,7 @@ pub(crate) struct Knowledge {
     pub(crate) minds: Vec<Mind>,
     pub(crate) professions: Vec<u8>,
     pub(crate) places: Places,
+    pub(crate) items: Items,
     /// Where agents lately were, with their ids and slots, if any target is an agent.
     pub(crate) neighbours: Nearby<(AgentId, u32)>,
     /// By target: what a global sensor last found.

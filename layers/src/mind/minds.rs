@@ -1,6 +1,8 @@
 //! The minds of a whole crowd, and agents coming into it.
 
 use super::boards::Boards;
+use super::items::Items;
+use super::journal::Journal;
 use super::knowledge::{Found, Knowledge, Scene};
 use super::places::Places;
 use super::state::{Mind, NONE, Request};
@@ -11,6 +13,7 @@ use crate::behaviour::spec::{Behaviour, Scope};
 use crate::keys::{Facts, KeyNames, Thresholds};
 use crate::map::Map;
 use crate::{AgentId, Problem, Random, Tick};
+use std::collections::BTreeMap;
 
 /// What a crowd knows and intends.
 pub struct Minds {
@@ -26,6 +29,11 @@ pub struct Minds {
     pub(crate) callers: Vec<(AgentId, u32)>,
     /// Slots of those to whom something has happened between their visits.
     pub(crate) stirred: Vec<u32>,
+    /// Slots of those whose action was broken off from outside, and who still walk.
+    pub(crate) halted: Vec<u32>,
+    /// By slot: whether an action that the game has ended was completed.
+    pub(crate) finishing: BTreeMap<u32, bool>,
+    pub(crate) journal: Journal,
 }
 
 pub(crate) fn draw(random: &mut Random, [low, high]: [i32; 2]) -> i32 {
@@ -48,9 +56,23 @@ impl Minds {
         boards.settle_world(&logic);
         let (places, landmarks) = (Places::new(map, &logic), vec![None; logic.targets.len()]);
         let (minds, professions, neighbours) = Default::default();
-        let known = Knowledge { logic, boards, minds, professions, places, neighbours, landmarks };
+        let items = Items::new(logic.item_kinds.len());
+        let (halted, finishing, journal) = Default::default();
+        let known =
+            Knowledge { logic, boards, minds, professions, places, items, neighbours, landmarks };
         let (sense_at, readings, memories, requests, callers, stirred) = Default::default();
-        Ok(Self { known, sense_at, readings, memories, requests, callers, stirred })
+        Ok(Self {
+            known,
+            sense_at,
+            readings,
+            memories,
+            requests,
+            callers,
+            stirred,
+            halted,
+            finishing,
+            journal,
+        })
     }
 
     /// What it was compiled from.
@@ -114,6 +136,7 @@ impl Minds {
             self.requests.resize(slots, Request::NONE);
             self.callers.reserve(usual_room(slots));
             self.stirred.reserve(usual_room(slots));
+            self.journal.entries.reserve(slots.min(slots / 512 + 256));
         }
     }
 

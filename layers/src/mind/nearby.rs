@@ -44,6 +44,19 @@ impl<T: Copy + Default + PartialOrd> Nearby<T> {
         }
     }
 
+    /// The items in the cells that a box meets.
+    pub(crate) fn within(&self, corners: [Vec2; 2]) -> impl Iterator<Item = T> {
+        let cells = (!self.entries.is_empty()).then(|| corners.map(|corner| self.cell_of(corner)));
+        cells.into_iter().flat_map(move |[low, high]| {
+            (low.y..=high.y).flat_map(move |y| {
+                let [first, last] = [low.x, high.x].map(|x| self.index(IVec2::new(x, y)));
+                self.entries[self.starts[first] as usize..self.starts[last + 1] as usize]
+                    .iter()
+                    .map(|it| it.1)
+            })
+        })
+    }
+
     fn cell_of(&self, point: Vec2) -> IVec2 {
         ((point - self.low) / self.cell).as_ivec2().clamp(IVec2::ZERO, self.size - 1)
     }

@@ -57,13 +57,25 @@ impl Minds {
         }
     }
 
+    /// Whether the agent in `slot` stands in a line, where moving up is no trip.
+    #[inline]
+    pub fn is_in_line(&self, slot: usize) -> bool {
+        !self.known.places.lines.is_empty()
+            && matches!(self.known.minds[slot].claim, Claim::InLine { .. })
+    }
+
     /// Every claim as the places record it: a place's index and the slot of an agent that holds
     /// one of its slots or is in its queue.
     pub fn claims(&self) -> impl Iterator<Item = (u32, u32)> {
         let places = &self.known.places;
         (0..places.len()).flat_map(move |place| {
-            let holders = places.seats[places.seats_of(place)].iter().map(|seat| seat.holder);
-            let all = holders.filter(|&holder| holder != NOBODY).chain(places.queue(place));
+            let seats = &places.seats[places.seats_of(place)];
+// A party's further seats go with its first.
+let is_further = move |seat: usize, holder: u32| {
+    matches!(self.known.minds[holder as usize].claim, Claim::Seat { place: held, seat: first } if held == place && seat > first.into())
+};
+let holders = seats.iter().enumerate().filter(move |&(seat, it)| it.holder != NOBODY && !is_further(seat, it.holder));
+let all = holders.map(|it| it.1.holder).chain(places.queue(place));
             all.map(move |slot| (place, slot))
         })
     }
@@ -76,7 +88,12 @@ impl Minds {
                 Claim::Seat { place, seat } => {
                     places.seats[places.seats_of(place)][usize::from(seat)].holder == slot
                 }
-                Claim::Spot { place, .. } => places.queue(place).any(|waiter| waiter == slot),
+                Claim::Spot { place, .. } | Claim::InLine { place } => {
+                    places.queue(place).any(|waiter| waiter == slot)
+                }
+                Claim::Item { id } => {
+                    self.known.items.get(id).is_none_or(|item| item.holder == slot)
+                }
                 _ => true,
             };
             assert!(
@@ -88,7 +105,9 @@ impl Minds {
                 mind.action != NONE || mind.claim == Claim::Nothing,
                 "slot {slot} is idle with a claim"
             );
-            held += usize::from(mind.claim.place().is_some());
+            held += usize::from(
+                mind.claim.place().is_some() && !matches!(mind.claim, Claim::Bound { .. }),
+            );
         }
         assert_eq!(self.claims().count(), held, "a place records a claim that nobody holds");
     }

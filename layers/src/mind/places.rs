@@ -2,11 +2,15 @@
 //!
 //! A place's slots are called seats here, since a *slot* is where an agent is stored.
 
+use super::exits::ExitField;
+use super::lines::Line;
 use super::nearby::Nearby;
-use crate::Random;
+use super::sites::{Service, Site};
 use crate::behaviour::logic::{LONGEST_QUEUE, Logic, Target, TargetKind};
-use crate::map::Map;
+use crate::map::{Map, Place};
+use crate::{Random, Tick};
 use glam::Vec2;
+use std::collections::BTreeMap;
 
 pub(crate) const NOBODY: u32 = u32::MAX;
 /// Metres that someone would rather walk than have one more person ahead of them.
@@ -36,8 +40,16 @@ struct Venue {
 pub(crate) struct Places {
     venues: Vec<Venue>,
     pub(crate) seats: Vec<Seat>,
-    /// For each target, the places of its kind.
+    /// For each target, the open places of its kind.
     pub(crate) by_target: Vec<Nearby<u32>>,
+    /// For each target that finds an exit, the way to the nearest.
+    pub(crate) exits: Vec<ExitField>,
+    /// The places that have a line. Their waiters are there, and not in a queue.
+    pub(crate) lines: BTreeMap<u32, Line>,
+    /// The places that are not as the map has them.
+    pub(crate) sites: BTreeMap<u32, Site>,
+    /// Metres: the farthest that any seat is from its place's first.
+    spread: f32,
     /// The links of every queue, and the first of those that are not in use.
     waiters: Vec<Waiter>,
     unused: u32,
@@ -52,22 +64,86 @@ impl Places {
             Venue { first_seat: total - u32::from(seats), head: NOBODY, seats, spots: 0 }
         };
         let venues = map.places().iter().map(venue).collect();
-        let grid = |target: &Target| {
-            let mut grid = Nearby::default();
-            if let TargetKind::Place { kind, .. } = &target.finds {
-                let places = map.places().iter().zip(0..).filter(|(place, _)| place.kind == *kind);
-                grid.fill(places.map(|(place, index)| (place.slots[0], index)));
-            }
-            grid
-        };
-        let seats = vec![Seat { holder: NOBODY, ready: 0 }; total as usize];
-        Self {
+
+        let lines = (0..)
+            .zip(map.places())
+            .filter_map(|(index, place)| Some((index, Line::of(map, place)?)));
+        let mut places = Self {
             venues,
-            seats,
-            by_target: logic.targets.iter().map(grid).collect(),
+            seats: vec![Seat { holder: NOBODY, ready: 0 }; total as usize],
+            by_target: vec![Nearby::default(); logic.targets.len()],
+            exits: vec![ExitField::default(); logic.targets.len()],
+            lines: lines.collect(),
+            sites: BTreeMap::new(),
+            spread: map.places().iter().map(spread).fold(0.0, f32::max),
             waiters: vec![],
             unused: NOBODY,
+        };
+        places.index(map, logic, None);
+        places
+    }
+
+    /// Lists the open places for each target, or for those that look for one kind.
+    fn index(&mut self, map: &Map, logic: &Logic, only: Option<&str>) {
+        for (number, target) in logic.targets.iter().enumerate() {
+            let (TargetKind::Place { kind, .. } | TargetKind::Exit(kind)) = &target.finds else {
+                continue;
+            };
+            if only.is_some_and(|only| only != kind) {
+                continue;
+            }
+            let all = (0..self.len()).map(|index| (index, self.site(map, index)));
+            let open: Vec<_> = all
+                .filter(|(index, place)| {
+                    place.kind == *kind && self.service(*index) == Service::Open
+                })
+                .map(|(index, place)| (index, place.slots[0], place.level))
+                .collect();
+            self.by_target[number].fill(open.iter().map(|&(index, point, _)| (point, index)));
+            if let TargetKind::Exit(_) = target.finds {
+                self.exits[number] = ExitField::new(map, open.into_iter());
+            }
         }
+    }
+
+    /// A place as it is now.
+    #[inline]
+    pub(crate) fn site<'a>(&'a self, map: &'a Map, place: u32) -> &'a Place {
+        self.sites.get(&place).map_or_else(|| &map.places()[place as usize], |site| &site.place)
+    }
+
+    #[inline]
+    pub(crate) fn service(&self, place: u32) -> Service {
+        self.sites.get(&place).map_or(Service::Open, |site| site.service)
+    }
+
+    /// Adds a place, or changes one that nobody has a claim on.
+    pub(crate) fn set_site(&mut self, map: &Map, logic: &Logic, site: Site) {
+        let (index, kind, seats) = (site.index, site.place.kind.clone(), site.place.slots.len());
+        if index == self.len() {
+            self.venues.push(Venue {
+                first_seat: self.seats.len() as u32,
+                head: NOBODY,
+                seats: seats as u16,
+                spots: 0,
+            });
+            self.seats.resize(self.seats.len() + seats, Seat { holder: NOBODY, ready: 0 });
+        }
+        self.lines.remove(&index);
+        self.lines.extend(
+            Line::of(map, &site.place)
+                .filter(|_| site.service != Service::Removed)
+                .map(|line| (index, line)),
+        );
+        self.spread = self.spread.max(spread(&site.place));
+        self.sites.insert(index, site);
+        self.index(map, logic, Some(&kind));
+    }
+
+    /// The open places that may have a seat in a box, some perhaps twice.
+    pub(crate) fn near(&self, [low, high]: [Vec2; 2]) -> impl Iterator<Item = u32> {
+        let reach = self.spread + 1.0;
+        self.by_target.iter().flat_map(move |grid| grid.within([low - reach, high + reach]))
     }
 
     pub(crate) fn len(&self) -> u32 {
@@ -84,13 +160,45 @@ impl Places {
         seats.filter(move |(seat, _)| seat.holder == NOBODY && seat.ready <= now).map(|it| it.1)
     }
 
-    /// Metres of walking that a newcomer's wait is worth; `None` if the queue is full.
-    pub(crate) fn crowding(&self, place: u32, queue: u8, now: u32) -> Option<f32> {
+    /// The seats that a party takes at a place: one each, or all that can be used if those are fewer.
+    #[inline]
+    fn seats_for(&self, place: u32, people: u32) -> usize {
+        let usable = || {
+            self.seats[self.seats_of(place)].iter().filter(|seat| seat.ready != Tick::NEVER).count()
+        };
+        if people == 1 { 1 } else { usable().clamp(1, people as usize) }
+    }
+
+    /// Whether a party could take its seats now.
+    pub(crate) fn can_seat(&self, place: u32, people: u32, now: u32) -> bool {
+        self.free(place, now).nth(self.seats_for(place, people) - 1).is_some()
+    }
+
+    /// Metres of walking that the wait of so many newcomers is worth; `None` if they may not join.
+    #[inline]
+    pub(crate) fn crowding(
+        &self,
+        place: u32,
+        target: &Target,
+        people: u32,
+        now: u32,
+    ) -> Option<f32> {
+        let TargetKind::Place { queue, .. } = target.finds else { return Some(0.0) };
+        if let Some(line) = self.lines.get(&place) {
+            let rounds = line.people() as f32 / self.seats_of(place).len() as f32;
+            let is_usable =
+                self.seats[self.seats_of(place)].iter().any(|seat| seat.ready != Tick::NEVER);
+            return (is_usable && line.has_room(people, target.longest_line))
+                .then_some(DETOUR_PER_WAITER * rounds);
+        }
         let waiting = self.venues[place as usize].spots.count_ones();
-        if self.free(place, now).nth(waiting as usize).is_some() {
+        if self.free(place, now).nth(waiting as usize + self.seats_for(place, people) - 1).is_some()
+        {
             return Some(0.0);
         }
-        (waiting < u32::from(queue)).then(|| DETOUR_PER_WAITER * (waiting + 1) as f32)
+        (waiting < u32::from(queue)
+            && self.seats[self.seats_of(place)].iter().any(|seat| seat.ready != Tick::NEVER))
+        .then(|| DETOUR_PER_WAITER * (waiting + 1) as f32)
     }
 
     /// The first tick after `now` at which a depleted seat has grown back.
@@ -104,7 +212,8 @@ impl Places {
 
     /// The slots of those who wait, longest first.
     pub(crate) fn queue(&self, place: u32) -> impl Iterator<Item = u32> {
-        self.links(place).map(|link| self.waiters[link].slot)
+        let line = self.lines.get(&place).into_iter().flat_map(|line| &line.waiters);
+        self.links(place).map(|link| self.waiters[link].slot).chain(line.map(|waiter| waiter.slot))
     }
 
     fn links(&self, place: u32) -> impl Iterator<Item = usize> {
@@ -118,11 +227,14 @@ impl Places {
         self.waiters.reserve(waiters.saturating_sub(self.waiters.len()));
     }
 
-    /// Takes a free seat, unless those who came first need it.
-    pub(crate) fn claim(&mut self, place: u32, slot: u32, now: u32) -> Option<u16> {
+    /// Takes free seats for a party, unless those who came first need them, and returns the first.
+    pub(crate) fn claim(&mut self, place: u32, slot: u32, people: u32, now: u32) -> Option<u16> {
         let ahead = self.queue(place).take_while(|&other| other != slot).count();
-        let seat = self.free(place, now).nth(ahead)?;
-        self.seat(place, seat).holder = slot;
+        let mut seat = 0;
+        for more in (0..self.seats_for(place, people)).rev() {
+            seat = self.free(place, now).nth(ahead + more)?;
+            self.seat(place, seat).holder = slot;
+        }
         Some(seat)
     }
 
@@ -164,11 +276,15 @@ impl Places {
     }
 }
 
+fn spread(place: &Place) -> f32 {
+    place.slots.iter().map(|slot| slot.distance(place.slots[0])).fold(0.0, f32::max)
+}
+
 /// Where the waiter with spot number `spot` stands: clear of the seats and of every lower spot,
 /// and in sight of the place. `None` when there is no room.
-pub(crate) fn waiting_point(map: &Map, place: u32, spot: u16) -> Option<Vec2> {
+pub(crate) fn waiting_point(map: &Map, (place, venue): (u32, &Place), spot: u16) -> Option<Vec2> {
     const TRIES: u32 = 96;
-    let venue = &map.places()[place as usize];
+
     let mut random = Random::keyed(0, "queue", &[place]);
     let mut spots = [Vec2::ZERO; LONGEST_QUEUE as usize];
     let mut found = 0;

@@ -1,6 +1,7 @@
 //! Saving and loading the crowd's minds.
 
 use super::knowledge::{Found, Knowledge};
+use super::lines::Waiter;
 use super::minds::Minds;
 use super::places::NOBODY;
 use super::state::{Claim, Mind, NONE, Phase, Request, Setback};
@@ -11,6 +12,9 @@ use crate::{AgentId, Archive, Problem};
 
 /// Ticks are below this in any snapshot that can be resumed, so sums of them cannot overflow.
 const LATEST: u32 = u32::MAX / 4 * 3;
+
+/// In place of a seat, for one who makes for a line or is in it.
+const BOUND: u16 = u16::MAX;
 
 /// Saves and loads fields that are plain numbers, each as a column of `u32` named `goap.<field>`.
 macro_rules! numbers {
@@ -73,6 +77,8 @@ fn words(claim: Claim) -> (u32, u16) {
         Claim::Nothing => (NOBODY, 0),
         Claim::Seat { place, seat: part } | Claim::Spot { place, spot: part } => (place, part),
         Claim::Quarry { slot, id } => (slot, id),
+        Claim::Bound { place } | Claim::InLine { place } => (place, BOUND),
+        Claim::Item { id } => (id, 0),
     }
 }
 
@@ -105,12 +111,23 @@ impl Minds {
         archive.put("goap.planned_for", self.requests.iter().map(|it| it.goals.to_bits()));
         archive.put("goap.plan_at", self.requests.iter().map(|request| request.at));
         archive.put("goap.ready", places.seats.iter().map(|seat| seat.ready));
-        archive.put("goap.queues", (0..places.len()).flat_map(|place| places.queue(place)));
+        archive.put(
+            "goap.queues",
+            (0..places.len())
+                .filter(|it| !places.lines.contains_key(it))
+                .flat_map(|place| places.queue(place)),
+        );
         archive.put("goap.neighbours", neighbours.entries.iter().map(|(_, (_, slot))| *slot));
         archive.put("goap.neighbours_of", neighbours.entries.iter().map(|(_, (id, _))| id.0));
         archive.put_points("goap.neighbours_at", neighbours.entries.iter().map(|entry| entry.0));
         save_found(archive, "goap.memories", &self.memories);
         save_found(archive, "goap.landmarks", landmarks);
+        self.known.items.save(archive);
+        self.known.save_lines(archive);
+        archive.put(
+            "goap.finishing",
+            self.finishing.iter().flat_map(|(&slot, &completed)| [slot, completed.into()]),
+        );
     }
 
     /// Reads back what `save` wrote for the slots that hold `ids`, into minds that hold nobody yet.
@@ -119,7 +136,11 @@ impl Minds {
         self.grow(slots);
         self.known.load_boards(archive)?;
         self.known.load_minds(archive)?;
+        self.known.items.load(archive)?;
         self.known.load_claims(archive)?;
+        self.known.load_lines(archive)?;
+        let finishing = archive.list::<u32>("goap.finishing").unwrap_or_default().as_chunks().0;
+        self.finishing.extend(finishing.iter().map(|&[slot, completed]| (slot, completed == 1)));
         self.load_targets(archive, ids)?;
         let goals = archive.get::<u64>("goap.planned_for", slots)?;
         let plan_at = archive.get::<u32>("goap.plan_at", slots)?;
@@ -156,7 +177,7 @@ impl Minds {
 impl Knowledge {
     fn exists(&self, kind: &TargetKind, subject: u32) -> bool {
         match kind {
-            TargetKind::Place { .. } => subject < self.places.len(),
+            TargetKind::Place { .. } | TargetKind::Exit(_) => subject < self.places.len(),
             TargetKind::Agent { .. } => (subject as usize) < self.minds.len(),
             _ => true,
         }
@@ -216,6 +237,73 @@ impl Knowledge {
         Ok(())
     }
 
+    /// Each line's state and waiters, and the seats that parties hold beyond their first.
+    fn save_lines(&self, archive: &mut Archive) {
+        let lines = || self.places.lines.values();
+        let waiters = || lines().flat_map(|line| &line.waiters);
+        archive
+            .put("lines.states", lines().flat_map(|it| [it.is_running.into(), it.last_admitted]));
+        archive.put("lines.waiters", waiters().flat_map(|it| [it.slot, it.people, it.since]));
+        archive.put("lines.at", waiters().map(|it| it.at));
+        let held = self.places.seats.iter().zip(0..).filter(|(seat, _)| seat.holder != NOBODY);
+        let is_further = |slot: u32, at: u32| matches!(self.minds[slot as usize].claim, Claim::Seat { place, seat } if self.places.seats_of(place).start + usize::from(seat) != at as usize);
+        archive.put(
+            "lines.seats",
+            held.filter(|(seat, at)| is_further(seat.holder, *at))
+                .flat_map(|(seat, at)| [at, seat.holder]),
+        );
+    }
+
+    fn load_lines(&mut self, archive: &Archive) -> Result<(), Problem> {
+        if !archive.has("lines.states") {
+            return require("lines.states", self.places.lines.is_empty());
+        }
+        let states =
+            archive.checked("lines.states", 2 * self.places.lines.len(), |it: u32| it < LATEST)?;
+        for (line, &[is_running, last_admitted]) in
+            self.places.lines.values_mut().zip(states.as_chunks().0)
+        {
+            (line.is_running, line.last_admitted) = (is_running == 1, last_admitted);
+        }
+        let claim = |slot: u32| self.minds.get(slot as usize).map(|mind| mind.claim);
+        let waiters = archive.list::<u32>("lines.waiters")?.as_chunks().0;
+        let places =
+            archive.checked("lines.at", waiters.len(), |at: f32| (0.0..1e6).contains(&at))?;
+        for (&[slot, people, since], &at) in waiters.iter().zip(places) {
+            let line = if let Some(Claim::InLine { place }) = claim(slot) {
+                self.places.lines.get_mut(&place)
+            } else {
+                None
+            };
+            let line = line
+                .filter(|line| (1..=255).contains(&people) && line.find(slot as usize).is_none());
+            line.ok_or_else(|| Archive::damaged("lines.waiters"))?.waiters.push_back(Waiter {
+                slot,
+                people,
+                since,
+                at,
+            });
+        }
+        require(
+            "lines.waiters",
+            self.minds.iter().filter(|it| matches!(it.claim, Claim::InLine { .. })).count()
+                == waiters.len(),
+        )?;
+        for &[at, slot] in archive.list::<u32>("lines.seats")?.as_chunks().0 {
+            let Some(Claim::Seat { place, seat }) = claim(slot) else {
+                return Err(Archive::damaged("lines.seats"));
+            };
+            let (mut further, at) =
+                (self.places.seats_of(place).skip(usize::from(seat) + 1), at as usize);
+            require(
+                "lines.seats",
+                further.any(|it| it == at) && self.places.seats[at].holder == NOBODY,
+            )?;
+            self.places.seats[at].holder = slot;
+        }
+        Ok(())
+    }
+
     /// Claims are not stored: they follow from what each agent is doing.
     fn load_claims(&mut self, archive: &Archive) -> Result<(), Problem> {
         let ready = archive.get::<u32>("goap.ready", self.places.seats.len())?;
@@ -227,7 +315,14 @@ impl Knowledge {
             let (mind, part) = (&self.minds[slot], part as u16);
             let kind = self.target_of(mind).map(|target| &target.finds);
             require("goap.subject", kind.is_none_or(|kind| self.exists(kind, subject)))?;
+            let has_line = self.places.lines.contains_key(&subject);
             self.minds[slot].claim = match (kind, mind.phase) {
+                (Some(TargetKind::Place { .. }), Phase::Queueing) if has_line => {
+                    Claim::InLine { place: subject }
+                }
+                (Some(TargetKind::Place { .. }), Phase::Walking) if has_line && part == BOUND => {
+                    Claim::Bound { place: subject }
+                }
                 (Some(TargetKind::Place { .. }), Phase::Queueing)
                     if part < LONGEST_QUEUE.into() =>
                 {
@@ -240,6 +335,11 @@ impl Knowledge {
                     let holder = &mut self.places.seat(subject, part).holder;
                     require("goap.holding", std::mem::replace(holder, slot as u32) == NOBODY)?;
                     Claim::Seat { place: subject, seat: part }
+                }
+                (Some(TargetKind::Exit(_)), _) => Claim::Bound { place: subject },
+                (Some(TargetKind::Item(_)), _) => {
+                    self.items.set_holder(subject, slot as u32);
+                    Claim::Item { id: subject }
                 }
                 (Some(TargetKind::Agent { .. }), _) => Claim::Quarry { slot: subject, id: part },
                 _ => Claim::Nothing,

@@ -1,5 +1,6 @@
 //! One agent's state.
 
+use super::journal::Failure;
 use super::places::NOBODY;
 use crate::Tick;
 use crate::behaviour::plan::{Bookmark, Plan};
@@ -41,10 +42,11 @@ pub(crate) enum Setback {
     OutOfPatience,
     Spoiled,
     Stopped,
+    LineTooLong,
 }
 
 impl Setback {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::None,
         Self::AlreadyMet,
         Self::NoPlan,
@@ -53,7 +55,19 @@ impl Setback {
         Self::OutOfPatience,
         Self::Spoiled,
         Self::Stopped,
+        Self::LineTooLong,
     ];
+
+    /// As the game hears of it.
+    pub(crate) fn failure(self) -> Failure {
+        match self {
+            Self::NoRoute => Failure::NoRoute,
+            Self::OutOfPatience => Failure::OutOfPatience,
+            Self::Stopped => Failure::Stopped,
+            Self::LineTooLong => Failure::LineTooLong,
+            _ => Failure::Spoiled,
+        }
+    }
 }
 
 /// What an agent asks of the planner.
@@ -95,6 +109,16 @@ pub(crate) enum Claim {
         place: u32,
         spot: u16,
     },
+    /// It makes for an exit or the tail of a line, and holds nothing there.
+    Bound {
+        place: u32,
+    },
+    InLine {
+        place: u32,
+    },
+    Item {
+        id: u32,
+    },
     /// The low bits of the id tell its quarry from a newcomer in the same slot.
     Quarry {
         slot: u32,
@@ -103,10 +127,13 @@ pub(crate) enum Claim {
 }
 
 impl Claim {
-    /// The place at which it holds a seat or waits for one.
+    /// The place at which it holds a seat or waits for one, or that it makes for.
     pub(crate) fn place(self) -> Option<u32> {
         match self {
-            Self::Seat { place, .. } | Self::Spot { place, .. } => Some(place),
+            Self::Seat { place, .. }
+            | Self::Spot { place, .. }
+            | Self::Bound { place }
+            | Self::InLine { place } => Some(place),
             _ => None,
         }
     }

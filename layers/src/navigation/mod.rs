@@ -5,6 +5,7 @@
 //! the same for all of them.
 
 mod congestion;
+mod detour;
 mod exits;
 mod flowfield;
 mod lanes;

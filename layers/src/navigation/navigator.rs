@@ -4,7 +4,7 @@ use super::congestion::Congestion;
 use super::rides::Rides;
 use super::walker::Walker;
 use crate::lod::Shifts;
-use crate::map::Map;
+use crate::map::{Map, Overlay};
 use crate::prefetch::prefetch;
 use crate::sets::Whereabouts;
 use crate::{AgentId, Archive, Body, Destination, Motion, MoveStatus, MoveTarget};
@@ -81,6 +81,8 @@ pub struct NavigateBatch<'a> {
     pub shifts: Shifts<'a>,
     #[doc(hidden)]
     pub rides: &'a mut Rides,
+    #[doc(hidden)]
+    pub overlay: &'a mut Overlay,
     #[doc(hidden)]
     pub __non_exhaustive: (),
 }

@@ -198,12 +198,14 @@ impl Rides {
         }
     }
 
-    /// Starts everyone whose turn it is and who is close enough, and lists them in `started`.
-    pub fn board(
+    /// Starts everyone whose turn it is and who is close enough, and lists them in `started`. A party gets
+    /// on together: `companions` gives those whom someone leads.
+    pub fn board<I: Iterator<Item = u32> + Clone>(
         &mut self,
         map: &Map,
         tick: &Tick,
         position: impl Fn(usize) -> Vec2,
+        companions: impl Fn(usize) -> I,
         started: &mut Vec<Rider>,
     ) {
         let now = tick.index;
@@ -228,15 +230,26 @@ impl Rides {
             let dwells = is_lift
                 && since[side] != Tick::NEVER
                 && now < since[side] + tick.steps(DWELL)
-                && ready(side).count() < seats;
+                && ready(side).map(|it| 1 + companions(it.0 as usize).count()).sum::<usize>()
+                    < seats;
             if is_blocked || dwells || since == [Tick::NEVER; 2] {
                 continue;
             }
             let (passage, first) = (Passage(2 * at + side as u32), traffic.riders.len());
             let ends = if link.ended_by_game { Tick::NEVER } else { now + ticks };
             traffic.queues[side].retain(|&(slot, _)| {
-                let starts = traffic.riders.len() < first + seats && is_ready(side, slot);
-                traffic.riders.extend(starts.then_some(Rider { slot, passage, began: now, ends }));
+                let (party, aboard) = (
+                    std::iter::once(slot).chain(companions(slot as usize)),
+                    traffic.riders.len() - first,
+                );
+                let starts = (aboard == 0 || aboard + party.clone().count() <= seats)
+                    && is_ready(side, slot);
+                traffic.riders.extend(party.filter(|_| starts).map(|slot| Rider {
+                    slot,
+                    passage,
+                    began: now,
+                    ends,
+                }));
                 !starts
             });
             started.extend(&traffic.riders[first..]);
@@ -246,8 +259,9 @@ impl Rides {
             for (ahead, &(slot, _)) in (0..).zip(&traffic.queues[side]) {
                 self.stages[slot as usize] = Stage::Waiting(passage, ahead);
             }
+            let headway = ticks / link.capacity * (traffic.riders.len() - first) as u32;
             (traffic.car, traffic.free_at) =
-                (1 - side, now + if is_lift { ticks } else { ticks / link.capacity });
+                (1 - side, now + if is_lift { ticks } else { headway });
         }
     }
 

@@ -1,7 +1,7 @@
 //! Obeying signals. It is all geometry, so it serves every router.
 
 use super::router::Trip;
-use crate::map::{Crossing, Map};
+use crate::map::{Crossing, Map, Overlay};
 use crate::{Motion, Tick};
 use glam::Vec2;
 
@@ -21,10 +21,17 @@ pub(super) struct Ahead {
 
 /// Looks `reach` metres along the way from the trip's position towards `aim`.
 #[inline]
-pub(super) fn look(map: &Map, time: f64, trip: &Trip, aim: Vec2, reach: f32, speed: f32) -> Ahead {
+pub(super) fn look(
+    (map, overlay): (&Map, &Overlay),
+    time: f64,
+    trip: &Trip,
+    aim: Vec2,
+    reach: f32,
+    speed: f32,
+) -> Ahead {
     let (from, mut ahead, mut least) = (trip.position, Ahead::default(), f32::INFINITY);
     for (index, distance) in map.crossings.near(from, trip.level, reach) {
-        let crossing = &map.crossings()[index];
+        let crossing = &overlay.crossings(map)[index];
         // Someone who has begun finishes, and is only guarded against turning back in.
         let rank = if distance == 0.0 { reach } else { distance };
         if rank < least {
@@ -57,7 +64,13 @@ pub(super) struct Red {
 }
 
 /// The first such crossing on the way to `to`, for an agent that sets off at `time`.
-pub(super) fn first_red(map: &Map, time: f64, trip: &Trip, to: Vec2, speed: f32) -> Option<Red> {
+pub(super) fn first_red(
+    (map, overlay): (&Map, &Overlay),
+    time: f64,
+    trip: &Trip,
+    to: Vec2,
+    speed: f32,
+) -> Option<Red> {
     /// Seconds after an opening before anyone reaches the line, so that rounding never has them early.
     const SETTLED: f32 = 0.1;
     let (from, mut first) = (trip.position, None::<Red>);
@@ -67,7 +80,8 @@ pub(super) fn first_red(map: &Map, time: f64, trip: &Trip, to: Vec2, speed: f32)
         else {
             return;
         };
-        let (metres, signal) = (share * from.distance(to), crossing.signal);
+        let (metres, signal) =
+            (share * from.distance(to), overlay.crossings(map)[index as usize].signal);
         let settled = SETTLED.min(signal.open / 8.0);
         let open_for = signal.open_for(time + f64::from(metres / speed - settled));
         let is_red = signal.open < signal.cycle && open_for < LAST_CALL.min(signal.open / 2.0);

@@ -85,6 +85,7 @@ pub(super) enum Request {
     Berth { crossing: u32 },
     Door { door: u32 },
     LeaveLink,
+    CutDetour { left: u32 },
     JoinLink,
     Route,
     Arrived,

@@ -27,6 +27,7 @@ impl Minds {
     /// last call, so that everyone must be visited.
     pub fn sense_world(&mut self, scene: &Scene<'_>) -> bool {
         let (known, now) = (&mut self.known, scene.tick.index);
+        known.items.refresh();
         let is_due = |interval: u32| now.is_multiple_of(interval);
         let hunts =
             |target: &Target| target.used && matches!(target.finds, TargetKind::Agent { .. });

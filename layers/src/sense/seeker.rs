@@ -6,9 +6,15 @@ use crate::behaviour::spec::Scope;
 use crate::mind::knowledge::{Found, Knowledge, Scene};
 use crate::mind::minds::draw;
 use crate::mind::places::NOBODY;
+use crate::mind::sites::Service;
 use crate::mind::state::{Mind, NONE};
 use crate::{AgentId, Random};
 use glam::Vec2;
+
+/// Metres of walking that a metre of height is reckoned as, for want of a route.
+const CLIMB: f32 = 8.0;
+/// Metres that a random point keeps from obstacles.
+const CLEAR: f32 = 0.5;
 
 /// Whoever is looking: an agent, or the world.
 pub(crate) struct Seeker<'a> {
@@ -86,7 +92,13 @@ impl<'a> Seeker<'a> {
             None => return self.search(number),
         };
         match &target.finds {
-            TargetKind::Place { queue, .. } => self.wait_at(held.subject, *queue).map(|_| held),
+            TargetKind::Place { .. } | TargetKind::Exit(_)
+                if self.known.places.service(held.subject) != Service::Open =>
+            {
+                None
+            }
+            TargetKind::Place { .. } => self.wait_at(held.subject, target).map(|_| held),
+            TargetKind::Item(_) => self.item(held.subject),
             TargetKind::Agent { .. } => {
                 let other = (held.agent, held.subject);
                 self.still_fits(target, other).then(|| self.other(other))
@@ -107,18 +119,44 @@ impl<'a> Seeker<'a> {
             Some(Found::ground((map.random_point_near(centre, level, radius, &mut random)?, level)))
         };
         match &target.finds {
-            TargetKind::Point => map
-                .random_spot_near(anchor, (anchor, level), target.within, &mut random)
-                .map(Found::ground),
+            TargetKind::Point => {
+                let spots = (0..4).map_while(|_| {
+                    map.random_spot_near(anchor, (anchor, level), target.within, &mut random)
+                });
+                spots
+                    .map(Found::ground)
+                    .find(|it| self.scene.obstacles.has_room(it.point, it.level, CLEAR))
+            }
+            TargetKind::Item(kind) => {
+                let penalty = |id| self.item(id).map(|it| self.climb(|| (it.point, it.level)));
+                self.item(self.known.items.by_kind[usize::from(*kind)].best(
+                    self.position,
+                    reach,
+                    penalty,
+                )?)
+            }
+            TargetKind::Exit(_) => self.exit(number, &mut random),
             TargetKind::Home => Some(Found::ground((self.mind.home, self.mind.home_level))),
-            TargetKind::Place { queue, .. } => {
-                let places = &self.known.places.by_target[usize::from(number)];
-                let subject = places.best(self.position, reach, |it| self.wait_at(it, *queue))?;
-                let place = &map.places()[subject as usize];
-                Some(Found { subject, ..Found::ground((place.slots[0], place.level)) })
+            TargetKind::Place { .. } => {
+                let spot = |place| {
+                    let place = self.known.places.site(map, place);
+                    (place.slots[0], place.level)
+                };
+                let penalty =
+                    |place| Some(self.wait_at(place, target)? + self.climb(|| spot(place)));
+                let subject = self.known.places.by_target[usize::from(number)].best(
+                    self.position,
+                    reach,
+                    penalty,
+                )?;
+                Some(Found { subject, ..Found::ground(spot(subject)) })
             }
             TargetKind::Agent { .. } => {
-                let fit = |other| self.still_fits(target, other).then_some(0.0);
+                let spot = |slot: u32| {
+                    (self.scene.position(slot as usize), self.scene.levels[slot as usize])
+                };
+                let fit =
+                    |other| self.still_fits(target, other).then(|| self.climb(|| spot(other.1)));
                 Some(self.other(self.known.neighbours.best(self.position, reach, fit)?))
             }
             TargetKind::AwayFrom(other) => {
@@ -154,14 +192,61 @@ impl<'a> Seeker<'a> {
         }
     }
 
-    pub(super) fn wait_at(&self, place: u32, queue: u8) -> Option<f32> {
+    /// What the height of a spot adds to the way there, in metres.
+    #[inline]
+    fn climb(&self, spot: impl Fn() -> (Vec2, i8)) -> f32 {
+        let map = self.scene.map;
+        let height = |(point, level)| map.height(point, level);
+        if map.has_heights() {
+            CLIMB * (height(spot()) - height((self.position, self.level))).abs()
+        } else {
+            0.0
+        }
+    }
+
+    /// An item, while it is there and nobody else is fetching it.
+    fn item(&self, id: u32) -> Option<Found> {
+        let item = self
+            .known
+            .items
+            .get(id)
+            .filter(|it| it.holder == NOBODY || Some(it.holder as usize) == self.slot)?;
+        let found = Found { subject: id, ..Found::ground((item.position, item.level)) };
+        self.scene.obstacles.has_room(item.position, item.level, 0.0).then_some(found)
+    }
+
+    /// One of the slots of the nearest exit. After one that it could not reach, it tries any other.
+    fn exit(&self, number: u8, random: &mut Random) -> Option<Found> {
+        let (places, map, number) = (&self.known.places, self.scene.map, usize::from(number));
+        let subject = match self.mind.shunned {
+            NOBODY => places.exits[number].nearest(map, self.position, self.level)?,
+            shunned => {
+                let mut others = places.by_target[number]
+                    .entries
+                    .iter()
+                    .map(|it| it.1)
+                    .filter(|&it| it != shunned);
+                let at = random.below(others.clone().count() as u32);
+                others.nth(at as usize)?
+            }
+        };
+        let place = places.site(map, subject);
+        let slot = place.slots[random.below(place.slots.len() as u32) as usize];
+        Some(Found { subject, ..Found::ground((slot, place.level)) })
+    }
+
+    pub(super) fn people(&self) -> u32 {
+        self.slot.map_or(1, |slot| self.scene.parties.people(slot))
+    }
+
+    pub(super) fn wait_at(&self, place: u32, target: &Target) -> Option<f32> {
         let mind = self.mind;
         let own = mind.claim.place() == Some(place);
         match mind.shunned {
             _ if own => Some(0.0),
             Mind::EVERY_PLACE => None,
             shunned if shunned == place => None,
-            _ => self.known.places.crowding(place, queue, self.scene.tick.index),
+            _ => self.known.places.crowding(place, target, self.people(), self.scene.tick.index),
         }
     }
 

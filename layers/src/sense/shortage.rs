@@ -10,7 +10,7 @@ impl Seeker<'_> {
     /// none in reach, or it is not places that the target looks for.
     pub(crate) fn shortage(&self, number: u8) -> Option<String> {
         let (target, places) = (&self.known.logic.targets[usize::from(number)], &self.known.places);
-        let TargetKind::Place { kind, queue } = &target.finds else { return None };
+        let TargetKind::Place { kind, .. } = &target.finds else { return None };
         let world = Seeker::world(self.known, self.scene);
         let seeker = if target.scope == Scope::World { &world } else { self };
         let nearest = |fits: &dyn Fn(u32) -> bool| {
@@ -19,9 +19,11 @@ impl Seeker<'_> {
             grid.best(seeker.position, reach, |place| fits(place).then_some(0.0))
         };
         let (place, now) = (nearest(&|_| true)?, self.scene.tick.index);
-        if nearest(&|place| self.wait_at(place, *queue).is_some()).is_some() {
+        if nearest(&|place| self.wait_at(place, target).is_some()).is_some() {
             return Some(format!("the {kind} that it last found is taken, until it looks again"));
-        } else if nearest(&|place| places.crowding(place, *queue, now).is_some()).is_some() {
+        } else if nearest(&|place| places.crowding(place, target, self.people(), now).is_some())
+            .is_some()
+        {
             return Some(format!("it could not get to the {kind} that has room"));
         }
         let seats = &places.seats[places.seats_of(place)];

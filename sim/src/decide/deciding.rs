@@ -1,5 +1,7 @@
 //! The compiled behaviour and its selector and planner, kept in step with the crowd.
 
+use crate::charges;
+use crate::components::{Progress, Requested, set};
 use crate::config::Config;
 use crate::registry::Registry;
 use crate::scenario::Scenario;
@@ -8,7 +10,7 @@ use crate::wakes::{AT_ONCE, Wakes};
 use specs::{World, Write};
 use throng_layers::goal::{Selector, SelectorSetup};
 use throng_layers::goap::PlanQueue;
-use throng_layers::{Minds, Problem, Tick};
+use throng_layers::{Minds, Problem, Scene, Tick};
 
 pub(crate) struct Deciding {
     pub(crate) minds: Minds,
@@ -27,29 +29,30 @@ pub(crate) fn install(
     config: &Config,
     registry: &Registry,
 ) -> Result<(), Problem> {
-    let selector = registry.selectors.find(&config.selector)?.factory;
-    let planner = registry.planners.find(&config.planner)?.factory;
+    let selector = registry.selectors.find(&config.selector)?;
+    let planner = registry.planners.find(&config.planner)?;
     let Some(behaviour) = &scenario.behaviour else { return Ok(()) };
     let (map, tick, professions) = (&scenario.map, *world.fetch::<Tick>(), &behaviour.professions);
     let mut minds = Minds::new(behaviour, map, &tick, &registry.extensions)?;
-    let plans = PlanQueue::new(&minds, planner, config.threads)?;
+    let plans = PlanQueue::new(&minds, |setup| planner.make(setup), config.threads)?;
     let policies: Vec<_> = professions.iter().map(|it| (&*it.name, &it.policy)).collect();
     let (keys, goals) = (minds.keys(), &behaviour.goal_names());
-    let selector = selector(&SelectorSetup {
-        keys,
-        goals,
-        professions: &policies,
-        dt: tick.dt,
-        __non_exhaustive: (),
-    })
-    .map_err(|problem| problem.at(&behaviour.origin))?;
+    let selector = selector
+        .make(&SelectorSetup {
+            keys,
+            goals,
+            professions: &policies,
+            dt: tick.dt,
+            __non_exhaustive: (),
+        })
+        .map_err(|problem| problem.at(&behaviour.origin))?;
     selector.mark(minds.thresholds());
     selector.requested().into_iter().for_each(|goals| minds.pursue_only(goals));
     world.insert(Deciding { minds, selector, plans, thinkers: 0 });
     Ok(())
 }
 
-pub(super) fn no_behaviour(what: &str, name: &str) -> Problem {
+pub(crate) fn no_behaviour(what: &str, name: &str) -> Problem {
     Problem::new(format!("unknown {what} `{name}`; the scenario has no behaviour"))
 }
 
@@ -83,6 +86,34 @@ pub(crate) fn despawn(world: &World, slot: usize) {
     minds.despawn(&world.system_data::<Surroundings<'_>>().scene(), slot);
     selector.reset(slot, 0);
     wake_stirred(world, minds);
+}
+
+pub(crate) fn has_mind(world: &World, slot: usize) -> bool {
+    world.try_fetch::<Deciding>().is_some_and(|it| it.minds.professions()[slot] != u8::MAX)
+}
+
+/// Ends an agent's action and goals. Its selector starts afresh when it next runs.
+pub(crate) fn suspend(world: &World, slot: usize) {
+    if has_mind(world, slot) {
+        let Deciding { minds, selector, plans, .. } = &mut *world.fetch_mut();
+        plans.withdraw(minds, slot);
+        selector.reset(slot, minds.professions()[slot]);
+        set::<Requested>(world, slot, Default::default());
+        set::<Progress>(world, slot, Default::default());
+    }
+    with_minds(world, |minds, scene| minds.suspend(scene, slot));
+}
+
+/// Changes the minds between two ticks, and sees to those whom that concerns. `None` with no behaviour.
+pub(crate) fn with_minds<R>(
+    world: &World,
+    change: impl FnOnce(&mut Minds, &Scene<'_>) -> R,
+) -> Option<R> {
+    let minds = &mut world.try_fetch_mut::<Deciding>()?.minds;
+    let result = change(minds, &world.system_data::<Surroundings<'_>>().scene());
+    wake_stirred(world, minds);
+    minds.take_halted().for_each(|slot| charges::send(world, slot as usize, Default::default()));
+    Some(result)
 }
 
 fn wake_stirred(world: &World, minds: &mut Minds) {

@@ -1,6 +1,7 @@
 //! Why one agent does what it does.
 
 use super::deciding::Deciding;
+use crate::charges;
 use crate::components::{self, Requested};
 use crate::sets::Surroundings;
 use crate::{AgentId, MoveStatus, Problem, Simulation};
@@ -50,6 +51,17 @@ impl Simulation {
             }
             _ => "standing, with nowhere to go".to_owned(),
         };
+        let movement = match view.leader {
+            _ if view.is_moved => "moved by the game".to_owned(),
+            _ if view.is_ordered => format!("ordered by the game: {movement}"),
+            Some(leader) if leader != agent => format!(
+                "following agent {}, who decides for its party, and is {movement}",
+                leader.0
+            ),
+            _ => movement,
+        };
+        let (own_slot, slot) =
+            (slot, charges::guide(&self.world.fetch(), &self.world.fetch(), slot));
         let (time, position) = (self.time(), on_map(view.position));
         let (selector_path, selector_marks, mind) = Default::default();
         let mut explanation =
@@ -66,6 +78,15 @@ impl Simulation {
             explanation.selector_path = selector.explain(slot, profession, facts);
             explanation.selector_marks = selector.marks(slot, profession, facts);
             explanation.mind = minds.explain(&scene, slot, goals);
+            if own_slot != slot
+                && let Some((mind, own)) = explanation.mind.as_mut().zip(minds.explain(
+                    &scene,
+                    own_slot,
+                    Default::default(),
+                ))
+            {
+                (mind.profession, mind.keys) = (own.profession, own.keys);
+            }
         }
         Ok(explanation)
     }

@@ -8,8 +8,8 @@ mod state;
 mod views;
 
 pub(crate) use deciding::{
-    Deciding, MaybeDeciding, check_world_key, despawn, install, make_room, profession, set_key,
-    spawn,
+    Deciding, MaybeDeciding, check_world_key, despawn, has_mind, install, make_room, no_behaviour,
+    profession, set_key, spawn, suspend, with_minds,
 };
 pub use explain::Explanation;
 pub(crate) use state::{hash, load, plan_cache, restore_plan_cache, save};

@@ -1,6 +1,7 @@
 //! What a game or a harness can read of the agents' minds.
 
 use super::deciding::{Deciding, no_behaviour};
+use crate::charges::{self, Charges};
 use crate::components::{Id, Requested, Slice, Status};
 use crate::sets::Surroundings;
 use crate::tiers::Tiers;
@@ -8,8 +9,10 @@ use crate::{AgentId, MoveStatus, Problem, Simulation};
 use specs::WorldExt;
 use throng_layers::goal::Outline;
 use throng_layers::goap::Phase;
+use throng_layers::party::Parties;
 
-/// What one agent is up to. Numbers index the behaviour's professions, goals and actions.
+/// What one agent is up to. Numbers index the behaviour's professions, goals and actions. A follower
+/// has its leader's goal and action.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MindView {
@@ -57,20 +60,24 @@ impl Simulation {
         let (ids, goals) =
             (self.world.read_storage::<Id>(), self.world.read_storage::<Requested>());
         let moves = self.world.read_storage::<Status>();
+        let (parties, charges) = (self.world.fetch::<Parties>(), self.world.fetch::<Charges>());
         (0..tiers.roster.slots()).filter(move |&slot| tiers.roster.is_live(slot)).map(move |slot| {
-            let doing = deciding.as_ref().map(|it| it.minds.doing(slot)).unwrap_or_default();
-            let goals = goals.slice()[slot];
-            let standing = matches!(moves.slice()[slot], MoveStatus::Arrived | MoveStatus::Idle);
+            let of = |slot| deciding.as_ref().map(|it| it.minds.doing(slot)).unwrap_or_default();
+            let (own, guide) = (of(slot), charges::guide(&parties, &charges, slot));
+            let (doing, goals) =
+                (if guide == slot { own } else { of(guide) }, goals.slice()[guide]);
+            let standing = deciding.as_ref().is_some_and(|it| it.minds.is_in_line(guide))
+                || matches!(moves.slice()[guide], MoveStatus::Arrived | MoveStatus::Idle);
             MindView {
                 id: ids.slice()[slot],
-                profession: doing.profession,
+                profession: own.profession,
                 goal: goals.iter().find(|&goal| Some(goal) == doing.goal).or(goals.iter().next()),
                 action: doing.action,
                 phase: doing.phase,
                 place: doing.place,
                 queued: doing.phase == Phase::Queueing && standing,
-                need_unmet: doing.need_unmet,
-                idle_since: deciding.as_ref().and_then(|it| it.minds.idle_since(slot)),
+                need_unmet: own.need_unmet,
+                idle_since: deciding.as_ref().and_then(|it| it.minds.idle_since(guide)),
             }
         })
     }

@@ -1,8 +1,9 @@
 //! Refuses values that no simulation could run with, by name.
 
-use super::{Errand, Group, Happening, MOST_AGENTS, Scenario, Start, TimedEvent, Viewer};
+use super::{Errand, Group, MOST_AGENTS, Scenario, Start, Viewer};
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use throng_layers::party::Parties;
 use throng_layers::{Body, Problem};
 
 const MOST_GROUPS: usize = 60_000;
@@ -40,9 +41,23 @@ impl Scenario {
         self.viewers.iter().try_for_each(Viewer::check)?;
         self.groups.iter().try_for_each(|group| group.check().map_err(|p| p.at(&group.origin)))?;
         self.check_piles()?;
-        self.events
-            .iter()
-            .try_for_each(|event| self.check_event(event).map_err(|p| p.at(&event.origin)))
+        for group in &self.groups {
+            let legs = group.path.iter().zip(group.path.iter().cycle().skip(1));
+            let walls = legs.into_iter().position(|(&from, &to)| {
+                !self.map.contains(from, group.level) || !self.map.in_sight(from, to, group.level)
+            });
+            let cause = || {
+                format!(
+                    "the `path` leaves the walkable area after its point {}, counting from 1",
+                    walls.unwrap_or(0) + 1
+                )
+            };
+            require(walls.is_none(), cause).map_err(|problem| problem.at(&group.origin))?;
+        }
+        self.events.iter().try_for_each(|it| {
+            within("at", it.at, 0.0..=LONGEST_TIME).map_err(|p| p.at(&it.origin))
+        })?;
+        self.check_timeline()
     }
 
     fn check_piles(&self) -> Result<(), Problem> {
@@ -63,23 +78,6 @@ impl Scenario {
         }
         Ok(())
     }
-
-    fn check_event(&self, event: &TimedEvent) -> Result<(), Problem> {
-        within("at", event.at, 0.0..=LONGEST_TIME)?;
-        match &event.what {
-            Happening::SetKey { .. } => Ok(()),
-            Happening::SetLanes { tag, near, .. } => {
-                crate::director::lanes(&self.map, tag.as_deref(), *near).map(drop)
-            }
-            Happening::MoveViewer { viewer, to } => {
-                let viewers = self.viewers.len().max(1);
-                require(*viewer < viewers, || {
-                    format!("there is no viewer {viewer}; they count from 0 to {}", viewers - 1)
-                })?;
-                Viewer::at(*to).check()
-            }
-        }
-    }
 }
 
 impl Group {
@@ -88,6 +86,7 @@ impl Group {
         body(&Body { radius: self.radius, standing_radius, speed: self.speed.mean })?;
         within("speed.sd", self.speed.sd, 0.0..=self.speed.mean)?;
         within("enters_at", self.enters_at, 0.0..=LONGEST_TIME)?;
+        self.check_arrivals()?;
         match &self.errand {
             Errand::Walk { targets, range, .. } => {
                 require(!targets.is_empty(), || "a group that walks needs a target".into())?;
@@ -97,6 +96,44 @@ impl Group {
             Errand::Roam(radius) => within("roam", *radius, 1.0..=1e5),
             Errand::Stand | Errand::Exit(_) | Errand::Profession(_) => Ok(()),
         }
+    }
+}
+
+impl Group {
+    fn check_arrivals(&self) -> Result<(), Problem> {
+        for &[time, rate] in &self.rate {
+            within("the time of a rate", time, 0.0..=LONGEST_TIME).and(within(
+                "rate",
+                rate,
+                0.0..=1e6,
+            ))?;
+        }
+        require(self.rate.is_sorted_by(|a, b| a[0] <= b[0]), || {
+            "the times of a `rate` must not go back".into()
+        })?;
+        require(self.start.count() == 0 || self.due_by(f64::INFINITY) > 0, || {
+            "at this `rate` nobody ever comes".into()
+        })?;
+        let ([least, most], largest) = (self.party.unwrap_or([1; 2]), Parties::LARGEST);
+        require(1 <= least && least <= most && usize::from(most) <= largest, || {
+            format!("`party` is a size from 1 to {largest}, or the least and the most")
+        })?;
+        require(most > 1 || self.companions.is_empty(), || {
+            "`companions` need a `party` of 2 or more".into()
+        })?;
+        for companion in &self.companions {
+            let (radius, speed) =
+                (companion.radius.unwrap_or(self.radius), companion.speed.unwrap_or(self.speed));
+            body(&Body { radius, standing_radius: radius, speed: speed.mean })?;
+            within("speed.sd", speed.sd, 0.0..=speed.mean)?;
+            require(
+                companion.profession.is_none() || matches!(self.errand, Errand::Profession(_)),
+                || "a companion can have a `profession` only in a group that has one".into(),
+            )?;
+        }
+        let Some(script) = self.script() else { return Ok(()) };
+        require(self.start.count() == 1, || "a group with a `path` has one member".into())?;
+        script.check()
     }
 }
 

@@ -1,8 +1,11 @@
 //! A scenario: who is where on which map, and what happens when. Plain data, stored in snapshots.
 
+mod arrivals;
 pub(crate) mod check;
+mod timeline;
 mod viewer;
 
+pub use arrivals::Companion;
 pub use viewer::Viewer;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +13,7 @@ use std::sync::Arc;
 use throng_layers::avoidance::AvoidanceSettings;
 use throng_layers::goap::Behaviour;
 use throng_layers::lod::LodSettings;
-use throng_layers::map::Map;
+use throng_layers::map::{Map, Obstacle, Place};
 use throng_layers::{Origin, Vec2};
 
 /// The largest crowd.
@@ -101,6 +104,22 @@ pub struct Group {
     /// nearest level that holds them.
     #[serde(default)]
     pub goal_levels: Vec<i8>,
+    /// For people to read.
+    #[serde(default)]
+    pub name: Option<String>,
+    /// Arrivals a second from `enters_at` on, as `[time, rate]` in order of time. The rate goes evenly from
+    /// each to the next, and stays as it is before the first and after the last. With none, all come at once.
+    #[serde(default)]
+    pub rate: Vec<[f32; 2]>,
+    /// The least and the most members of the parties that they come in. Members have consecutive ids.
+    #[serde(default)]
+    pub party: Option<[u8; 2]>,
+    /// How the second, third and later members of each party differ. The last stands for any more.
+    #[serde(default)]
+    pub companions: Vec<Companion>,
+    /// Its one member is moved round this loop at the mean speed, as a game would move the player.
+    #[serde(default)]
+    pub path: Vec<Vec2>,
 }
 
 impl Group {
@@ -119,6 +138,11 @@ impl Group {
             priority: 0,
             position_levels: Vec::new(),
             goal_levels: Vec::new(),
+            name: None,
+            rate: Vec::new(),
+            party: None,
+            companions: Vec::new(),
+            path: Vec::new(),
         }
     }
 }
@@ -232,7 +256,8 @@ pub enum Happening {
         /// Its new value.
         value: i32,
     },
-    /// Closes or opens lanes. Someone on a lane as it closes may walk off it.
+    /// Closes or opens lanes, on every level. Someone on a lane as it closes may walk off it. On a floor,
+    /// `near` with no tag closes the disc itself, as an obstacle.
     SetLanes {
         /// Only lanes with this tag.
         tag: Option<String>,
@@ -247,6 +272,75 @@ pub enum Happening {
         viewer: usize,
         /// Metres.
         to: Vec2,
+    },
+    /// The same as [`Self::SetLanes`], on one level.
+    SetLanesOn {
+        /// Which.
+        level: i8,
+        /// As there.
+        tag: Option<String>,
+        /// As there.
+        near: Option<(Vec2, f32)>,
+        /// As there.
+        closed: bool,
+    },
+    /// As [`Simulation::add_obstacle`](crate::Simulation::add_obstacle).
+    AddObstacle(Obstacle),
+    /// Shifts an obstacle.
+    MoveObstacle {
+        /// Its name.
+        name: String,
+        /// Metres.
+        by: Vec2,
+    },
+    /// Takes an obstacle away.
+    RemoveObstacle {
+        /// Its name.
+        name: String,
+    },
+    /// Adds an open place.
+    AddPlace(Place),
+    /// Moves a place and its line.
+    MovePlace {
+        /// Its name.
+        name: String,
+        /// Where the middle of its slots goes.
+        to: Vec2,
+        /// The level there.
+        level: i8,
+    },
+    /// Opens or shuts a place.
+    SetPlace {
+        /// Its name.
+        name: String,
+        /// Whether it opens.
+        open: bool,
+    },
+    /// Shuts a place for good.
+    RemovePlace {
+        /// Its name.
+        name: String,
+    },
+    /// Holds a signal, or lets it run.
+    HoldSignal {
+        /// An index into the signals of the map's plan.
+        signal: u32,
+        /// Whether it is held open; `None` lets it run.
+        open: Option<bool>,
+    },
+    /// Puts an item down.
+    DropItem {
+        /// As the behaviour names it.
+        kind: String,
+        /// Metres.
+        position: Vec2,
+        /// The level there.
+        level: i8,
+    },
+    /// Has a group that was moved along its `path`, or by the game, go on with its own errand.
+    HandBack {
+        /// An index into the groups.
+        group: usize,
     },
 }
 

@@ -59,8 +59,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Sends an agent to stand at `point`. One with a profession takes it for the end of its
-    /// current walk, and goes back to its own affairs with its next action.
+    /// Sends an agent with no profession to stand at `point`. For one that has a profession, use
+    /// [`Self::order`]: it would take this for the end of its walk, and perform its action there.
     pub fn set_destination(
         &mut self,
         agent: AgentId,
@@ -109,7 +109,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Closes or opens the lanes that pass within `radius` metres of `point`.
+    /// Closes or opens the lanes that pass within `radius` metres of `point`. On a floor it closes
+    /// the disc itself, and people walk round it.
     pub fn set_lanes_closed(
         &mut self,
         point: Vec2,
@@ -118,6 +119,14 @@ impl Simulation {
     ) -> Result<(), Problem> {
         let closure = Happening::SetLanes { tag: None, near: Some((point, radius)), closed };
         director::happen(&self.world, self.map(), &closure)
+    }
+
+    /// Makes something happen now, as a scenario's timed event would.
+    pub fn apply(&mut self, what: &Happening) -> Result<(), Problem> {
+        if let Happening::MoveViewer { to, .. } = what {
+            Viewer::at(*to).check()?;
+        }
+        director::happen(&self.world, self.map(), what)
     }
 
     pub(crate) fn slot(&self, agent: AgentId) -> Result<usize, Problem> {

@@ -1,13 +1,18 @@
 //! A running simulation: building it and stepping it.
 
 mod control;
+mod direct;
 #[cfg(debug_assertions)]
 mod invariants;
 mod observe;
+mod world;
 
 pub use observe::AgentView;
+pub use world::{ItemView, PlaceView};
 
 use crate::census::Census;
+use crate::changes::Version;
+use crate::charges::Charges;
 use crate::director::Director;
 use crate::movers::{Avoiding, Navigating};
 use crate::schedule::{self, Layer, Stopwatch};
@@ -18,7 +23,10 @@ use crate::wakes::{self, Visits, Wakes};
 use crate::{Config, Event, Registry, Scenario, components, decide, errands, population};
 use specs::{World, WorldExt};
 use std::sync::Arc;
+use throng_layers::avoidance::MovedBodies;
+use throng_layers::map::Overlay;
 use throng_layers::navigation::{Congestion, Rides};
+use throng_layers::party::Parties;
 use throng_layers::sets::AwakeSet;
 use throng_layers::steer::Yielding;
 use throng_layers::{Problem, Team, Tick, Work, Workers};
@@ -75,13 +83,13 @@ impl Simulation {
                 "`threads` is {threads}; it must be from 1 to {MOST_THREADS}"
             )));
         }
-        let navigator = registry.navigators.find(&config.navigation)?.factory;
-        let avoidance = registry.avoidances.find(&config.avoidance)?.factory;
-        let lod = registry.lods.find(&config.lod)?.factory;
+        let navigator = registry.navigators.find(&config.navigation)?;
+        let avoidance = registry.avoidances.find(&config.avoidance)?;
+        let lod = registry.lods.find(&config.lod)?;
         let tick = Tick { index: 0, dt: scenario.dt, seed: config.seed, workers: Workers::One };
 
-        let tiers = Tiers::new(&scenario, lod(), &tick);
-        let mut avoidance = avoidance(map, config.simd);
+        let tiers = Tiers::new(&scenario, lod.make(), &tick);
+        let mut avoidance = avoidance.make(map, config.simd);
         avoidance.configure(&scenario.avoidance);
         let some_sleep = tiers.awake().contains(&false);
         let congestion = (some_sleep && avoidance.congests()).then(|| Congestion::new(map));
@@ -99,6 +107,11 @@ impl Simulation {
         world.insert(errands::of(&scenario)?);
         world.insert(Rides::new(map));
         world.insert(Yielding::new());
+        world.insert(Overlay::default());
+        world.insert(Version::default());
+        world.insert(Parties::default());
+        world.insert(Charges::default());
+        world.insert(MovedBodies::default());
         world.insert(Work::default());
         world.insert(Census::default());
         world.insert(Wakes::default());
@@ -111,7 +124,7 @@ impl Simulation {
         decide::install(&mut world, &scenario, &config, registry)?;
         let director = Director::new(&scenario, &world)?;
         world.insert(Navigating {
-            navigator: navigator(map)?,
+            navigator: navigator.make(map)?,
             closed: vec![false; map.lanes().len()],
         });
 

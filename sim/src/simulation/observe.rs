@@ -1,6 +1,7 @@
 //! Reading a simulation. Nothing here changes it.
 
 use super::Simulation;
+use crate::charges::{self, Charges, Drive};
 use crate::components::{Avoided, Body, Destination, Membership, Slice, Status};
 use crate::movers::Navigating;
 use crate::schedule::LAYERS;
@@ -47,6 +48,15 @@ pub struct AgentView {
     pub status: MoveStatus,
     /// Where it is bound.
     pub destination: Option<Vec2>,
+    /// The leader of its party, which may be itself. A follower has its leader's `status` and `destination`.
+    pub leader: Option<AgentId>,
+    /// Whether the game or a script moves its body.
+    pub is_moved: bool,
+    /// Whether it waits to be handed back after an order.
+    pub is_ordered: bool,
+    /// Metres, whether it stands or not.
+    #[doc(hidden)]
+    pub body_radius: f32,
     /// Changes with each new destination.
     #[doc(hidden)]
     pub order: u16,
@@ -57,6 +67,7 @@ system_data! {
         around: Surroundings<'a>,
         tiers: ReadExpect<'a, Tiers>,
         rides: ReadExpect<'a, Rides>,
+charges: ReadExpect<'a, Charges>,
         groups: ReadStorage<'a, Membership>,
         bodies: ReadStorage<'a, Body>,
         orders: ReadStorage<'a, Destination>,
@@ -66,11 +77,12 @@ system_data! {
 
 #[inline]
 fn view(
-    Seen { around, tiers, rides, groups, bodies, orders, status }: &Seen<'_>,
+    Seen { around, tiers, rides, charges, groups, bodies, orders, status }: &Seen<'_>,
     slot: usize,
 ) -> AgentView {
+    let (guide, drive) = (charges::guide(&around.parties, charges, slot), charges.drive(slot));
     let (body, destination, tier) =
-        (bodies.slice()[slot], orders.slice()[slot], tiers.roster.tier(slot));
+        (bodies.slice()[slot], orders.slice()[guide], tiers.roster.tier(slot));
     let Pose { position, velocity } = pose(&around.whereabouts(), &around.awake, slot, body.speed);
     let awake = tiers.is_awake(tier);
     let (map, level, rider) = (&**around.map, around.levels.slice()[slot], rides.rider(slot));
@@ -79,7 +91,7 @@ fn view(
         let seconds = around.tick.index.saturating_sub(rider.began) as f32 * around.tick.dt;
         from + (to - from) * (seconds / map.plan().links[rider.passage.link()].seconds).min(1.0)
     };
-    let steering = if awake && rider.is_none() {
+    let steering = if awake && rider.is_none() && !charges.is_moved(slot) {
         steer::towards(&around.targets.slice()[slot], position, around.tick.dt)
     } else {
         velocity
@@ -96,7 +108,11 @@ fn view(
         speed: body.speed,
         tier,
         awake,
-        status: status.slice()[slot],
+        status: status.slice()[if rider.is_some() { slot } else { guide }],
+        leader: around.parties.of(slot).map(|party| around.ids.slice()[party.members[0] as usize]),
+        is_moved: charges.is_moved(slot),
+        is_ordered: matches!(drive, Some(Drive::Ordered)),
+        body_radius: body.radius,
         destination: destination.arrival.map(|_| destination.point),
         order: destination.order,
     }
@@ -158,7 +174,7 @@ impl Simulation {
     }
 
     /// The points at which an agent will turn on the rest of its way, ending at its destination.
-    /// Until it has a route, that is the destination alone.
+    /// Until it has a route, that is the destination alone. A follower has its leader's.
     pub fn route(&self, agent: AgentId) -> Result<Vec<Vec2>, Problem> {
         let mut points = Vec::new();
         self.route_while(agent, &mut |point| {
@@ -178,6 +194,7 @@ impl Simulation {
         let (slot, Seen { around, bodies, orders, rides, .. }) =
             (self.slot(agent)?, self.world.system_data());
         let avoided = self.world.read_storage::<Avoided>();
+        let slot = charges::guide(&around.parties, &self.world.fetch(), slot);
         let travellers = Travellers {
             ids: around.ids.slice(),
             positions: around.anchors.slice(),

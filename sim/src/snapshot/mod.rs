@@ -7,14 +7,18 @@ mod sets;
 
 pub use checkpoint::Checkpoint;
 
+use crate::decide::Deciding;
 use crate::movers::Navigating;
 use crate::systems::Review;
 use crate::tiers::Tiers;
-use crate::{Config, Registry, Scenario, Simulation, Viewer, decide};
+use crate::{Config, Registry, Scenario, Simulation, Viewer, changes, charges, decide};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use throng_layers::act::Errands;
+use throng_layers::goap::Site;
+use throng_layers::map::{Overlay, SavedOverlay};
 use throng_layers::navigation::Rides;
+use throng_layers::party::Parties;
 use throng_layers::{Archive, Problem, Simd, Tick, Work};
 
 /// Everything that a simulation is: its scenario, its choices and its state.
@@ -34,6 +38,10 @@ struct Setting {
     owed: f32,
     viewers: Vec<Viewer>,
     work: BTreeMap<String, u64>,
+    #[serde(default)]
+    overlay: SavedOverlay,
+    #[serde(default)]
+    sites: Vec<Site>,
 }
 
 impl Simulation {
@@ -44,6 +52,8 @@ impl Simulation {
         self.director.save(&mut state);
         world.fetch::<Errands>().save(&mut state);
         decide::save(world, &mut state);
+        charges::save(world, &mut state);
+        world.fetch::<Parties>().save(&mut state);
         let navigating = world.fetch::<Navigating>();
         let lanes = navigating.closed.iter().zip(0_u32..);
         state.put("lanes.closed", lanes.filter(|(closed, _)| **closed).map(|(_, lane)| lane));
@@ -55,6 +65,11 @@ impl Simulation {
             config: self.config.clone(),
             ticks: self.ticks(),
             owed: self.owed,
+            overlay: world.fetch::<Overlay>().save(),
+            sites: world
+                .try_fetch::<Deciding>()
+                .map(|it| it.minds.changed_sites())
+                .unwrap_or_default(),
             viewers: world.fetch::<Tiers>().viewers.clone(),
             work: self
                 .work()
@@ -105,7 +120,13 @@ impl Snapshot {
         world.fetch_mut::<Tick>().index = setting.ticks;
         *world.fetch_mut() =
             Work::from_named(|name| setting.work.get(name).map_or(0, |&n| n.min(u64::MAX / 2)));
+        *world.fetch_mut() = Overlay::load(&setting.scenario.map, &setting.overlay)?;
+        changes::restore_sites(world, &setting.sites)?;
         crowd::load(world, state, &setting.scenario)?;
+        charges::load(world, state, &setting.scenario)?;
+        world
+            .fetch_mut::<Parties>()
+            .load(state, |slot| world.fetch::<Tiers>().roster.is_live(slot))?;
         world.fetch_mut::<Errands>().load(state)?;
         decide::load(world, state)?;
         world.fetch_mut::<Review>().lookout.load(state)?;

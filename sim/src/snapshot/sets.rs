@@ -46,6 +46,10 @@ pub(super) fn save(world: &World, archive: &mut Archive) {
     archive.put("awake.storey", around.awake.storeys.iter().map(|&storey| storey as u8));
     archive.put("awake.pace", around.awake.paces.iter().copied());
     archive.put("awake.stall", around.awake.stalls.iter().copied());
+    if !around.parties.is_empty() {
+        // A follower has no route to tell it by.
+        archive.put("awake.crossing", around.awake.crossings.iter().copied());
+    }
     world.fetch::<Rides>().save(archive);
     world.fetch::<Yielding>().save(archive);
     let sleepers = world.fetch::<Sleepers>();
@@ -127,6 +131,9 @@ pub(super) fn load(world: &World, archive: &Archive) -> Result<(), Problem> {
         .ok_or_else(|| Archive::damaged("awake.row"))?;
     if let Some(walkers) = world.fetch::<Navigating>().navigator.walkers() {
         awake().for_each(|slot| set.crossings[row(slot)] = walkers[slot].crossing);
+    }
+    if let Some(saved) = archive.list::<u32>("awake.crossing").ok().filter(|_| keeps_rows) {
+        set.crossings.iter_mut().zip(saved).for_each(|(crossing, &saved)| *crossing = saved);
     }
     if keeps_rows && archive.has("awake.pace") {
         let paces =

@@ -96,5 +96,6 @@ impl<'a> System<'a> for Act {
             );
         }
         minds.take_stirred().for_each(|slot| queue.wake(slot as usize, AT_ONCE));
+        data.events.extend(minds.take_news().map(|news| Event::of(news, scene.tick.dt)));
     }
 }

@@ -6,7 +6,7 @@ use crate::tiers::Tiers;
 use specs::{ReadExpect, System, WriteExpect, WriteStorage};
 use std::sync::Arc;
 use throng_layers::integrate::integrate;
-use throng_layers::map::Map;
+use throng_layers::map::{Map, Overlay};
 use throng_layers::sets::AwakeSet;
 use throng_layers::{Motion, Tick};
 
@@ -21,7 +21,8 @@ system_data! {
     pub(crate) struct IntegrateData<'a> {
         tick: ReadExpect<'a, Tick>,
         map: ReadExpect<'a, Arc<Map>>,
-        tiers: ReadExpect<'a, Tiers>,
+        overlay: ReadExpect<'a, Overlay>,
+tiers: ReadExpect<'a, Tiers>,
         navigating: ReadExpect<'a, Navigating>,
         awake: WriteExpect<'a, AwakeSet>,
         anchors: WriteStorage<'a, Anchor>,
@@ -43,7 +44,7 @@ impl<'a> System<'a> for Integrate {
         integrate(
             &data.tick,
             rows,
-            (motions, crossings, data.map.crossings()),
+            (motions, crossings, data.overlay.crossings(&data.map)),
             positions,
             velocities,
         );

@@ -1,6 +1,8 @@
 //! `navigate`: visits those whose aim needs another look, or whose leg has ended.
 
+use crate::charges::Charges;
 use crate::components::{Avoided, Destination, Slice, SliceMut, Status};
+use crate::decide::MaybeDeciding;
 use crate::event::Event;
 use crate::movers::Navigating;
 use crate::scenario::Budgets;
@@ -9,8 +11,9 @@ use crate::tiers::Tiers;
 use crate::wakes::{AT_ONCE, Visits, fit};
 use specs::{ReadExpect, ReadStorage, System, WriteExpect, WriteStorage};
 use std::sync::Arc;
-use throng_layers::map::Map;
+use throng_layers::map::{Map, Overlay};
 use throng_layers::navigation::{NO_CROSSING, NavigateBatch, Rider, Rides, Travellers};
+use throng_layers::party::Parties;
 use throng_layers::sets::{Residence, Whereabouts};
 use throng_layers::{MoveStatus, Vec2, Work, prefetch};
 
@@ -23,7 +26,8 @@ pub(crate) struct Wayfaring {
     /// The leg and level that each far agent had before its visit.
     old_legs: Vec<([Vec2; 2], i8)>,
     arrivals: Vec<(u32, u32)>,
-    routed: Vec<u32>,
+    pub(super) routed: Vec<u32>,
+    pub(super) leaders: Vec<u32>,
     pub(super) riders: Vec<Rider>,
     /// Rows of those near where someone gets off a link.
     pub(super) bystanders: Vec<usize>,
@@ -45,10 +49,14 @@ system_data! {
         pub(super) rides: WriteExpect<'a, Rides>,
         budgets: ReadExpect<'a, Budgets>,
         avoided: ReadStorage<'a, Avoided>,
-        destinations: ReadStorage<'a, Destination>,
+        pub(super) destinations: WriteStorage<'a, Destination>,
+pub(super) overlay: WriteExpect<'a, Overlay>,
+pub(super) parties: ReadExpect<'a, Parties>,
+pub(super) charges: ReadExpect<'a, Charges>,
+pub(super) deciding: MaybeDeciding<'a>,
         pub(super) status: WriteStorage<'a, Status>,
         pub(super) navigating: WriteExpect<'a, Navigating>,
-        visits: WriteExpect<'a, Visits>,
+        pub(super) visits: WriteExpect<'a, Visits>,
         pub(super) lists: WriteExpect<'a, Wayfaring>,
         pub(super) events: WriteExpect<'a, Vec<Event>>,
         work: WriteExpect<'a, Work>,
@@ -66,6 +74,8 @@ impl<'a> System<'a> for Navigate {
         data.navigate();
         data.count_legs();
         data.follow_up();
+        data.keep_together();
+        data.lists.routed.clear();
     }
 }
 
@@ -134,9 +144,16 @@ impl NavigateData<'_> {
             congestion: congestion.as_mut(),
             shifts: self.tiers.shifts(),
             rides: &mut self.rides,
+            overlay: &mut self.overlay,
             __non_exhaustive: (),
         };
         *self.work += self.navigating.navigator.navigate(tick, batch);
+        // Catching up with a party, or moving up in a line, is no trip.
+        arrivals.retain(|&(slot, _)| {
+            let slot = slot as usize;
+            crate::charges::guide(&self.parties, &self.charges, slot) == slot
+                && !self.deciding.as_ref().is_some_and(|it| it.minds.is_in_line(slot))
+        });
         self.events.extend(arrivals.drain(..).map(|(slot, ticks)| Event::TripEnded {
             agent: travellers.ids[slot as usize],
             seconds: ticks as f32 * tick.dt,
@@ -198,6 +215,5 @@ impl NavigateData<'_> {
             };
             wakes.walks.set(slot, next);
         }
-        self.lists.routed.clear();
     }
 }

@@ -23,7 +23,23 @@ impl NavigateData<'_> {
         riders.extend(self.rides.riders().filter(|rider| rider.ends <= tick.index));
         riders.drain(..).for_each(|rider| self.alight(rider));
         let whereabouts = self.sets.whereabouts();
-        self.rides.board(&self.map, &tick, |slot| whereabouts.position(slot), &mut riders);
+        let (parties, charges, status) = (&*self.parties, &*self.charges, self.status.slice());
+        let companions = |slot: usize| {
+            let comes = |it: &u32| {
+                charges.drive(*it as usize).is_none() && status[*it as usize] != MoveStatus::NoRoute
+            };
+            parties.followers(slot).iter().copied().filter(comes)
+        };
+        // A leader is not there until its party is.
+        let position = |slot: usize| {
+            let at = whereabouts.position(slot);
+            let is_there = |it: u32| {
+                status[it as usize] == MoveStatus::Idle
+                    && whereabouts.position(it as usize).distance(at) < SPREAD
+            };
+            if companions(slot).all(is_there) { at } else { Vec2::INFINITY }
+        };
+        self.rides.board(&self.map, &tick, position, companions, &mut riders);
         riders.drain(..).for_each(|rider| self.board(rider));
         self.lists.riders = riders;
         let sets = &mut self.sets;
@@ -57,6 +73,9 @@ impl NavigateData<'_> {
         self.sets.stand(slot, position);
         self.sets.enter(slot, awake, Pose { position, velocity: Vec2::ZERO });
         self.rides.land(slot);
+        if crate::charges::guide(&self.parties, &self.charges, slot) != slot {
+            self.status.slice_mut()[slot] = MoveStatus::Idle;
+        }
         self.navigating.navigator.rouse(&self.sets.tick, slot);
         self.sets.wakes.minds.wake(slot, AT_ONCE);
         self.events.push(Event::LinkEnded {

@@ -1,5 +1,6 @@
 //! `sense`: runs the world's sensors, lists whose minds are due, and brings their keys up to date.
 
+use crate::charges::Charges;
 use crate::decide::MaybeDeciding;
 use crate::scenario::Budgets;
 use crate::sets::Surroundings;
@@ -13,6 +14,7 @@ system_data! {
         tiers: ReadExpect<'a, Tiers>,
         budgets: ReadExpect<'a, Budgets>,
         deciding: MaybeDeciding<'a>,
+charges: ReadExpect<'a, Charges>,
         wakes: WriteExpect<'a, Wakes>,
         visits: WriteExpect<'a, Visits>,
     }
@@ -24,9 +26,21 @@ impl<'a> System<'a> for Sense {
     type SystemData = SenseData<'a>;
 
     fn run(&mut self, data: SenseData<'a>) {
-        let SenseData { around, tiers, budgets, deciding, mut wakes, mut visits } = data;
+        let SenseData { around, tiers, budgets, deciding, charges, mut wakes, mut visits } = data;
         let (now, Visits { thinkers, errand_runners, .. }) = (around.tick.index, &mut *visits);
-        let Some(mut deciding) = deciding else { return wakes.minds.take(now, errand_runners) };
+        // Followers, and those in the game's charge, sense and do nothing else.
+        let (any_is_led, is_led) =
+            (!(around.parties.is_empty() && charges.0.is_empty()), |slot: u32| {
+                around.parties.leader(slot as usize) != slot as usize
+                    || charges.drive(slot as usize).is_some()
+            });
+        let Some(mut deciding) = deciding else {
+            wakes.minds.take(now, errand_runners);
+            if any_is_led {
+                errand_runners.retain(|&slot| !is_led(slot));
+            }
+            return;
+        };
         let (scene, minds) = (around.scene(), &mut deciding.minds);
         if minds.sense_world(&scene) {
             let ticks = budgets.ticks_to_hear(tiers.agents());
@@ -40,5 +54,15 @@ impl<'a> System<'a> for Sense {
         errand_runners
             .extend(thinkers.extract_if(.., |slot| minds.professions()[*slot as usize] == u8::MAX));
         minds.sense(&scene, thinkers);
+        if any_is_led {
+            errand_runners.retain(|&slot| !is_led(slot));
+            for slot in thinkers.extract_if(.., |slot| is_led(*slot)).map(|slot| slot as usize) {
+                let due = minds.follow_up(&scene, slot).max(now + 1);
+                wakes.minds.set(
+                    slot,
+                    tiers.turns.sense.turn(tiers.roster.tier(slot), scene.ids[slot], due),
+                );
+            }
+        }
     }
 }

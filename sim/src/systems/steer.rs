@@ -1,9 +1,11 @@
 //! `steer`: the velocity that each awake agent would take over its ground, and who gives way.
 
+use crate::charges::Charges;
 use crate::components::{Residence, Slice};
 use crate::movers::Avoiding;
 use specs::{ReadExpect, ReadStorage, System, WriteExpect};
 use std::sync::Arc;
+use throng_layers::avoidance::MovedBodies;
 use throng_layers::map::Map;
 use throng_layers::sets::AwakeSet;
 use throng_layers::steer::Yielding;
@@ -17,6 +19,8 @@ system_data! {
         residences: ReadStorage<'a, Residence>,
         awake: WriteExpect<'a, AwakeSet>,
         yielding: WriteExpect<'a, Yielding>,
+charges: ReadExpect<'a, Charges>,
+moved: WriteExpect<'a, MovedBodies>,
     }
 }
 
@@ -31,6 +35,17 @@ impl<'a> System<'a> for Steer {
         steer::tread(&data.tick, &data.map, &mut data.awake);
         if data.avoiding.0.congests() {
             data.yielding.steer(&data.tick, &data.map, &mut data.awake, data.residences.slice());
+        }
+        data.moved.bodies.clear();
+        for (&slot, charge) in &data.charges.0 {
+            let row = data.residences.slice()[slot as usize].row();
+            if let Some((row, (velocity, scripted))) = row.zip(charge.drive.motion(&data.tick)) {
+                data.awake.positions[row] = scripted.unwrap_or(data.awake.positions[row]);
+                data.moved.bodies.push((row, velocity));
+            }
+        }
+        if !data.moved.bodies.is_empty() {
+            data.moved.steer(&data.map, &mut data.awake);
         }
     }
 }

@@ -133,7 +133,7 @@ impl Sites {
             kind: kind.to_owned(),
             level,
             slots,
-            __non_exhaustive: (),
+            ..Place::default()
         })?;
         self.taken.add(&place);
         Some(place)

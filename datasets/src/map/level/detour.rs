@@ -41,7 +41,9 @@ pub(in crate::map) fn read(file: &[u8]) -> Result<Level, Problem> {
             ));
         }
         (b"TEST", _) => {
-            return Err(Problem::new("this is a tile cache (TSET); save the navmesh itself (MSET)"));
+            return Err(Problem::new(
+                "this is a tile cache (TSET); save the navmesh itself (MSET)",
+            ));
         }
         _ => {
             return Err(Problem::new(

@@ -86,7 +86,7 @@ fn line(plan: &mut MapPlan, [from, to]: [Vec2; 2], margin: f32, left: f32, kinds
             kind: (*kind).to_owned(),
             level: 0,
             slots: (0..count).map(slot).collect(),
-            __non_exhaustive: (),
+            ..Place::default()
         });
     }
 }

@@ -38,7 +38,7 @@ fn square(behaviour: &str, agents: usize, wells: &[[f32; 2]]) -> Scenario {
         kind: "well".into(),
         level: 0,
         slots: vec![(*at).into()],
-        __non_exhaustive: (),
+        ..Place::default()
     };
     let (floors, places) =
         (vec![floor(0., 40.), floor(-9., -2.)], wells.iter().map(well).collect());

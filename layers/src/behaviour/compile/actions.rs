@@ -20,7 +20,7 @@ impl Names<'_> {
         if action.depletes > 0.0 && !matches!(finds, Some(Finding::Place { .. })) {
             return Err(Problem::new("`depletes` needs a target that finds a place"));
         }
-        let kinds = self.extensions.map(|extensions| &extensions.actions);
+        let kinds = self.extensions.map(|it| (&it.actions, &it.closures.actions));
         let code = action.custom.as_ref().map(|custom| make(kinds, custom, &self.keys));
         Ok(CompiledAction {
             conditions: self.conditions(&action.conditions)?,
@@ -33,6 +33,9 @@ impl Names<'_> {
             patience: self.tick.steps(positive("patience", action.patience)?),
             depletes: self.ticks("depletes", action.depletes)?,
             fate: action.fate,
+            drops: action.drops.as_ref().map(|kind| self.item_kind(kind)).transpose()?,
+            is_ended_by_game: action.ended_by_game
+                && self.extensions.is_none_or(|it| !it.has_no_game),
             code: code.transpose()?.flatten(),
         })
     }

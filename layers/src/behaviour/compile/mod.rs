@@ -45,6 +45,7 @@ impl Logic {
         let Names { keys, ranges, .. } = names;
         let mut logic = Self {
             behaviour: behaviour.clone(),
+            item_kinds: behaviour.item_kinds(),
             keys,
             ranges,
             needs,

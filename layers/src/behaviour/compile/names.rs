@@ -80,6 +80,16 @@ impl<'a> Names<'a> {
         number("target", name, self.behaviour.targets.iter().map(|target| &target.name))
     }
 
+    pub(crate) fn item_kind(&self, name: &str) -> Result<u8, Problem> {
+        let kinds = self.behaviour.item_kinds();
+        match kinds.len() > MOST_NUMBERED || name.trim().is_empty() {
+            true => Err(Problem::new(format!(
+                "a behaviour holds at most {MOST_NUMBERED} kinds of item, each with a name"
+            ))),
+            false => number("kind of item", name, kinds.iter()),
+        }
+    }
+
     pub(crate) fn action(&self, name: &str) -> Result<u8, Problem> {
         number("action", name, self.behaviour.actions.iter().map(|action| &action.name))
     }

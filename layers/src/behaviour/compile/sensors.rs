@@ -39,7 +39,7 @@ impl Names<'_> {
                 },
                 Reading::Distance(target) => SensorKind::Distance(self.target(target)?),
                 Reading::Custom(custom) => SensorKind::Custom(make(
-                    self.extensions.map(|e| &e.key_sensors),
+                    self.extensions.map(|e| (&e.key_sensors, &e.closures.key_sensors)),
                     custom,
                     &self.keys,
                 )?),
@@ -78,6 +78,7 @@ impl Names<'_> {
                 used: self.uses(&spec.name, true),
                 within: positive("within", spec.within)?,
                 around_home: spec.around_home,
+                longest_line: spec.longest_line.unwrap_or(u32::MAX),
                 finds: self.kind(spec)?,
             })
         };
@@ -97,13 +98,19 @@ impl Names<'_> {
     }
 
     fn kind(&self, spec: &TargetSpec) -> Result<TargetKind, Problem> {
-        if spec.scope == Scope::World && matches!(spec.finds, Finding::Home | Finding::AwayFrom(_))
+        if spec.scope == Scope::World
+            && matches!(
+                spec.finds,
+                Finding::Home | Finding::AwayFrom(_) | Finding::Exit(_) | Finding::Item(_)
+            )
         {
             return Err(Problem::new(format!("`{}` needs an agent to find it for", spec.name)));
         }
         Ok(match &spec.finds {
             Finding::Point => TargetKind::Point,
             Finding::Home => TargetKind::Home,
+            Finding::Item(kind) => TargetKind::Item(self.item_kind(kind)?),
+            Finding::Exit(kind) => TargetKind::Exit(kind.clone()),
             Finding::Place { queue, .. } if *queue > LONGEST_QUEUE => {
                 return Err(Problem::new(format!("`queue` must be from 0 to {LONGEST_QUEUE}")));
             }
@@ -123,7 +130,7 @@ impl Names<'_> {
                 TargetKind::AwayFrom(other)
             }
             Finding::Custom(custom) => TargetKind::Custom(make(
-                self.extensions.map(|e| &e.target_sensors),
+                self.extensions.map(|e| (&e.target_sensors, &e.closures.target_sensors)),
                 custom,
                 &self.keys,
             )?),

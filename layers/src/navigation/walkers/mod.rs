@@ -1,18 +1,20 @@
 //! A navigator made from a [`Router`]: it notices orders, and serves searches fairly within a budget.
 
 mod boarding;
+mod detouring;
 mod saved;
 mod step;
 mod stride;
 
 use super::congestion::Congestion;
+use super::detour::Detours;
 use super::navigator::{Caches, NavigateBatch, Navigator, Travellers, Visit};
 use super::rides::{Rides, Stage};
-use super::router::{PREFETCH_STAGES, Router};
+use super::router::{PREFETCH_STAGES, Router, Trip};
 use super::signals::{self, Kerbs};
 use super::walker::{Phase, Request, Ticket, Walker};
 use crate::batch::{BLOCK, those, usual_room};
-use crate::map::Map;
+use crate::map::{Map, Overlay};
 use crate::prefetch::prefetch;
 use crate::{AgentId, Archive, Chunk, Motion, MoveStatus, Outbox, Problem, Tick, Work};
 use glam::Vec2;
@@ -30,6 +32,9 @@ pub(super) struct Walkers<R: Router> {
     walkers: Vec<Walker>,
     trails: Vec<R::Trail>,
     kerbs: Kerbs,
+    detours: Detours,
+    /// A flag for each lane, once any has been closed.
+    closed: Vec<bool>,
     /// With the id and slot of each asker. They are served in the order of ids.
     requests: Outbox<(Request, AgentId, u32)>,
     serving: Vec<(Request, AgentId, u32)>,
@@ -44,6 +49,7 @@ struct Pass<'a, 'b> {
     batch: NavigateBatch<'b>,
     congestion: Option<&'b mut Congestion>,
     rides: Rides,
+    overlay: Overlay,
 }
 
 impl<R: Router> Walkers<R> {
@@ -55,6 +61,8 @@ impl<R: Router> Walkers<R> {
             walkers,
             trails,
             kerbs: Kerbs::new(map),
+            detours: Detours::default(),
+            closed: Vec::new(),
             requests,
             serving,
             queue,
@@ -63,7 +71,11 @@ impl<R: Router> Walkers<R> {
     }
 
     /// The parallel part: everything that touches only the agent's own state.
-    fn walk(&mut self, Pass { tick, batch, congestion, rides }: &mut Pass<'_, '_>, far: bool) {
+    fn walk(
+        &mut self,
+        Pass { tick, batch, congestion, rides, overlay }: &mut Pass<'_, '_>,
+        far: bool,
+    ) {
         let step = Step::new(
             &self.map,
             &self.router,
@@ -71,6 +83,7 @@ impl<R: Router> Walkers<R> {
             tick,
             batch,
             (congestion.as_deref(), rides),
+            (overlay, &self.detours),
         );
         let columns = (
             &mut self.walkers[..],
@@ -134,7 +147,7 @@ impl<R: Router> Walkers<R> {
         far: bool,
         door_wait: Option<f32>,
     ) {
-        let Pass { tick, batch, congestion, rides } = pass;
+        let Pass { tick, batch, congestion, rides, overlay } = pass;
         let step = Step::new(
             &self.map,
             &self.router,
@@ -142,6 +155,7 @@ impl<R: Router> Walkers<R> {
             tick,
             batch,
             (congestion.as_deref(), rides),
+            (overlay, &self.detours),
         );
         let (walker, trail) = (&mut self.walkers[slot], &mut self.trails[slot]);
         let (level, target, status) =
@@ -175,7 +189,9 @@ impl<R: Router> Walkers<R> {
                     .arrivals
                     .push((slot as u32, pass.tick.index.saturating_sub(walker.set_off)));
                 self.router.release(std::mem::take(&mut self.trails[slot]));
+                self.detours.cut(slot, 0);
             }
+            Request::CutDetour { left } => self.detours.cut(slot, left as usize),
             Request::LeaveLink => pass.rides.forget(slot),
             Request::JoinLink => pass.rides.join(slot, pass.tick.index),
             Request::LeaveBerth => leave_berth(&mut self.kerbs, walker),
@@ -227,6 +243,7 @@ impl<R: Router> Walkers<R> {
             return;
         }
         self.router.release(std::mem::take(&mut self.trails[slot]));
+        self.detours.cut(slot, 0);
         work.route_searches += 1;
         let is_in = |list: &[u32]| list.binary_search(&(slot as u32)).is_ok();
         let far = is_in(batch.far);
@@ -235,12 +252,17 @@ impl<R: Router> Walkers<R> {
         let trip = step::trip(&batch.travellers, slot, batch.levels[slot]);
         pass.rides.choose(&self.map, slot, &trip, work);
         let trip = boarding::to_link(&self.map, pass.rides.stage(slot), trip);
-        let Some(trail) = self.router.route(&trip, work) else {
+        let trail = self.router.route(&trip, work);
+        self.trails[slot] = trail.unwrap_or_default();
+        let has_way = trail.is_some()
+            && (pass.overlay.obstacles.is_empty()
+                || self.mend(pass, (slot, &Trip { far, ..trip }), work));
+        let (batch, walker) = (&mut pass.batch, &mut self.walkers[slot]);
+        if !has_way {
             (walker.phase, walker.wake) = (Phase::Stranded, Tick::NEVER);
             (batch.status[slot], batch.targets[slot].speed) = (MoveStatus::NoRoute, 0.0);
             return;
-        };
-        self.trails[slot] = trail;
+        }
         (walker.phase, walker.wake, batch.status[slot]) = (Phase::Walking, 0, MoveStatus::UnderWay);
         if is_due {
             self.step_again(pass, slot, far, None);
@@ -268,6 +290,7 @@ impl<R: Router> Navigator for Walkers<R> {
         }
         let walker = &mut self.walkers[slot];
         leave_berth(&mut self.kerbs, walker);
+        self.detours.cut(slot, 0);
         // A newcomer must not inherit a place in the queue along with a slot.
         if std::mem::replace(walker, Walker::FRESH).in_queue {
             self.queue.retain(|&queued| queued as usize != slot);
@@ -290,13 +313,15 @@ impl<R: Router> Navigator for Walkers<R> {
     fn navigate(&mut self, tick: &Tick, mut batch: NavigateBatch<'_>) -> Work {
         *batch.legs = true;
         let (congestion, rides) = (batch.congestion.take(), std::mem::take(batch.rides));
-        let pass = &mut Pass { tick, congestion, rides, batch };
+        let overlay = std::mem::take(batch.overlay);
+        let pass = &mut Pass { tick, congestion, rides, overlay, batch };
         self.walk(pass, false);
         self.walk(pass, true);
         self.take_requests(pass);
         let work = self.serve_queue(pass);
         self.take_requests(pass);
         std::mem::swap(pass.batch.rides, &mut pass.rides);
+        std::mem::swap(pass.batch.overlay, &mut pass.overlay);
         if tick.index == 0 {
             let room = usual_room(self.walkers.len());
             self.requests.shrink_to(room);
@@ -324,6 +349,8 @@ impl<R: Router> Navigator for Walkers<R> {
 
     fn set_closed(&mut self, closed: &[bool]) {
         self.router.set_closed(closed);
+        closed.clone_into(&mut self.closed);
+        self.detours.forget_long_ways();
         for walker in &mut self.walkers {
             match walker.phase {
                 Phase::Stranded => (walker.phase, walker.wake) = (Phase::Fresh, 0),

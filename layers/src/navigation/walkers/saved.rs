@@ -20,6 +20,7 @@ impl<R: Router> Walkers<R> {
         archive.put("navigate.berth", walkers().map(|walker| walker.ticket.0));
         archive.put("navigate.queue", self.queue.iter().copied());
         archive.put("navigate.debt", [self.debt]);
+        self.detours.save(archive);
         self.router.save(&self.trails, archive);
     }
 
@@ -56,6 +57,7 @@ impl<R: Router> Walkers<R> {
             self.queue.push_back(slot);
         }
         self.debt = archive.checked("navigate.debt", 1, |debt: u64| debt < u64::MAX / 2)?[0];
+        self.detours.load(archive, slots)?;
         self.router.load(&mut self.trails, archive)
     }
 }

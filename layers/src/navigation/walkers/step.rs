@@ -1,8 +1,9 @@
 //! One agent's look at its order, its route and the signals.
 
 use crate::lod::Shifts;
-use crate::map::Map;
+use crate::map::{Map, Overlay};
 use crate::navigation::congestion::Congestion;
+use crate::navigation::detour::Detours;
 use crate::navigation::navigator::{NavigateBatch, Travellers};
 use crate::navigation::rides::{Rides, Stage};
 use crate::navigation::router::{Aim, Astray, Router, Trip};
@@ -24,7 +25,7 @@ const GLANCE: f32 = 0.4;
 
 pub(super) struct Step<'a, R> {
     pub(super) map: &'a Map,
-    router: &'a R,
+    pub(super) router: &'a R,
     requests: &'a Outbox<(Request, AgentId, u32)>,
     pub(super) tick: &'a Tick,
     pub(super) travellers: Travellers<'a>,
@@ -32,6 +33,8 @@ pub(super) struct Step<'a, R> {
     pub(super) shifts: Shifts<'a>,
     pub(super) congestion: Option<&'a Congestion>,
     pub(super) rides: &'a Rides,
+    pub(super) overlay: &'a Overlay,
+    pub(super) detours: &'a Detours,
 }
 
 pub(super) struct Agent<'a, T> {
@@ -68,6 +71,7 @@ impl<'a, R: Router> Step<'a, R> {
         tick: &'a Tick,
         batch: &NavigateBatch<'b>,
         (congestion, rides): (Option<&'a Congestion>, &'a Rides),
+        (overlay, detours): (&'a Overlay, &'a Detours),
     ) -> Self {
         Self {
             map,
@@ -79,6 +83,8 @@ impl<'a, R: Router> Step<'a, R> {
             shifts: batch.shifts,
             congestion,
             rides,
+            overlay,
+            detours,
         }
     }
 
@@ -227,6 +233,7 @@ impl<'a, R: Router> Step<'a, R> {
             && self.map.same_ground(trip.goal, [trip.level, trip.goal_level])
             && self.map.mesh.rim.clear(trip.position, trip.goal, trip.level)
             && self.map.in_sight(trip.position, trip.goal, trip.level)
+            && !self.scene().is_blocked(trip, trip.goal)
         {
             return Some(Aim {
                 point: trip.goal,
@@ -236,7 +243,18 @@ impl<'a, R: Router> Step<'a, R> {
                 grazes: true,
             });
         }
-        match self.router.aim(agent.trail, trip) {
+        let is_open = |aim: &Aim| {
+            self.overlay.obstacles.is_empty()
+                || !self.scene().is_blocked(&Trip { level: aim.level, ..*trip }, aim.point)
+        };
+        let aim = match self.detours.of(agent.slot) {
+            [] => self
+                .router
+                .aim(agent.trail, trip)
+                .and_then(|aim| Some(aim).filter(is_open).ok_or(Astray::Lost)),
+            _ => self.aim_on_detour(agent, trip),
+        };
+        match aim {
             Ok(aim) => {
                 (*agent.level, trip.level) = (aim.level, aim.level);
                 Some(aim)
@@ -263,8 +281,14 @@ impl<'a, R: Router> Step<'a, R> {
         }
         let Some(aim) = self.aim(agent, &mut trip) else { return };
         let speed = self.travellers.bodies[agent.slot].speed;
-        let ahead =
-            signals::look(self.map, self.tick.time(), &trip, aim.point, signals::NOTICE, speed);
+        let ahead = signals::look(
+            (self.map, self.overlay),
+            self.tick.time(),
+            &trip,
+            aim.point,
+            signals::NOTICE,
+            speed,
+        );
         agent.walker.crossing = ahead.nearest.unwrap_or(NO_CROSSING);
         if let Some((crossing, _)) = ahead.closed {
             let seat = self.wait(agent, &trip, crossing);

@@ -62,8 +62,15 @@ impl<R: Router> Step<'_, R> {
         let was_waiting =
             std::mem::replace(agent.status, MoveStatus::UnderWay) == MoveStatus::AtSignal;
         let ahead = trip.position.move_towards(aim.point, leg.metres + STOP_SHORT);
-        let red = (leg.metres > 0.0)
-            .then(|| signals::first_red(self.map, self.tick.time(), &trip, ahead, leg.speed()));
+        let red = (leg.metres > 0.0).then(|| {
+            signals::first_red(
+                (self.map, self.overlay),
+                self.tick.time(),
+                &trip,
+                ahead,
+                leg.speed(),
+            )
+        });
         match red.flatten() {
             Some(red) if was_waiting || red.metres < 1.3 * STOP_SHORT => {
                 return self.wait_for_green(agent, &trip, red, was_waiting);
