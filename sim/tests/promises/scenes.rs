@@ -99,3 +99,27 @@ pub(crate) fn track(simulation: &mut Simulation, seconds: f64) -> Vec<Vec2> {
 pub(crate) fn length(track: &[Vec2]) -> f32 {
     track.windows(2).map(|step| step[0].distance(step[1])).sum()
 }
+
+/// Every built-in navigation, with everyone awake and with everyone far from the viewer.
+pub(crate) fn navigations(scenario: &Scenario) -> impl Iterator<Item = (String, Simulation)> {
+    let stacks = ["lanes", "navmesh", "flowfield"]
+        .into_iter()
+        .flat_map(|it| [(it, "off"), (it, "distance")]);
+    stacks.map(|(navigation, lod)| {
+        let mut scenario = scenario.clone();
+        scenario.viewers = vec![throng_sim::Viewer::at(point(5000.0, 0.0))];
+        let config = config(|it| (it.navigation, it.lod) = (navigation.into(), lod.into()));
+        (format!("{navigation}, LOD {lod}"), Simulation::new(&scenario, &config).unwrap())
+    })
+}
+
+/// Runs on for `seconds` beside a copy from a snapshot, on other threads, and holds them to one state.
+pub(crate) fn assert_resumes(simulation: &mut Simulation, seconds: f64) {
+    let mut snapshot = throng_sim::Snapshot::from_bytes(&simulation.snapshot().to_bytes()).unwrap();
+    snapshot.run_on(2, throng_sim::Simd::Off);
+    let mut copy = snapshot.resume(&throng_sim::Registry::default()).unwrap();
+    run(simulation, seconds, |now| {
+        copy.tick();
+        assert_eq!(copy.state_hash(), now.state_hash(), "at {} s", now.time());
+    });
+}

@@ -3,8 +3,11 @@
 mod bad_files;
 mod built_ins;
 mod full_places;
+mod game_driven;
+mod items_and_exits;
 mod known_failures;
 mod life_cycle;
+mod lines;
 mod long_plans;
 mod optimal_plans;
 mod visits;
