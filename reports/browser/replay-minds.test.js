@@ -144,7 +144,7 @@ test("in the built-in diagrams nothing covers a label, and machines are compact"
     }),
   );
   assert.deepEqual(faults, []);
-  const sides = await page.$$eval("svg:has(.transition)", (all) => all.map((svg) => Math.max(svg.clientWidth, svg.clientHeight)));
-  assert.ok(sides.length >= 3 && Math.max(...sides) < 700, `${sides}`);
+  const areas = await page.$$eval("svg:has(.transition)", (all) => all.map((svg) => svg.clientWidth * svg.clientHeight));
+  assert.ok(areas.length >= 3 && Math.max(...areas) < 600 * 600, `${areas}`);
   await page.close();
 });

@@ -150,3 +150,30 @@ impl Advice {
         chart.levels(vec![budget]).scattered(named.collect()).draw().svg
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Advice, Stack};
+
+    #[test]
+    fn no_name_lies_on_the_budget_line_however_near_its_stack_is() {
+        for step in 0..40 {
+            let p99_ms = 1.6 + 0.02 * f64::from(step);
+            let stack = |name: &str, p99_ms| Stack {
+                name: name.into(),
+                p99_ms,
+                detail: 0.5,
+                ..Stack::default()
+            };
+            let tried = vec![stack("near", p99_ms), stack("far", 3.0)];
+            let svg = Advice { tried, budget_ms: 2.0, ..Advice::default() }.draw();
+            let down = |text: &str| -> f64 {
+                let (before, _) = svg.split_once(&format!("\n{text}\n")).unwrap();
+                let (_, y) = before.rsplit_once(" y=\"").unwrap();
+                y.split('"').next().unwrap().parse().unwrap()
+            };
+            // The picture has four units to a pixel, and a name is 16 pixels high.
+            assert!((down("near") - down("2 ms")).abs() >= 4.0 * 8.0, "at {p99_ms} ms");
+        }
+    }
+}

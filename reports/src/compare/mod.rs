@@ -91,7 +91,7 @@ impl Comparison {
     }
 
     /// Whether nothing is proven worse, but something may be.
-    pub fn inconclusive(&self) -> bool {
+    fn inconclusive(&self) -> bool {
         !self.regressed() && self.doubts().next().is_some()
     }
 

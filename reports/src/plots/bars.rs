@@ -37,17 +37,15 @@ pub(crate) struct Bars {
 impl Bars {
     pub(crate) fn draw(mut self) -> Plot {
         self.heading.keep(&mut self.bars, MOST_BARS);
-        let mut canvas = Canvas::new(&self.heading, WIDTH);
         let keys: Vec<_> =
             self.legend.into_iter().map(|(colour, name)| (Key::Fill(colour), name)).collect();
-        canvas.legend(&keys);
         let longest = self.bars.iter().map(Bar::length).fold(1e-12, f64::max);
         let reach =
             self.bars.iter().filter_map(|bar| Some(bar.interval?[1])).fold(longest, f64::max);
-        for bar in &self.bars {
-            draw_bar(&mut canvas, bar, reach.min(1.5 * longest));
-        }
-        canvas.finish()
+        Canvas::plot(&self.heading, WIDTH, |canvas| {
+            canvas.legend(&keys);
+            self.bars.iter().for_each(|bar| draw_bar(canvas, bar, reach.min(1.5 * longest)));
+        })
     }
 }
 

@@ -1,6 +1,8 @@
-//! A sheet that grows downwards as shapes are put on it, and hands them to plotters at the end.
+//! A sheet of plotters' that grows downwards, with what plotters cannot lay out: a wrapped heading, and a
+//! legend in rows above the plot.
 
-use plotters::element::{DashedPathElement, DynElement};
+use plotters::coord::Shift;
+use plotters::element::{DashedPathElement, Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -19,7 +21,32 @@ const FINENESS: f64 = 4.0;
 /// Plotters divides font sizes by this when it writes SVG.
 const FONT_SHRINK: f64 = 1.24;
 
+/// Pixels of sheet. It is cut off under the last thing on it.
+const LONGEST: f64 = 20_000.0;
+pub(super) const IN_MEMORY: &str = "an SVG in memory takes any shape";
+
 pub(super) type At = (f64, f64);
+
+/// Pixels as plotters' units.
+pub(super) fn fine(pixels: f64) -> i32 {
+    (pixels * FINENESS).round().clamp(-1e6, 1e6) as i32
+}
+
+fn place((x, y): At) -> (i32, i32) {
+    (fine(x), fine(y))
+}
+
+pub(super) fn pixels((x, y): (i32, i32)) -> At {
+    (f64::from(x) / FINENESS, f64::from(y) / FINENESS)
+}
+
+pub(super) fn stroke(colour: impl Color, width: f64) -> ShapeStyle {
+    colour.stroke_width(fine(width) as u32)
+}
+
+pub(super) fn font(size: f64, style: FontStyle, colour: RGBColor) -> TextStyle<'static> {
+    FontDesc::new(FONTS.into(), size * FINENESS * FONT_SHRINK, style).color(&colour)
+}
 
 /// How a series is told from the others. Shape and dashes carry it through grey print.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +54,23 @@ pub(crate) struct Look {
     pub(crate) colour: RGBColor,
     pub(crate) shape: usize,
     pub(crate) dashes: usize,
+}
+
+impl Look {
+    /// Its line through points, in any coordinates.
+    pub(super) fn line<'a, C: Clone + 'static>(
+        self,
+        points: Vec<C>,
+        width: f64,
+    ) -> DynElement<'static, SVGBackend<'a>, C> {
+        let style = stroke(self.colour, width);
+        match [None, Some((7.0, 4.0)), Some((2.0, 3.0)), Some((12.0, 3.0))][self.dashes % 4] {
+            Some((on, off)) => {
+                DashedPathElement::new(points, fine(on), fine(off), style).into_dyn()
+            }
+            None => PathElement::new(points, style).into_dyn(),
+        }
+    }
 }
 
 /// What stands beside a name in a legend.
@@ -38,39 +82,58 @@ pub(super) enum Key {
     Cross(RGBColor),
 }
 
-enum Shape {
-    Path { points: Vec<At>, colour: RGBColor, width: f64, dashes: Option<(f64, f64)> },
-    Polygon(Vec<At>, RGBAColor),
-    Disc(At, f64, RGBColor),
-    Text { text: String, at: At, size: f64, colour: RGBColor, align: HPos, style: FontStyle },
-}
-
-pub(super) struct Canvas {
+pub(super) struct Canvas<'a> {
+    pub(super) area: DrawingArea<SVGBackend<'a>, Shift>,
     pub(super) width: f64,
     /// Where the next thing goes.
     pub(super) y: f64,
-    heading: Heading,
-    shapes: Vec<Shape>,
 }
 
-impl Canvas {
-    pub(super) fn new(heading: &Heading, width: f64) -> Self {
-        let mut canvas = Self { width, y: MARGIN, heading: heading.clone(), shapes: Vec::new() };
-        for text in wrapped(&heading.title, 15.0 * 1.08, width - 2.0 * MARGIN, 3) {
-            let (at, style) = ((MARGIN, canvas.y + 9.0), FontStyle::Bold);
-            canvas.shapes.push(Shape::Text {
-                text,
-                at,
-                size: 15.0,
-                colour: INK,
-                align: HPos::Left,
-                style,
-            });
+impl<'a> Canvas<'a> {
+    /// The heading, and whatever `draw` puts under it.
+    pub(super) fn plot(heading: &Heading, width: f64, draw: impl FnOnce(&mut Canvas)) -> Plot {
+        let (width, mut drawn) = (width.ceil(), String::new());
+        let size = (fine(width) as u32, fine(LONGEST) as u32);
+        let area = SVGBackend::with_string(&mut drawn, size).into_drawing_area();
+        area.fill(&PAPER).expect(IN_MEMORY);
+        let mut canvas = Canvas { area, width, y: MARGIN };
+        let bold = font(15.0, FontStyle::Bold, INK);
+        for line in wrapped(&heading.title, 15.0 * 1.08, width - 2.0 * MARGIN, 3) {
+            canvas.write(&line, (MARGIN, canvas.y + 9.0), HPos::Left, &bold);
             canvas.y += 21.0;
         }
         canvas.paragraph(&heading.subtitle);
         canvas.y += 6.0;
-        canvas
+        draw(&mut canvas);
+        let height = (canvas.y + MARGIN).ceil();
+        drop(canvas);
+
+        let body = drawn.split_once('\n').map_or("", |(_, body)| body);
+        // Plotters spells out SVG's defaults, which doubles the size of a picture of a crowd.
+        let body = [" opacity=\"1\"", " stroke=\"none\"", " stroke-width=\"1\""]
+            .iter()
+            .fold(body.to_owned(), |body, default| body.replace(default, ""));
+        let label = printable(&format!("{}. {}", heading.title, heading.subtitle));
+        let Ok(label) = askama::filters::escape(label, askama::filters::Html);
+        let svg = format!(
+            "<svg class=\"{PLOT_CLASS}\" xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" \
+             height=\"{height}\" viewBox=\"0 0 {} {}\" stroke-linejoin=\"round\" role=\"img\" \
+             aria-label=\"{label}\">\n{body}",
+            fine(width),
+            fine(height)
+        );
+        Plot { name: heading.file.clone(), svg, wide: width > WIDTH }
+    }
+
+    fn put<E: Drawable<SVGBackend<'a>>>(&self, element: E)
+    where
+        for<'e> &'e E: PointCollection<'e, (i32, i32)>,
+    {
+        self.area.draw(&element).expect(IN_MEMORY);
+    }
+
+    fn write(&self, text: &str, at: At, align: HPos, style: &TextStyle) {
+        self.put(Text::new(printable(text), place(at), style.pos(Pos::new(align, VPos::Center))));
     }
 
     pub(super) fn paragraph(&mut self, text: &str) {
@@ -81,45 +144,41 @@ impl Canvas {
     }
 
     /// `at` is the middle of the line's height.
-    pub(super) fn text(&mut self, text: &str, at: At, align: HPos, colour: RGBColor) {
-        let (text, style) = (text.to_owned(), FontStyle::Normal);
-        self.shapes.push(Shape::Text { text, at, size: TEXT, colour, align, style });
+    pub(super) fn text(&self, text: &str, at: At, align: HPos, colour: RGBColor) {
+        self.write(text, at, align, &font(TEXT, FontStyle::Normal, colour));
     }
 
-    pub(super) fn line(&mut self, points: impl Into<Vec<At>>, colour: RGBColor, width: f64) {
-        self.shapes.push(Shape::Path { points: points.into(), colour, width, dashes: None });
+    pub(super) fn line(&self, points: impl IntoIterator<Item = At>, colour: RGBColor, width: f64) {
+        self.dashed(points, Look { colour, shape: 0, dashes: 0 }, width);
     }
 
-    pub(super) fn dashed(&mut self, points: impl Into<Vec<At>>, look: Look, width: f64) {
-        let dashes = [None, Some((7.0, 4.0)), Some((2.0, 3.0)), Some((12.0, 3.0))][look.dashes % 4];
-        self.shapes.push(Shape::Path { points: points.into(), colour: look.colour, width, dashes });
+    pub(super) fn dashed(&self, points: impl IntoIterator<Item = At>, look: Look, width: f64) {
+        self.put(look.line(points.into_iter().map(place).collect(), width));
     }
 
-    pub(super) fn polygon(&mut self, corners: Vec<At>, colour: impl Color) {
-        self.shapes.push(Shape::Polygon(corners, colour.to_rgba()));
+    pub(super) fn polygon(&self, corners: impl IntoIterator<Item = At>, colour: RGBColor) {
+        self.put(Polygon::new(corners.into_iter().map(place).collect::<Vec<_>>(), colour));
     }
 
-    pub(super) fn rectangle(&mut self, (x0, y0): At, (x1, y1): At, colour: impl Color) {
-        self.polygon(vec![(x0, y0), (x1, y0), (x1, y1), (x0, y1)], colour);
+    pub(super) fn rectangle(&self, from: At, to: At, colour: RGBColor) {
+        self.put(Rectangle::new([from, to].map(place), colour.filled()));
     }
 
-    pub(super) fn disc(&mut self, at: At, radius: f64, colour: RGBColor) {
-        self.shapes.push(Shape::Disc(at, radius, colour));
+    pub(super) fn disc(&self, at: At, radius: f64, colour: RGBColor) {
+        self.put(Circle::new(place(at), fine(radius), colour.filled()));
     }
 
-    pub(super) fn marker(&mut self, (x, y): At, look: Look) {
-        let corners: &[At] = match look.shape % 4 {
-            0 => return self.disc((x, y), 3.6, look.colour),
-            1 => &[(-3.2, -3.2), (3.2, -3.2), (3.2, 3.2), (-3.2, 3.2)],
-            2 => &[(0.0, -4.6), (4.4, 3.4), (-4.4, 3.4)],
-            _ => &[(0.0, -4.6), (4.6, 0.0), (0.0, 4.6), (-4.6, 0.0)],
-        };
-        self.polygon(corners.iter().map(|(dx, dy)| (x + dx, y + dy)).collect(), look.colour);
+    pub(super) fn marker(&self, (x, y): At, Look { colour, shape, .. }: Look) {
+        match shape % 4 {
+            0 => self.disc((x, y), 3.6, colour),
+            1 => self.rectangle((x - 3.2, y - 3.2), (x + 3.2, y + 3.2), colour),
+            2 => self.put(TriangleMarker::new(place((x, y + 0.5)), fine(5.2), colour)),
+            _ => self.polygon([(x, y - 4.6), (x + 4.6, y), (x, y + 4.6), (x - 4.6, y)], colour),
+        }
     }
 
-    pub(super) fn cross(&mut self, (x, y): At, colour: RGBColor) {
-        self.line([(x - 4.0, y - 4.0), (x + 4.0, y + 4.0)], colour, 2.0);
-        self.line([(x - 4.0, y + 4.0), (x + 4.0, y - 4.0)], colour, 2.0);
+    pub(super) fn cross(&self, at: At, colour: RGBColor) {
+        self.put(Cross::new(place(at), fine(4.0), stroke(colour, 2.0)));
     }
 
     /// Entries in lines across the sheet.
@@ -146,63 +205,5 @@ impl Canvas {
             x += entry_width + 10.0;
         }
         self.y += if entries.is_empty() { 0.0 } else { 25.0 };
-    }
-
-    pub(super) fn finish(self) -> Plot {
-        let (width, height) = (self.width.ceil(), (self.y + MARGIN).ceil());
-        let size = ((width * FINENESS) as u32, (height * FINENESS) as u32);
-        let mut drawn = String::new();
-        {
-            let area = SVGBackend::with_string(&mut drawn, size).into_drawing_area();
-            let mut shapes = self.shapes.into_iter().map(Shape::element);
-            let drawing =
-                area.fill(&PAPER).and_then(|()| shapes.try_for_each(|shape| area.draw(&shape)));
-            drawing.expect("an SVG in memory takes any shape");
-        }
-        let body = drawn.split_once('\n').map_or("", |(_, body)| body);
-        // Plotters spells out SVG's defaults, which doubles the size of a picture of a crowd.
-        let body = [" opacity=\"1\"", " stroke=\"none\"", " stroke-width=\"1\""]
-            .iter()
-            .fold(body.to_owned(), |body, default| body.replace(default, ""));
-        let Heading { file, title, subtitle } = self.heading;
-        let label = printable(&format!("{title}. {subtitle}"));
-        let Ok(label) = askama::filters::escape(label, askama::filters::Html);
-        let svg = format!(
-            "<svg class=\"{PLOT_CLASS}\" xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" \
-             height=\"{height}\" viewBox=\"0 0 {} {}\" stroke-linejoin=\"round\" role=\"img\" \
-             aria-label=\"{label}\">\n{body}",
-            size.0, size.1
-        );
-        Plot { name: file, svg, wide: width > WIDTH }
-    }
-}
-
-impl Shape {
-    fn element<'a, B: DrawingBackend>(self) -> DynElement<'a, B, (i32, i32)> {
-        let fine = |length: f64| (length * FINENESS).round().clamp(-1e6, 1e6) as i32;
-        let place = |(x, y): At| (fine(x), fine(y));
-        let all = |points: Vec<At>| points.into_iter().map(place).collect::<Vec<_>>();
-        match self {
-            Self::Path { points, colour, width, dashes } => {
-                let stroke = colour.stroke_width(fine(width) as u32);
-                match dashes {
-                    Some((on, off)) => {
-                        DashedPathElement::new(all(points), fine(on), fine(off), stroke).into_dyn()
-                    }
-                    None => PathElement::new(all(points), stroke).into_dyn(),
-                }
-            }
-            Self::Polygon(corners, colour) => {
-                Polygon::new(all(corners), colour.filled()).into_dyn()
-            }
-            Self::Disc(at, radius, colour) => {
-                Circle::new(place(at), fine(radius), colour.filled()).into_dyn()
-            }
-            Self::Text { text, at, size, colour, align, style } => {
-                let font = FontDesc::new(FONTS.into(), size * FINENESS * FONT_SHRINK, style);
-                let style = font.color(&colour).pos(Pos::new(align, VPos::Center));
-                Text::new(printable(&text), place(at), style).into_dyn()
-            }
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! Lines or scattered points, with intervals.
 
-use plotters::style::Color;
+use plotters::prelude::{Color, LineSeries};
 
-use super::canvas::{Canvas, Key, Look, WIDTH};
+use super::canvas::{Canvas, IN_MEMORY, Key, Look, WIDTH, stroke};
 use super::frame::{Frame, Room};
 use super::palette::{ALARM, SOFT};
 use super::scale::{Ruler, Scale};
@@ -79,7 +79,10 @@ impl Chart {
         }
         self.series.retain(|series| !series.points.is_empty());
         self.heading.keep(&mut self.series, MOST_SERIES);
-        let mut canvas = Canvas::new(&self.heading, WIDTH);
+        Canvas::plot(&self.heading, WIDTH, |canvas| self.draw_on(canvas))
+    }
+
+    fn draw_on(&self, canvas: &mut Canvas) {
         let any_failed = self.points().any(|(_, y)| y.is_none());
         canvas.legend(&self.legend(any_failed));
         let room = Room {
@@ -88,20 +91,23 @@ impl Chart {
             levels: &self.levels,
         };
         let scales = [Scale::new(&self.x, self.points().map(|(x, _)| x)), self.y_scale()];
-        let frame = Frame::draw(&mut canvas, scales, [&self.x.title, &self.y.title], &room);
-        frame.draw_levels(&mut canvas);
-        for series in &self.series {
-            self.draw_intervals(&mut canvas, &frame, series);
+        let mut frame = Frame::draw(canvas, scales, [&self.x.title, &self.y.title], &room);
+        frame.draw_levels(canvas);
+        for Series { look, points, .. } in &self.series {
+            for (x, ends) in points.iter().filter_map(|&(x, y)| Some((x, y?.interval?))) {
+                let band =
+                    LineSeries::new(ends.map(|y| (x, y)), stroke(look.colour.mix(0.28), 5.0));
+                frame.chart.draw_series(band).expect(IN_MEMORY);
+            }
         }
         // The first series is the reference, so it goes on top.
         for series in self.series.iter().rev() {
-            self.draw_values(&mut canvas, &frame, series);
+            self.draw_values(canvas, &frame, series);
         }
-        self.draw_failures(&mut canvas, &frame);
+        self.draw_failures(canvas, &frame);
         let markers: Vec<_> =
             self.points().filter_map(|(x, y)| Some(frame.at(x, y?.value))).collect();
-        draw_tags(&mut canvas, &frame, &markers, &self.tags);
-        canvas.finish()
+        draw_tags(canvas, &frame, &markers, &self.tags);
     }
 
     fn points(&self) -> impl Iterator<Item = (f64, Option<Estimate>)> {
@@ -131,35 +137,26 @@ impl Chart {
         Scale::new(&self.y, values.iter().copied().chain(levels))
     }
 
-    fn draw_intervals(&self, canvas: &mut Canvas, frame: &Frame, series: &Series) {
-        for &(x, y) in &series.points {
-            if let Some([low, high]) = y.and_then(|y| y.interval) {
-                let ((x, bottom), (_, top)) = (frame.at(x, low), frame.at(x, high));
-                canvas.rectangle((x - 2.5, top), (x + 2.5, bottom), series.look.colour.mix(0.28));
-            }
-        }
-    }
-
-    fn draw_values(&self, canvas: &mut Canvas, frame: &Frame, series: &Series) {
+    fn draw_values(&self, canvas: &Canvas, frame: &Frame, series: &Series) {
         for stretch in series.points.split(|(_, y)| y.is_none()) {
-            let places: Vec<_> =
-                stretch.iter().filter_map(|&(x, y)| Some(frame.at(x, y?.value))).collect();
-            if self.joined && places.len() > 1 {
-                canvas.dashed(places.clone(), series.look, 2.0);
+            let points: Vec<_> = stretch.iter().filter_map(|&(x, y)| Some((x, y?.value))).collect();
+            if self.joined && points.len() > 1 {
+                let line = series.look.line(points.clone(), 2.0);
+                frame.chart.plotting_area().draw(&line).expect(IN_MEMORY);
             }
-            for place in places.into_iter().filter(|_| self.marked) {
-                canvas.marker(place, series.look);
+            for (x, y) in points.into_iter().filter(|_| self.marked) {
+                canvas.marker(frame.at(x, y), series.look);
             }
         }
     }
 
     /// Above the grid, where no value could be mistaken for them.
-    fn draw_failures(&self, canvas: &mut Canvas, frame: &Frame) {
+    fn draw_failures(&self, canvas: &Canvas, frame: &Frame) {
         let mut drawn: Vec<f64> = Vec::new();
         for series in &self.series {
             for &(x, _) in series.points.iter().filter(|(_, y)| y.is_none()) {
                 let earlier = drawn.iter().filter(|&&other| other == x).count() as f64;
-                let across = frame.across(x);
+                let across = frame.at(x, 0.0).0;
                 let inwards = if across > canvas.width / 2.0 { -11.0 } else { 11.0 };
                 let colour = if series.name.is_empty() { ALARM } else { series.look.colour };
                 canvas.cross((across + inwards * earlier, frame.top - 10.0), colour);

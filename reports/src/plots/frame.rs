@@ -1,22 +1,26 @@
-//! A pair of axes on a canvas: grid, tick labels and titles.
+//! A chart of plotters' on a canvas, with margins that fit its labels, and named levels.
 
+use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{At, Canvas, Look, MARGIN, TEXT};
+use super::canvas::{At, Canvas, IN_MEMORY, Look, MARGIN, TEXT, fine, font, pixels, stroke};
 use super::lettering::{shortened, width};
 use super::palette::{GREY, GRID, INK, SOFT};
 use super::scale::Scale;
 
 const LINE_HEIGHT: f64 = 16.0;
+/// Pixels of a tick mark. Plotters puts its label twice as far from the axis.
+const TICK: f64 = 4.0;
 
-pub(super) struct Frame {
-    x: Scale,
-    y: Scale,
+pub(super) struct Frame<'a> {
+    /// It draws in the axes' own units.
+    pub(super) chart: ChartContext<'a, SVGBackend<'a>, Cartesian2d<Scale, Scale>>,
     pub(super) left: f64,
     pub(super) right: f64,
     pub(super) top: f64,
     pub(super) bottom: f64,
-    levels: Vec<(f64, String)>,
+    /// How far down each is, and its name.
+    pub(super) levels: Vec<(f64, String)>,
 }
 
 /// The size of a frame, in pixels.
@@ -28,84 +32,68 @@ pub(super) struct Room<'a> {
     pub(super) levels: &'a [(f64, String)],
 }
 
-impl Frame {
+impl<'a> Frame<'a> {
     pub(super) fn draw(
-        canvas: &mut Canvas,
+        canvas: &mut Canvas<'a>,
         [x, y]: [Scale; 2],
         titles: [&str; 2],
         room: &Room,
     ) -> Self {
-        let title = |text| shortened(text, TEXT, canvas.width - 2.0 * MARGIN);
-        let [x_title, y_title] = titles.map(title);
+        // Plotters would turn the y title on its side, where a long one does not fit.
+        let [x_title, y_title] = titles.map(|it| shortened(it, TEXT, canvas.width - 2.0 * MARGIN));
         canvas.text(&y_title, (MARGIN, canvas.y + 8.0), HPos::Left, SOFT);
         let widest =
             |labels: &[(f64, String)]| labels.iter().map(|l| width(&l.1, TEXT)).fold(0.0, f64::max);
         let levels: Vec<_> =
             room.levels.iter().filter(|l| (0.0..=1.0).contains(&y.share(l.0))).cloned().collect();
         let top = canvas.y + 26.0 + room.above;
-        let (left, right) =
-            (MARGIN + widest(&y.ticks) + 8.0, canvas.width - MARGIN - widest(&levels) - 6.0);
-        let frame = Self { x, y, left, right, top, bottom: top + room.height, levels };
-        frame.draw_y_ticks(canvas);
-        frame.draw_x_ticks(canvas);
+        let (left, bottom) = (MARGIN + widest(&y.ticks) + 2.0 * TICK, top + room.height);
+        let right = canvas.width - (MARGIN + widest(&levels) + 6.0).max(widest(&x.ticks) / 2.0);
 
-        canvas.line([(left, frame.bottom), (right, frame.bottom)], GREY, 1.0);
-        canvas.text(&x_title, (canvas.width / 2.0, frame.bottom + 33.0), HPos::Center, SOFT);
-        canvas.y = frame.bottom + 44.0;
+        let area =
+            canvas.area.clone().shrink((0, fine(top)), (fine(right), fine(room.height + 44.0)));
+        let mut chart = ChartBuilder::on(&area)
+            .y_label_area_size(fine(left))
+            .x_label_area_size(fine(44.0))
+            .build_cartesian_2d(
+                x.spaced(right - left, |name| width(name, TEXT) + 6.0),
+                y.spaced(room.height, |_| LINE_HEIGHT),
+            )
+            .expect(IN_MEMORY);
+        chart
+            .configure_mesh()
+            .bold_line_style(stroke(GRID, 1.0))
+            .axis_style(stroke(GRID, 1.0))
+            .set_all_tick_mark_size(fine(TICK))
+            .label_style(font(TEXT, FontStyle::Normal, SOFT))
+            .draw()
+            .expect(IN_MEMORY);
+        canvas.line([(left, bottom), (right, bottom)], GREY, 1.0);
+        canvas.text(&x_title, (canvas.width / 2.0, bottom + 33.0), HPos::Center, SOFT);
+        canvas.y = bottom + 44.0;
+
+        let mut frame = Self { chart, left, right, top, bottom, levels: Vec::new() };
+        // A level too near an earlier one to be named is left out.
+        for (value, name) in levels {
+            let (_, y) = frame.at(0.0, value);
+            if frame.levels.iter().all(|(other, _)| (other - y).abs() >= LINE_HEIGHT) {
+                frame.levels.push((y, name));
+            }
+        }
         frame
     }
 
     /// Where a point is, held within the frame.
     pub(super) fn at(&self, x: f64, y: f64) -> At {
-        let y = self.bottom - self.y.share(y).clamp(0.0, 1.0) * (self.bottom - self.top);
-        (self.across(x), y)
+        pixels(self.chart.backend_coord(&(x, y)))
     }
 
-    pub(super) fn across(&self, x: f64) -> f64 {
-        self.left + self.x.share(x).clamp(0.0, 1.0) * (self.right - self.left)
-    }
-
-    fn draw_y_ticks(&self, canvas: &mut Canvas) {
-        let mut last = f64::INFINITY;
-        for (value, name) in &self.y.ticks {
-            let (_, y) = self.at(0.0, *value);
-            if last - y >= LINE_HEIGHT {
-                canvas.line([(self.left, y), (self.right, y)], GRID, 1.0);
-                canvas.text(name, (self.left - 7.0, y), HPos::Right, SOFT);
-                last = y;
-            }
-        }
-    }
-
-    fn draw_x_ticks(&self, canvas: &mut Canvas) {
-        let mut taken = 0.0;
-        for (value, name) in &self.x.ticks {
-            let (x, half) = (self.across(*value), width(name, TEXT) / 2.0);
-            canvas.line([(x, self.top), (x, self.bottom + 4.0)], GRID, 1.0);
-            let centre = x.min(canvas.width - half - 1.0);
-            if centre - half >= taken {
-                canvas.text(name, (centre, self.bottom + 15.5), HPos::Center, SOFT);
-                taken = centre + half + 6.0;
-            }
-        }
-    }
-
-    /// A level too near an earlier one to be named is left out.
-    pub(super) fn draw_levels(&self, canvas: &mut Canvas) {
-        let mut drawn: Vec<f64> = Vec::new();
-        for (value, name) in &self.levels {
-            let (_, y) = self.at(0.0, *value);
-            if drawn.iter().all(|other| (other - y).abs() >= LINE_HEIGHT) {
-                let colour = if drawn.is_empty() { INK } else { SOFT };
-                let look = Look { colour, shape: 0, dashes: 1 };
-                canvas.dashed(
-                    [(self.left, y), (self.right, y)],
-                    look,
-                    if drawn.is_empty() { 1.0 } else { 0.5 },
-                );
-                canvas.text(name, (self.right + 5.0, y), HPos::Left, colour);
-                drawn.push(y);
-            }
+    pub(super) fn draw_levels(&self, canvas: &Canvas) {
+        for (index, &(y, ref name)) in self.levels.iter().enumerate() {
+            let (colour, width) = if index == 0 { (INK, 1.0) } else { (SOFT, 0.5) };
+            let look = Look { colour, shape: 0, dashes: 1 };
+            canvas.dashed([(self.left, y), (self.right, y)], look, width);
+            canvas.text(name, (self.right + 5.0, y), HPos::Left, colour);
         }
     }
 }

@@ -40,8 +40,13 @@ impl HeatMap<'_> {
         let names = widest(&mut self.rows.iter().map(|row| &row.0)) + 8.0;
         let names = names.min(WIDEST - 2.0 * MARGIN - count * least_tile);
         let whole = 2.0 * MARGIN + names + count * least_tile;
-        let mut canvas =
-            Canvas::new(&self.heading, if whole > WIDTH { whole.max(760.0) } else { WIDTH });
+        let width = if whole > WIDTH { whole.max(760.0) } else { WIDTH };
+        Canvas::plot(&self.heading, width, |canvas| self.draw_on(canvas, names))
+    }
+
+    /// `names` is the width of the rows' names.
+    fn draw_on(&self, canvas: &mut Canvas, names: f64) {
+        let count = self.columns.len().max(1) as f64;
         let (left, tile) = (MARGIN + names, (canvas.width - 2.0 * MARGIN - names) / count);
         for (column, name) in self.columns.iter().enumerate() {
             let at = (left + (column as f64 + 0.5) * tile, canvas.y + 9.0);
@@ -53,16 +58,15 @@ impl HeatMap<'_> {
             canvas.text(&shortened(name, TEXT, names - 7.0), at, HPos::Left, INK);
             canvas.line([(MARGIN, canvas.y + 0.5), (left, canvas.y + 0.5)], GRID, 0.75);
             for (column, &value) in tiles.iter().enumerate() {
-                self.draw_tile(&mut canvas, value, left + column as f64 * tile, tile);
+                self.draw_tile(canvas, value, left + column as f64 * tile, tile);
             }
             canvas.y += ROW_HEIGHT;
         }
         canvas.y += 6.0;
         canvas.paragraph("Darker is slower. * The crowd has a fault, such as overlap. × It failed or timed out. A blank was not swept.");
-        canvas.finish()
     }
 
-    fn draw_tile(&self, canvas: &mut Canvas, tile: Tile, left: f64, tile_width: f64) {
+    fn draw_tile(&self, canvas: &Canvas, tile: Tile, left: f64, tile_width: f64) {
         let (from, to) = ((left + 1.0, canvas.y + 1.0), (left + tile_width, canvas.y + ROW_HEIGHT));
         let centre = (left + tile_width / 2.0, canvas.y + ROW_HEIGHT / 2.0 + 0.5);
         match tile {

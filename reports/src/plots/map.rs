@@ -20,11 +20,10 @@ pub(crate) fn draw_picture(picture: &Picture) -> Vec<Plot> {
         if (drawn as u64) < view.agents {
             subtitle += &format!(", of which {} are drawn", count(drawn));
         }
-        let mut canvas =
-            Canvas::new(&Heading::new(&format!("{file} {name}"), title, subtitle), WIDTH);
-        draw_view(&mut canvas, view, frame);
-        canvas.paragraph(picture.credit.as_deref().unwrap_or_default());
-        canvas.finish()
+        Canvas::plot(&Heading::new(&format!("{file} {name}"), title, subtitle), WIDTH, |canvas| {
+            draw_view(canvas, view, frame);
+            canvas.paragraph(picture.credit.as_deref().unwrap_or_default());
+        })
     };
     let whole = draw(&picture.whole, "crowd", name.clone(), picture.close_up.as_ref());
     let close_up = picture
@@ -60,7 +59,7 @@ fn draw_view(canvas: &mut Canvas, view: &View, close_up: Option<&View>) {
     let mut areas: Vec<_> = view.areas.iter().filter(|area| !area.is_empty()).collect();
     areas.sort_by_cached_key(|area| std::cmp::Reverse(extent(&area[0])));
     for (index, ring) in areas.into_iter().flat_map(|area| area.iter().enumerate()) {
-        canvas.polygon(ring.iter().map(at).collect(), if index == 0 { PAVEMENT } else { PAPER });
+        canvas.polygon(ring.iter().map(at), if index == 0 { PAVEMENT } else { PAPER });
     }
     let half = (0.35 * per_metre).clamp(0.9, 3.5);
     for (x, y) in view.places.iter().map(at) {

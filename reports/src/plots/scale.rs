@@ -1,6 +1,9 @@
-//! From values to positions along an axis, and where its ticks go.
+//! Axes for plotters. Its own logarithmic one has ticks at every digit or only at decades, and neither
+//! of its own drops a label that would touch the next.
 
-use plotters::coord::ranged1d::Ranged;
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
 use crate::numbers::{plain, rounded};
@@ -70,16 +73,55 @@ impl Scale {
     }
 
     fn with_ticks(logarithmic: bool, ends: [f64; 2], ticks: Vec<f64>) -> Self {
-        let name = |v: f64| {
-            if v.abs() >= 1e4 { rounded(v.round(), v.abs().log10() as i32 + 1) } else { plain(v) }
-        };
-        Self { logarithmic, ends, ticks: ticks.into_iter().map(|v| (v, name(v))).collect() }
+        Self {
+            logarithmic,
+            ends,
+            ticks: ticks.into_iter().map(|v| (v, Self::format(&v))).collect(),
+        }
+    }
+
+    /// Without the ticks whose names would touch, along `length` pixels.
+    pub(super) fn spaced(mut self, length: f64, extent: impl Fn(&str) -> f64) -> Self {
+        let (mut ticks, mut taken) = (std::mem::take(&mut self.ticks), f64::NEG_INFINITY);
+        ticks.retain(|(value, name)| {
+            let (middle, half) = (self.share(*value) * length, extent(name) / 2.0);
+            let is_clear = middle - half >= taken;
+            taken = if is_clear { middle + half } else { taken };
+            is_clear
+        });
+        Self { ticks, ..self }
     }
 
     /// 0 at the low end and 1 at the high end; beyond those for a value off the axis.
     pub(super) fn share(&self, value: f64) -> f64 {
         let value = if self.logarithmic { value.max(1e-30).log10() } else { value };
         (value - self.ends[0]) / (self.ends[1] - self.ends[0])
+    }
+}
+
+impl Ranged for Scale {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
+        from + (self.share(*value).clamp(0.0, 1.0) * f64::from(to - from)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        let is_bold = !hint.weight().allow_light_points();
+        self.ticks.iter().map(|tick| tick.0).filter(|_| is_bold).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        let [low, high] =
+            self.ends.map(|end| if self.logarithmic { 10_f64.powf(end) } else { end });
+        low..high
+    }
+}
+
+impl ValueFormatter<f64> for Scale {
+    fn format(&v: &f64) -> String {
+        if v.abs() >= 1e4 { rounded(v.round(), v.abs().log10() as i32 + 1) } else { plain(v) }
     }
 }
 

@@ -29,6 +29,12 @@ pub(super) fn draw_tags(
     let around =
         |&(x, y): &At| [x - MARKER_REACH, y - MARKER_REACH, x + MARKER_REACH, y + MARKER_REACH];
     let mut taken: Vec<Bounds> = markers.iter().map(around).collect();
+    for &(y, _) in &frame.levels {
+        taken.push([frame.left, y - 0.5, frame.right, y + 0.5]);
+        taken.push([frame.right, y - HALF_HEIGHT, canvas.width, y + HALF_HEIGHT]);
+    }
+    // A leader may cross those, but not a name.
+    let first_name = taken.len();
     for (across, up, whole_name) in tags {
         let ((x, y), name) = (frame.at(*across, *up), shortened(whole_name, TEXT, 280.0));
         let length = width(&name, TEXT);
@@ -47,7 +53,7 @@ pub(super) fn draw_tags(
                 && place[1] >= frame.top - 4.0
                 && place[3] <= frame.bottom + 4.0;
             let crosses_a_name =
-                taken[markers.len()..].iter().any(|other| overlap(&leader(place), other));
+                taken[first_name..].iter().any(|other| overlap(&leader(place), other));
             inside && !crosses_a_name && !taken.iter().any(|other| overlap(place, other))
         };
         // A name that lies over or under another point walls that point's own name in.

@@ -1,8 +1,9 @@
 //! Tick time along a run, stacked by layer, with the scenario's events marked.
 
+use plotters::series::AreaSeries;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Canvas, Key, Look, MARGIN, TEXT, WIDTH};
+use super::canvas::{Canvas, IN_MEMORY, Key, Look, MARGIN, TEXT, WIDTH};
 use super::frame::{Frame, Room};
 use super::lettering::{shortened, width};
 use super::palette::{INK, LAYER_COLOURS};
@@ -18,6 +19,10 @@ pub(crate) fn draw_timeline(
     levels: &[(f64, String)],
     ceiling_ms: f64,
 ) -> Plot {
+    Canvas::plot(heading, WIDTH, |canvas| draw_on(canvas, timeline, levels, ceiling_ms))
+}
+
+fn draw_on(canvas: &mut Canvas, timeline: &Timeline, levels: &[(f64, String)], ceiling_ms: f64) {
     let points = &timeline.layers_us;
     let time = |point: usize| timeline.start_s + point as f64 * timeline.step_s;
     let stacked =
@@ -28,7 +33,6 @@ pub(crate) fn draw_timeline(
     let marks: Vec<_> =
         timeline.marks.iter().filter(|mark| window.contains(&mark.time_s)).take(24).collect();
 
-    let mut canvas = Canvas::new(heading, WIDTH);
     let keys: Vec<_> =
         used.iter().map(|&l| (Key::Fill(LAYER_COLOURS[l]), LAYERS[l].to_owned())).collect();
     canvas.legend(&keys);
@@ -39,11 +43,11 @@ pub(crate) fn draw_timeline(
     let heights = (0..points.len()).map(|point| stacked(point, LAYERS.len())).chain([ceiling_ms]);
     let scales = [Scale::spanning(*window.start(), *window.end()), Scale::new(&ruler, heights)];
     let room = Room { height: 170.0, above: if marks.is_empty() { 0.0 } else { 18.0 }, levels };
-    let frame = Frame::draw(&mut canvas, scales, ["Simulated time (s)", &ruler.title], &room);
+    let mut frame = Frame::draw(canvas, scales, ["Simulated time (s)", &ruler.title], &room);
 
     let mut taken = 0.0;
     for mark in marks {
-        let x = frame.across(mark.time_s);
+        let (x, _) = frame.at(mark.time_s, 0.0);
         canvas.dashed(
             [(x, frame.top - 6.0), (x, frame.bottom)],
             Look { colour: INK, shape: 0, dashes: 2 },
@@ -60,11 +64,10 @@ pub(crate) fn draw_timeline(
     // Each layer is filled down to zero, the topmost first, so that no seam shows between them.
     for &layer in used.iter().rev() {
         let steps = (0..points.len()).flat_map(|point| {
-            [point, point + 1].map(|edge| frame.at(time(edge), stacked(point, layer + 1)))
+            [point, point + 1].map(|edge| (time(edge), stacked(point, layer + 1)))
         });
-        let floor = [(frame.right, frame.bottom), (frame.left, frame.bottom)];
-        canvas.polygon(steps.chain(floor).collect(), LAYER_COLOURS[layer]);
+        let area = AreaSeries::new(steps, 0.0, LAYER_COLOURS[layer]);
+        frame.chart.draw_series(area).expect(IN_MEMORY);
     }
-    frame.draw_levels(&mut canvas);
-    canvas.finish()
+    frame.draw_levels(canvas);
 }

@@ -13,7 +13,7 @@ pub(super) fn all(study: &Study) -> Vec<String> {
     let results = study.results;
     let mut cautions = results.gaps();
     cautions.extend(results.notes.iter().cloned());
-    if results.trials.is_empty() {
+    if results.trials.is_empty() && results.budgets.is_empty() && results.calibrations.is_empty() {
         cautions.push("These results hold no runs yet.".to_owned());
     }
     let broken = study.points.iter().filter(|point| !point.is_sound()).count();

@@ -52,16 +52,6 @@ impl Document {
     fn new(study: &Study) -> Self {
         let sweeps = &study.results.sweeps;
         let names: BTreeSet<&str> = sweeps.iter().map(|sweep| sweep.name.as_str()).collect();
-        let machines: BTreeSet<String> =
-            study.setups.iter().map(|s| s.machine.to_string()).collect();
-        let mut scope = format!(
-            "{} of {}",
-            counted(study.results.trials.len(), "run"),
-            counted(study.points.len(), "combination")
-        );
-        if !machines.is_empty() {
-            scope += &format!(", measured on {}", listed(machines));
-        }
         let (lead_plot, sections) = sections::all(study);
         Self {
             description: sweeps
@@ -74,7 +64,7 @@ impl Document {
             } else {
                 format!("Throng: {}", listed(names))
             },
-            scope: scope + ".",
+            scope: scope(study),
             warnings: cautions::all(study),
             lead_plot,
             sections,
@@ -92,6 +82,29 @@ impl Document {
             Block::Plots(plots) => plots.as_slice(),
             _ => &[],
         }))
+    }
+}
+
+/// How much was measured, and where.
+fn scope(study: &Study) -> String {
+    let Results { trials, budgets, calibrations, .. } = study.results;
+    let mut machines: BTreeSet<_> = study.setups.iter().map(|setup| setup.machine).collect();
+    let mut what = format!(
+        "{} of {}",
+        counted(trials.len(), "run"),
+        counted(study.points.len(), "combination")
+    );
+    if trials.is_empty() && budgets.len() + calibrations.len() > 0 {
+        let kinds = [(budgets.len(), "budget answer"), (calibrations.len(), "calibration")];
+        what = listed(kinds.iter().filter(|it| it.0 > 0).map(|&(many, noun)| counted(many, noun)));
+        machines.extend(budgets.iter().map(|answer| &answer.machine));
+        machines.extend(calibrations.iter().map(|calibration| &calibration.machine));
+    }
+    match machines.is_empty() {
+        true => what + ".",
+        false => {
+            format!("{what}, measured on {}.", listed(machines.iter().map(ToString::to_string)))
+        }
     }
 }
 

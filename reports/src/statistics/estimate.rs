@@ -27,7 +27,7 @@ pub struct Estimate {
 
 impl Estimate {
     /// Whether the repeats rule `value` out. A ratio that excludes 1 is a measurable difference.
-    pub fn excludes(&self, value: f64) -> bool {
+    pub(crate) fn excludes(&self, value: f64) -> bool {
         self.interval.is_some_and(|[low, high]| value < low || value > high)
     }
 

@@ -1,14 +1,15 @@
 //! Statistics over repeats. Ticks within a run are correlated, so a run counts as one observation.
 
 mod estimate;
+#[cfg(test)]
+mod honesty;
 mod ranking;
 mod trend;
 
 pub use estimate::{Estimate, ratio, typical};
 pub(crate) use estimate::{FALSE_ALARMS, Mean};
 pub(crate) use ranking::{BySeed, Ranking, log_gap, paired_ratio};
-pub use trend::drift;
-pub(crate) use trend::growth;
+pub(crate) use trend::{drift, growth};
 
 /// The value at `share` (0 to 1) of the way through `sorted`, interpolated between neighbours;
 /// NaN if there are none.

@@ -10,7 +10,7 @@ const SMALLEST_DRIFT: f64 = 0.10;
 
 /// The share by which a series of costs changes from its start to its end, if the change is both
 /// steady and over 10%. It tests the medians of eight blocks, so spikes and cycles are not drift.
-pub fn drift(costs: &[f64]) -> Option<f64> {
+pub(crate) fn drift(costs: &[f64]) -> Option<f64> {
     let length = costs.len() / BLOCKS;
     if length < 4 {
         return None;

@@ -37,6 +37,10 @@ fn reshuffled(results: &Results, seed: u64) -> Results {
     })
 }
 
+fn is_inconclusive(comparison: &Comparison) -> bool {
+    !comparison.regressed() && comparison.to_string().contains("the result is inconclusive")
+}
+
 #[test]
 fn the_machine_its_load_and_the_way_of_timing_change_nothing() {
     let (old, mut elsewhere) = (sweep(3, 1.0), sweep(3, 9.0));
@@ -65,7 +69,7 @@ fn more_work_for_the_same_crowd_is_a_regression_on_a_single_seed() {
         let comparison = with(no_cost, 3.0);
         assert!(!comparison.regressed() && comparison.to_string().contains("not judged"));
     }
-    assert!(with("route_searches", 2.0).inconclusive(), "4 searches became 8");
+    assert!(is_inconclusive(&with("route_searches", 2.0)), "4 searches became 8");
 }
 
 #[test]
@@ -102,7 +106,7 @@ fn a_failure_or_a_worse_outcome_is_a_regression_and_a_time_limit_is_not() {
         by_work(&old, &new)
     };
     assert!(ending(Status::Failed { reason: "no".into() }).regressed());
-    assert!(ending(Status::TimedOut { limit_s: 1.0 }).inconclusive());
+    assert!(is_inconclusive(&ending(Status::TimedOut { limit_s: 1.0 })));
     assert!(by_work(&old, &with_runs(&old, |run| run.outcome.no_plan = 40)).regressed());
 }
 
@@ -110,5 +114,5 @@ fn a_failure_or_a_worse_outcome_is_a_regression_and_a_time_limit_is_not() {
 fn sides_that_share_no_seed_do_not_pass_as_equal() {
     let (old, mut new) = (sweep(3, 1.0), sweep(3, 1.0));
     new.trials.iter_mut().for_each(|trial| trial.seed += 10);
-    assert!(by_work(&old, &new).inconclusive());
+    assert!(is_inconclusive(&by_work(&old, &new)));
 }

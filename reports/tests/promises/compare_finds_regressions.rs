@@ -122,7 +122,7 @@ fn unlike_machines_inputs_and_coverage_are_warned_of() {
 fn is_inconclusive(old: &Results, new: &Results, why: &str) {
     let comparison = compare(old, new, 0.05).unwrap();
     let text = comparison.to_string();
-    assert!(comparison.inconclusive() && !comparison.regressed(), "{text}");
+    assert!(!comparison.regressed(), "{text}");
     let verdict = text.lines().last().unwrap();
     assert!(verdict.contains("inconclusive") && verdict.contains(why), "{text}");
 }
@@ -180,7 +180,7 @@ fn times_taken_in_different_ways_are_never_judged() {
         is_inconclusive(&old, &cold, "cold on the other");
 
         let both = compare(&old, &Results::merge([old.clone(), cold]), 0.05).unwrap();
-        assert!(!both.regressed() && !both.inconclusive(), "{both}");
+        assert!(!both.regressed() && !both.to_string().contains("inconclusive"), "{both}");
         assert_eq!(both.warnings, ["Not compared: 6 combinations only in the new results."]);
     }
 }

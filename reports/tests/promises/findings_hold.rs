@@ -1,10 +1,10 @@
 //! A finding is true of the runs behind it: of the crowd that was there, the scenario that ran, and
 //! every pair that it names.
 
-use throng_reports::results::{Measurement, Results, Status};
+use throng_reports::results::{Basis, BudgetAnswer, Machine, Measurement, Results, Status};
 
 use crate::report_is_honest::{Written, exact};
-use crate::synthetic::{Lab, with_runs};
+use crate::synthetic::{Lab, combination, with_runs};
 
 #[test]
 fn the_headline_names_the_scenario_the_whole_stack_and_the_threads() {
@@ -147,4 +147,26 @@ fn two_scenarios_of_one_name_share_no_curve() {
         .says("How many fit", "One crowd size cannot tell")
         .says("How many fit", "town of sweep a")
         .warns("do not agree on `town`");
+}
+
+#[test]
+fn a_devices_budget_answers_make_a_report_by_themselves() {
+    let machine =
+        Machine { cpu: "Pixel 6".into(), cores: 8, arch: "wasm32".into(), os: "browser".into() };
+    let answer = |(budget_ms, agents): (f64, u64)| BudgetAnswer {
+        agents,
+        budget_ms,
+        basis: Basis::Measured,
+        capped: budget_ms > 1.0,
+        machine: machine.clone(),
+        combination: combination(0, ""),
+        ..BudgetAnswer::default()
+    };
+    let mut results = Results::default();
+    results.budgets.extend([(2.0, 5000), (1.0, 2400)].map(answer));
+    let written = Written::new(&results);
+    written.says("Largest crowd on", "On Pixel 6, measured in a browser,");
+    written.says("Largest crowd on", "2,400 in 1 ms and at least 5,000 in 2 ms, with warm caches");
+    assert_eq!(written.report.warnings, [""; 0]);
+    assert!(written.file("report.html").contains("2 budget answers, measured on Pixel 6"));
 }

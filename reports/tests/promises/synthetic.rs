@@ -1,8 +1,8 @@
 //! Made-up results with known answers and seeded noise.
 
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
 use throng_reports::results::*;
+
+pub(crate) use crate::noise::Noise;
 
 pub(crate) const AWKWARD_NAME: &str = "</script><b>\"한글\" & =1+1";
 /// Nanoseconds per agent-tick of the default stack: 125 in all.
@@ -10,26 +10,6 @@ const DEFAULT_COSTS: [f64; 9] = [1.0, 6.0, 5.0, 8.0, 7.0, 14.0, 6.0, 70.0, 8.0];
 const TICKS: usize = 120;
 /// A cold tick over a warm one.
 const COLD: f64 = 2.0;
-
-/// Seeded normal noise.
-pub(crate) struct Noise(Pcg32);
-
-impl Noise {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self(Pcg32::new(seed, 7))
-    }
-
-    pub(crate) fn uniform(&mut self) -> f64 {
-        (f64::from(self.0.next_u32()) + 0.5) / 2_f64.powi(32)
-    }
-
-    /// A factor around 1 whose logarithm has this standard deviation.
-    pub(crate) fn factor(&mut self, spread: f64) -> f64 {
-        let normal =
-            (-2.0 * self.uniform().ln()).sqrt() * (std::f64::consts::TAU * self.uniform()).cos();
-        (spread * normal).exp()
-    }
-}
 
 /// The default stack on `town`, changed by words such as "lod=distance".
 pub(crate) fn combination(agents: u64, changes: &str) -> Combination {

@@ -8,7 +8,11 @@ const STEADY_CROWD: f64 = 0.8;
 
 /// The end of a sentence about how many fit, or how long a tick takes.
 pub(super) fn cache_state(point: &Point) -> &'static str {
-    match point.is_cold() {
+    caches_in_words(point.is_cold())
+}
+
+pub(super) fn caches_in_words(are_cold: bool) -> &'static str {
+    match are_cold {
         true => "with cold caches, as in a game",
         false => "with warm caches; a game runs colder and will fit fewer",
     }
@@ -16,13 +20,16 @@ pub(super) fn cache_state(point: &Point) -> &'static str {
 
 /// "only 20% of agents were awake (moving in a given tick)", wherever LOD is on.
 pub(super) fn asleep(point: &Point) -> Option<String> {
-    let share = point.awake().and(point.mean(metrics::awake))?;
+    point.awake().and(point.mean(metrics::awake)).map(awake_share)
+}
+
+pub(super) fn awake_share(share: f64) -> String {
     let how_many = match share {
         1.0.. => "all".to_owned(),
         0.9.. => format!("{} of", percent(share)),
         _ => format!("only {} of", percent(share)),
     };
-    Some(format!("{how_many} agents were awake (moving in a given tick)"))
+    format!("{how_many} agents were awake (moving in a given tick)")
 }
 
 /// Sentences on how far this point's crowd was there, simulated and working, and its times settled.

@@ -4,12 +4,13 @@ use super::caveats::{cache_state, caveat};
 use super::columns::awake_cell;
 use super::marks::stack_axes;
 use super::scaling::{capacity_cell, rising_budgets, warm_cell};
-use crate::analysis::{Axis, Capacity, Crossing, Point, Study, Subject, label, metrics};
-use crate::numbers::{bytes, count, figure, listed, percent, plain, tally, times, with_interval};
+use super::searches;
+use crate::analysis::{Capacity, Crossing, Point, Study, Subject, label, metrics};
+use crate::numbers::{figure, listed, plain, tally, times, with_interval};
 use crate::plots::palette::{GREY, choice};
 use crate::plots::{Bar, Bars, Chart, Heading, Look, Plot, Ruler, Series};
 use crate::report::document::{Cell, Section, TableOf};
-use crate::results::{Basis, BudgetAnswer, Calibration, Device};
+use crate::results::{Calibration, Device};
 use crate::statistics::Estimate;
 
 const MOST_DEVICES: usize = 12;
@@ -66,7 +67,7 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     {
         basis(&mut section, study);
     }
-    answers(&mut section, &study.results.budgets);
+    searches::add(&mut section, &study.results.budgets);
     for calibration in study.results.calibrations.iter().filter(|c| c.soak.len() > 1).take(4) {
         section.plot(soak_plot(calibration));
     }
@@ -202,32 +203,6 @@ fn basis(section: &mut Section, study: &Study) {
          single-core scores. Its range covers that ratio and the noise. A little core or a hot phone can be \
          slower still, so measure on the device before you commit to a figure.",
     );
-}
-
-fn answers(section: &mut Section, answers: &[BudgetAnswer]) {
-    let stack = |answer: &BudgetAnswer| {
-        let axes = Axis::STACK.iter().filter(|&axis| *axis != Axis::Simd);
-        axes.map(|axis| axis.label(&answer.combination)).collect::<Vec<_>>().join(" · ")
-    };
-    let table = TableOf::new("Budget searches", answers)
-        .column("Device", |answer| {
-            let basis = if answer.basis == Basis::Measured { "measured" } else { "projected" };
-            Cell::text(answer.device.as_ref().unwrap_or(&answer.machine.cpu))
-                .noted(basis.to_owned())
-        })
-        .column("Scenario", |answer| Cell::text(&answer.combination.scenario).noted(stack(answer)))
-        .column("Budget|ms", |answer| Cell::number(Some(answer.budget_ms), plain))
-        .column("Agents", |answer| {
-            let show =
-                |agents: f64| format!("{}{}", if answer.capped { "≥ " } else { "" }, tally(agents));
-            let range = format!("{} to {}", count(answer.agents_low), count(answer.agents_high));
-            Cell::number(Some(answer.agents as f64), show).noted(range)
-        })
-        .column("Awake|of agents", |answer| Cell::number(Some(answer.awake_share), percent))
-        .column("Memory|peak", |answer| Cell::number(answer.memory_bytes.map(|b| b as f64), bytes))
-        .column("Limiting layer", |answer| Cell::text(&answer.limiting_layer))
-        .column("Warnings", |answer| Cell::text(answer.warnings.join(" ")).alarm_if(true));
-    section.table(table.in_summary(true).done());
 }
 
 fn soak_plot(calibration: &Calibration) -> Plot {

@@ -20,6 +20,7 @@ mod method;
 mod published;
 mod quality;
 mod scaling;
+mod searches;
 mod standings;
 mod steps;
 mod threads;
@@ -67,8 +68,17 @@ pub(super) fn all(study: &Study) -> (Option<Plot>, Vec<Section>) {
     for section in sections.iter_mut().filter(|s| ["scaling", "layers", "method"].contains(&s.id)) {
         section.findings.iter_mut().for_each(|finding| finding.minor = true);
     }
-    let ids =
-        ["steps", "contest", "choices", "lod", "threads", "worst-frame", "published", "layers"];
+    let ids = [
+        "steps",
+        "contest",
+        "choices",
+        "lod",
+        "threads",
+        "worst-frame",
+        "published",
+        "layers",
+        "devices",
+    ];
     let lead = ids
         .into_iter()
         .find_map(|id| sections.iter().find(|section| section.id == id)?.first_plot());

@@ -1,9 +1,11 @@
 //! False alarms stay near their stated rate with three to five repeats, and a planted 10% slowdown
 //! is found.
 
-use throng_reports::statistics::{drift, ratio, typical};
+#[path = "../../tests/promises/noise.rs"]
+mod noise;
 
-use crate::synthetic::Noise;
+use super::{drift, ratio, typical};
+use noise::Noise;
 
 const TRIES: usize = 1500;
 
