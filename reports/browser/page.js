@@ -75,10 +75,17 @@ export function labelFaults(page) {
   return page.evaluate(() => {
     const slack = 1;
     const faults = [];
+    // Firefox pads the client rectangle of text, and counts a fallback font's leading as part of the line.
+    const boxOf = (/** @type {SVGTextElement} */ text) => {
+      const { x, y, width, height } = text.getBBox();
+      const line = Math.min(height, 1.2 * parseFloat(getComputedStyle(text).fontSize));
+      const { a: scale, e: left, f: top } = text.getScreenCTM() ?? new DOMMatrix();
+      return new DOMRect(left + scale * x, top + scale * (y + (height - line) / 2), scale * width, scale * line);
+    };
     for (const svg of document.querySelectorAll("svg")) {
       const edge = svg.getBoundingClientRect();
       const labels = [...svg.querySelectorAll("text")]
-        .map((text) => ({ text: text.textContent?.trim(), box: text.getBoundingClientRect() }))
+        .map((text) => ({ text: text.textContent?.trim(), box: boxOf(text) }))
         .filter((label) => label.text);
       for (const [index, { text, box }] of labels.entries()) {
         const outside = [edge.left - box.left, box.right - edge.right, edge.top - box.top, box.bottom - edge.bottom];

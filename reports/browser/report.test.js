@@ -1,10 +1,12 @@
 // The report as a reader meets it. tests/promises/report_in_a_browser.rs writes the reports and runs this.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { AWKWARD_NAME, labelFaults, launch, open } from "./page.js";
+import { AWKWARD_NAME, IN_FIREFOX, labelFaults, launch, open } from "./page.js";
 
 const reports = process.env.THRONG_TEST_REPORTS ?? assert.fail("THRONG_TEST_REPORTS names no folder");
 const browser = await launch();
@@ -15,6 +17,19 @@ const openReport = (name) => open(browser, join(reports, name, "report.html"));
 
 /** @param {import("playwright-core").Page} page */
 const overhang = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+
+/** @param {import("playwright-core").Page} page */
+async function asPrinted(page) {
+  await page.setViewportSize({ width: 688, height: 1000 }); // A4 within its margins
+  if (!IN_FIREFOX) return page.emulateMedia({ media: "print" });
+  // Firefox cannot be told to, so the rules for print are turned on one by one.
+  return page.evaluate(() => {
+    for (const rule of [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules])) {
+      if (!(rule instanceof CSSMediaRule)) continue;
+      rule.media.mediaText = rule.media.mediaText.replace("screen", "not all").replace("print", "all");
+    }
+  });
+}
 
 for (const name of readdirSync(reports)) {
   test(`the ${name} report is self-contained and legible on a desk, on a phone and in print`, async () => {
@@ -29,8 +44,7 @@ for (const name of readdirSync(reports)) {
     const heights = await page.$$eval("svg text", (all) => all.map((text) => text.getBoundingClientRect().height));
     assert.ok(Math.min(...heights) >= 9, "a label is too small for a phone");
 
-    await page.setViewportSize({ width: 688, height: 1000 }); // A4 within its margins
-    await page.emulateMedia({ media: "print" });
+    await asPrinted(page);
     assert.ok((await overhang(page)) <= 0, "print cuts the page off");
 
     assert.deepEqual({ errors, requests }, { errors: [], requests: [] });
@@ -108,8 +122,8 @@ test("on a phone a row keeps its name beside its figures, and on a wide screen n
 });
 
 test("in print no word of a table is broken, and its heads are plain text that every page can repeat", async () => {
-  const { page } = await open(browser, join(reports, "everything", "report.html"), { width: 688, height: 1000 });
-  await page.emulateMedia({ media: "print" });
+  const { page } = await openReport("everything");
+  await asPrinted(page);
   const broken = await page.$$eval("td, th, td small, th small", (cells) =>
     cells
       .flatMap((cell) => [...cell.childNodes])
@@ -129,10 +143,15 @@ test("in print no word of a table is broken, and its heads are plain text that e
   await page.close();
 });
 
-test("these checks notice a request, an error and bad labels", async () => {
+test("these checks notice a request, an error and bad labels", async (context) => {
+  // Firefox tells of no request for a file, so the picture is on a server.
+  const server = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
+  context.after(() => server.close());
+  await once(server, "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   const file = join(reports, "one", "faulty.html");
   const labels = '<text x="5" y="20">first</text><text x="9" y="22">second</text><text x="90" y="50">third</text>';
-  writeFileSync(file, `<img src="absent.png"><svg width="100" height="60">${labels}</svg><script>absent()</script>`);
+  writeFileSync(file, `<img src="http://127.0.0.1:${port}/absent.png"><svg width="100" height="60">${labels}</svg><script>absent()</script>`);
   const { page, errors, requests } = await open(browser, file);
   assert.equal((await labelFaults(page)).length, 2);
   assert.equal(requests.length, 1);

@@ -1,15 +1,20 @@
 //! Looking at a simulation, for a recording or a live feed: the agents, and what is around them.
 
+use super::changes;
 use super::minds::{self, MindReader};
 use super::stage::{self, points};
 use super::storeys::Storeys;
-use throng_reports::replay::{Frame, Sighting, Stage};
+use std::sync::Arc;
+use throng_reports::replay::{Changes, Frame, Item, Sighting, Stage};
 use throng_sim::{AgentView, MindView, Simulation};
 
 pub(super) struct Lookout {
     reader: MindReader,
     storeys: Storeys,
     groups: usize,
+    changes: Arc<Changes>,
+    /// The version of the world that those are of.
+    version: Option<u64>,
 }
 
 impl Lookout {
@@ -18,6 +23,8 @@ impl Lookout {
             reader: MindReader::new(simulation),
             storeys: Storeys::new(simulation.map()),
             groups: simulation.scenario().groups.len(),
+            changes: Arc::default(),
+            version: None,
         }
     }
 
@@ -27,11 +34,22 @@ impl Lookout {
 
     /// A frame with everything but its index and its agents.
     pub(super) fn surroundings(&mut self, simulation: &Simulation) -> Frame {
+        let version = simulation.world_version();
+        if self.version.replace(version) != Some(version) {
+            self.changes = Arc::new(changes::of(simulation, &self.storeys));
+        }
+        let items = simulation.items().into_iter().map(|item| Item {
+            storey: self.storeys.at(simulation.map(), item.position, item.level),
+            position: item.position.into(),
+            kind: item.kind,
+        });
         let closed = (0..).zip(simulation.closed_lanes()).filter(|&(_, closed)| closed);
         Frame {
             crowd: simulation.len() as u32,
             viewers: points(&simulation.viewers()),
             closed_lanes: closed.map(|(lane, _)| lane).collect(),
+            changes: Arc::clone(&self.changes),
+            items: items.collect(),
             ..Frame::default()
         }
     }
@@ -47,6 +65,8 @@ impl Lookout {
             level: agent.level,
             height: agent.height,
             storey: self.storeys.of(agent.height),
+            leader: agent.leader.map(|leader| leader.0),
+            is_moved: agent.is_moved,
             tier: agent.tier as u8,
             status: agent.status as u8,
             goal: mind.goal.map(u16::from),

@@ -1,5 +1,6 @@
 //! Recording a run for `--replay`, between ticks and so outside the clock.
 
+mod changes;
 mod feed;
 mod file;
 mod lookout;

@@ -3,10 +3,9 @@
 use super::minds;
 use super::storeys::Storeys;
 use glam::Vec2;
-use std::collections::BTreeSet;
 use throng_layers::map::{self, LinkKind, Map};
 use throng_reports::replay::{Crossing, Ground, Lane, Link, Place, Stage, Viewer};
-use throng_sim::{Errand, MoveStatus, Scenario, Simulation, Tier};
+use throng_sim::{Errand, Group, MoveStatus, Scenario, Simulation, Tier};
 
 pub(super) fn of(simulation: &Simulation, storeys: &Storeys, frame_s: f64) -> Stage {
     let scenario = simulation.scenario();
@@ -24,7 +23,8 @@ pub(super) fn of(simulation: &Simulation, storeys: &Storeys, frame_s: f64) -> St
         tier_distances: if tiered { scenario.lod.distances.to_vec() } else { Vec::new() },
         tiers: Tier::ALL.map(|tier| tier.name().to_owned()).to_vec(),
         statuses: MoveStatus::ALL.map(|status| in_words(status).to_owned()).to_vec(),
-        kinds: (0..scenario.groups.len()).map(|group| format!("group {group}")).collect(),
+        kinds: scenario.groups.iter().enumerate().map(group_name).collect(),
+        has_parties: scenario.groups.iter().any(|group| group.party.is_some()),
         kinds_in_use: kinds_in_use(simulation.scenario()),
         ..scenery(simulation.map(), storeys)
     };
@@ -32,17 +32,17 @@ pub(super) fn of(simulation: &Simulation, storeys: &Storeys, frame_s: f64) -> St
     stage
 }
 
-/// A group with a profession is of that profession's kind.
+fn group_name((index, group): (usize, &Group)) -> String {
+    group.name.clone().unwrap_or_else(|| format!("group {index}"))
+}
+
+/// Every profession, and each group that has none.
 fn kinds_in_use(scenario: &Scenario) -> Vec<u32> {
-    let professions = scenario.behaviour.as_ref().map_or(&[][..], |it| &it.professions);
-    let kinds = scenario.groups.iter().enumerate().map(|(index, group)| match &group.errand {
-        Errand::Profession(profession) => {
-            let found = professions.iter().position(|it| it.name == *profession);
-            found.map_or(index, |found| scenario.groups.len() + found)
-        }
-        _ => index,
-    });
-    kinds.map(|kind| kind as u32).collect::<BTreeSet<_>>().into_iter().collect()
+    let professions = scenario.behaviour.as_ref().map_or(0, |it| it.professions.len());
+    let is_used = |kind: &usize| {
+        scenario.groups.get(*kind).is_none_or(|it| !matches!(it.errand, Errand::Profession(_)))
+    };
+    (0..scenario.groups.len() + professions).filter(is_used).map(|kind| kind as u32).collect()
 }
 
 fn settings(simulation: &Simulation) -> Vec<(String, String)> {
@@ -99,10 +99,11 @@ fn scenery(map: &Map, storeys: &Storeys) -> Stage {
 
 pub(super) fn place(map: &Map, storeys: &Storeys, place: &map::Place) -> Place {
     Place {
-        name: place.kind.clone(),
+        name: place.name.as_ref().unwrap_or(&place.kind).clone(),
         storey: place.slots.first().map_or(0, |&slot| storeys.at(map, slot, place.level)),
         slots: points(&place.slots),
-        ..Place::default()
+        queue: points(&place.line),
+        shut: false,
     }
 }
 

@@ -47,7 +47,7 @@ pub struct Stage {
     pub statuses: Vec<String>,
     /// The names of the kinds of agent: professions, or groups without one.
     pub kinds: Vec<String>,
-    /// The kinds that the scenario's groups are of.
+    /// The kinds that an agent can be of.
     pub kinds_in_use: Vec<u32>,
     /// Whether anyone comes in a party.
     pub has_parties: bool,
@@ -132,7 +132,7 @@ pub struct Crossing {
 }
 
 /// Somewhere with room for a few users at once.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Place {
     /// Its own name, or its kind, such as `shop` or `bench`.
     pub name: String,
