@@ -71,7 +71,9 @@ impl Clock for WallClock {
         simulation.tick();
         let total_ns = began.elapsed().as_nanos() as f64;
         let layer_ns = simulation.layer_times().map(|time| time.as_nanos() as f64);
-        TickSample { total_ns, layer_ns, agents }
+        let has_vehicles = simulation.scenario().traffic.count > 0;
+        let traffic_ns = has_vehicles.then(|| simulation.traffic_time().as_nanos() as f64);
+        TickSample { total_ns, layer_ns, traffic_ns, agents }
     }
 
     fn workload_ms(&self) -> f64 {

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use throng_layers::{Problem, Work};
 use throng_reports::results::{Lod, Mark, Measurement, Memory, TickSample, Timeline, Wait};
-use throng_sim::{Config, Layer, Registry, Scenario, Simulation, Snapshot};
+use throng_sim::{Config, Layer, Registry, Scenario, Simulation, Snapshot, TrafficCounts};
 
 /// Ticks for which room is made at once, so that the list seldom moves while it is timed.
 const MOST_RESERVED: u32 = 1 << 16;
@@ -78,6 +78,7 @@ pub(crate) struct Meter {
     ticks: Vec<TickSample>,
     first_work: Work,
     last_work: Work,
+    first_traffic: TrafficCounts,
     backlogs: [Backlog; 3],
     most_agents: u64,
     awake_ticks: u64,
@@ -92,6 +93,7 @@ impl Meter {
             ticks: Vec::with_capacity(ticks.min(MOST_RESERVED) as usize),
             first_work: simulation.work(),
             last_work: simulation.work(),
+            first_traffic: simulation.traffic_counts(),
             backlogs: Default::default(),
             most_agents: simulation.len() as u64,
             awake_ticks: 0,
@@ -142,6 +144,13 @@ impl Meter {
 
         seen.report(simulation, &mut figures);
         self.events.report(simulation, &mut figures);
+        if let Some(traffic) = &mut figures.traffic {
+            let (first, last) = (self.first_traffic, simulation.traffic_counts());
+            (traffic.trips, traffic.removed) =
+                (last.trips - first.trips, last.removed - first.removed);
+            traffic.lane_km = f64::from(scenario.map.plan().roads.lane_metres().round()) / 1000.0;
+        }
+        figures.cost_traffic(&self.ticks);
         figures
     }
 

@@ -6,7 +6,7 @@ use crate::meter::{Meter, Metered};
 use crate::outcome::{self, Observer};
 use crate::replay::Recorder;
 use crate::stand_ins::StandIns;
-use crate::trajectory::Trajectory;
+use crate::trajectory::{Movers, Trajectory};
 use crate::trial::provenance_of;
 use crate::window::Window;
 use crate::{Harness, choices};
@@ -41,6 +41,8 @@ pub struct RunOptions {
     pub check_every: Option<u32>,
     /// Where to write every position on every tick.
     pub trajectory: Option<PathBuf>,
+    /// The same for the middles of vehicles.
+    pub vehicle_trajectory: Option<PathBuf>,
     /// Where to write a page that plays the run back.
     pub replay: Option<PathBuf>,
 }
@@ -152,15 +154,22 @@ impl Harness {
         let metered = &mut run.metered;
         let record = |path: &Path| Recorder::create(path, &metered.simulation);
         let mut replay = options.replay.as_deref().map(record).transpose()?;
-        let create = |path: &Path| Trajectory::create(path, &metered.simulation);
-        let trajectory = options.trajectory.as_deref().map(create).transpose()?;
+        let files = [
+            (&options.trajectory, Movers::People),
+            (&options.vehicle_trajectory, Movers::Vehicles),
+        ];
+        let create = |(path, movers): (&Option<PathBuf>, _)| {
+            Some(Trajectory::create(path.as_deref()?, movers, &metered.simulation))
+        };
+        let trajectories: Vec<_> =
+            files.into_iter().filter_map(create).collect::<Result<_, _>>()?;
         let period = options.check_every.unwrap_or(outcome::run_period(&metered.simulation));
         let mut observer = Observer::new(&metered.simulation, period);
         let (mut meter, load) = (Meter::begin(&metered.simulation, ticks), Load::begin());
         for done in 0..=ticks {
             watch(&metered.simulation);
             replay.iter_mut().for_each(|replay| replay.record(&metered.simulation, &observer));
-            let recorded = trajectory.as_ref().is_none_or(|file| file.record(&metered.simulation));
+            let recorded = trajectories.iter().all(|file| file.record(&metered.simulation));
             if done == ticks || !recorded || metered.simulation.finished() {
                 break;
             }
@@ -168,7 +177,7 @@ impl Harness {
             observer.watch(&metered.simulation);
         }
         let mut warnings = host::warnings(run.combination.threads, &load);
-        trajectory.map(Trajectory::finish).transpose()?;
+        trajectories.into_iter().try_for_each(Trajectory::finish)?;
         observer.sample(&metered.simulation);
         let finish = |replay: Recorder| replay.finish(&metered.simulation, &observer);
         let replay_thinned = replay.map(finish).transpose()?.flatten();

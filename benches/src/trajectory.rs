@@ -21,7 +21,14 @@ struct Frame {
     rows: Vec<(u32, Vec2, f32)>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Movers {
+    People,
+    Vehicles,
+}
+
 pub(crate) struct Trajectory {
+    movers: Movers,
     path: PathBuf,
     frames: Sender<Frame>,
     writer: JoinHandle<io::Result<()>>,
@@ -30,7 +37,11 @@ pub(crate) struct Trajectory {
 }
 
 impl Trajectory {
-    pub(crate) fn create(path: &Path, simulation: &Simulation) -> Result<Self, Problem> {
+    pub(crate) fn create(
+        path: &Path,
+        movers: Movers,
+        simulation: &Simulation,
+    ) -> Result<Self, Problem> {
         if holds_something_else(path) {
             return Err(at(path, "this is not a trajectory file, so it is left as it is".into()));
         }
@@ -41,13 +52,20 @@ impl Trajectory {
             memory::ignore_this_thread();
             write(file, dt, origin, &backlog)
         });
-        Ok(Self { path: path.to_owned(), frames, writer, draft })
+        Ok(Self { movers, path: path.to_owned(), frames, writer, draft })
     }
 
     /// Returns false if the writer has stopped; [`Self::finish`] says why.
     pub(crate) fn record(&self, simulation: &Simulation) -> bool {
-        let rows =
-            simulation.agents().map(|agent| (agent.id.0, agent.position, agent.height)).collect();
+        let rows = match self.movers {
+            Movers::People => {
+                simulation.agents().map(|it| (it.id.0, it.position, it.height)).collect()
+            }
+            Movers::Vehicles => simulation
+                .vehicles()
+                .map(|it| (it.id, it.position, simulation.map().height(it.position, it.level)))
+                .collect(),
+        };
         self.frames.send(Frame { index: simulation.ticks(), rows }).is_ok()
     }
 

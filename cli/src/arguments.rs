@@ -7,8 +7,18 @@ use throng_layers::{Problem, Simd};
 use throng_sim::Config;
 
 /// The flags that say what is simulated, which a snapshot has settled already.
-pub(crate) const SETTLED_BY_A_SNAPSHOT: [&str; 9] =
-    ["scenario", "agents", "set", "selector", "planner", "navigation", "avoidance", "lod", "seed"];
+pub(crate) const SETTLED_BY_A_SNAPSHOT: [&str; 10] = [
+    "scenario",
+    "agents",
+    "vehicles",
+    "set",
+    "selector",
+    "planner",
+    "navigation",
+    "avoidance",
+    "lod",
+    "seed",
+];
 
 /// One choice for each layer.
 #[derive(clap::Args)]
@@ -70,6 +80,9 @@ impl Layers {
 /// Changes to a scenario's parameters.
 #[derive(clap::Args)]
 pub(crate) struct Overrides {
+    /// Vehicles on the map's roads [default: the scenario's, which is usually none]
+    #[arg(long, value_name = "N")]
+    vehicles: Option<u32>,
     /// Override a scenario parameter, such as `lod.hysteresis=0.2`; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     set: Vec<(String, String)>,
@@ -78,7 +91,7 @@ pub(crate) struct Overrides {
 impl Overrides {
     pub(crate) fn parameters(self) -> Result<BTreeMap<String, String>, Problem> {
         let mut parameters = BTreeMap::new();
-        for (key, value) in self.set {
+        for (key, value) in self.set.into_iter().chain(self.vehicles.map(vehicles_setting)) {
             if parameters.insert(key.clone(), value).is_some() {
                 return Err(Problem::new(format!("`{key}` is set twice; keep one")));
             }
@@ -122,6 +135,10 @@ impl Pin {
     pub(crate) fn apply(&self) -> Result<(), Problem> {
         self.pin.map_or(Ok(()), throng_benches::pin_to_core)
     }
+}
+
+pub(crate) fn vehicles_setting(count: u32) -> (String, String) {
+    ("traffic.count".to_owned(), count.to_string())
 }
 
 pub(crate) fn parse_setting(text: &str) -> Result<(String, String), Problem> {

@@ -4,7 +4,7 @@ use crate::words::{self, bytes, count, figure, percent, row};
 use std::cmp::Reverse;
 use std::io::{self, Write};
 use throng_benches::RunSummary;
-use throng_reports::results::{LAYERS, Measurement, Outcome};
+use throng_reports::results::{Measurement, Outcome, Traffic};
 
 /// Kinds of goal that are named. A generated policy has up to 64.
 const MOST_KINDS: usize = 12;
@@ -24,6 +24,7 @@ pub(crate) fn print(out: &mut dyn Write, summary: &RunSummary) -> io::Result<()>
     writeln!(out, "\nOutcome")?;
     life(out, run)?;
     faults(out, summary)?;
+    run.traffic.map_or(Ok(()), |it| traffic(out, &it, run.seconds))?;
     writeln!(out, "\nState hash {}", run.state_hash)
 }
 
@@ -31,7 +32,7 @@ fn cost(out: &mut dyn Write, run: &Measurement) -> io::Result<()> {
     let [p50, p99, max] = [run.tick_ms.p50, run.tick_ms.p99, run.tick_ms.max].map(figure);
     row(out, "tick", format!("{p50} ms median, {p99} ms p99, {max} ms at worst"))?;
     row(out, "agent", format!("{} ns a tick", figure(run.ns_per_agent_tick)))?;
-    let layers = LAYERS.iter().zip(run.layers.to_array());
+    let layers = run.layers.named();
     row(out, "by layer", listed(layers.map(|(layer, ns)| format!("{layer} {ns:.1}"))))?;
     let per_tick =
         |key: &str| run.work.get(key).map_or(0.0, |&n| n as f64 / run.ticks.max(1) as f64);
@@ -141,6 +142,26 @@ fn faults(out: &mut dyn Write, summary: &RunSummary) -> io::Result<()> {
         format!(
             "{outside} outside the walkable area, {red} crossed on red, {leaked} leaked claims"
         ),
+    )
+}
+
+fn traffic(out: &mut dyn Write, traffic: &Traffic, seconds: f64) -> io::Result<()> {
+    let Traffic { vehicles, trips, collisions, people_hit, red_light_entries, removed, .. } =
+        *traffic;
+    let [vehicles, trips, collisions, hit, red, removed] =
+        [vehicles, trips, collisions, people_hit, red_light_entries, removed].map(count);
+    let [km, ns, km_h] =
+        [traffic.lane_km, traffic.ns_per_vehicle_tick, 3.6 * traffic.mean_speed_m_s].map(figure);
+    writeln!(out, "\nTraffic")?;
+    row(out, "vehicles", format!("{vehicles} on {km} km of lane, {ns} ns a tick each"))?;
+    row(out, "trips", format!("{trips} ended, at {km_h} km/h with stops"))?;
+    let stuck =
+        if seconds < 120.0 { "not seen in under 120 s".into() } else { count(traffic.stuck) };
+    row(out, "stuck", format!("{stuck}; {removed} taken off the map"))?;
+    row(
+        out,
+        "faults",
+        format!("{collisions} collisions, {hit} people hit, {red} through a red light"),
     )
 }
 

@@ -18,6 +18,7 @@ pub(crate) const FILES: &[(&str, &str)] = embed![
     "town-burst.toml",
     "town-alarm.toml",
     "town-teleport.toml",
+    "city.toml",
     "storeys.toml",
     "orchard.toml",
     "workshop.toml",

@@ -20,7 +20,10 @@ pub enum Kind {
 
 /// The keys that only one kind has.
 const SIGNS: [(Kind, &str); 4] = [
-    (Kind::Scenario, "map floor link terrain group lane behaviour behavior place viewer event"),
+    (
+        Kind::Scenario,
+        "map floor link terrain road traffic group lane behaviour behavior place viewer event",
+    ),
     (Kind::Behaviour, "goal action policy profession need key sensor target planning"),
     (Kind::Devices, "device"),
     (

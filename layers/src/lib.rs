@@ -23,6 +23,8 @@ pub mod party;
 pub mod sets;
 #[doc(hidden)]
 pub mod steer;
+#[doc(hidden)]
+pub mod traffic;
 
 mod agent;
 mod archive;

@@ -46,6 +46,7 @@ mod simulation;
 mod snapshot;
 mod systems;
 mod tiers;
+mod traffic;
 mod wakes;
 
 pub use config::Config;
@@ -69,7 +70,8 @@ pub use snapshot::Snapshot;
 pub use throng_layers::goap::{Behaviour, Failure};
 pub use throng_layers::lod::LodSettings;
 pub use throng_layers::map::{
-    Axes, Baking, Floor, Landing, LinkKind, Map, MapPlan, Obstacle, OffMeshLink, Place, Signal,
-    Street, Surface, Terrain, Up,
+    Axes, Baking, Floor, Landing, LinkKind, Map, MapPlan, Obstacle, OffMeshLink, Place, Road,
+    Roads, Signal, Street, Surface, Terrain, Up,
 };
+pub use throng_layers::traffic::{TrafficCounts, TrafficSettings, VehicleKind, VehicleView};
 pub use throng_layers::{AgentId, MoveStatus, Problem, Simd, Tier, Vec2, Work};

@@ -12,7 +12,7 @@ use search::Search;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use throng_layers::Problem;
-use throng_reports::results::{Basis, BudgetAnswer, Cache, Combination, LAYERS, Method};
+use throng_reports::results::{Basis, BudgetAnswer, Cache, Combination, Method};
 use throng_reports::results::{Stretch, TimedCrowd};
 
 /// Fresh seeds on which an answer is confirmed. The least and greatest of five hold the true
@@ -121,7 +121,7 @@ impl Budget<'_> {
             search.scaled(search.timed, run.figures.tick_ms.p99 * slowdown) as u64
         };
         let (agents, cap) = (search.agents, search.cap());
-        let costs = LAYERS.into_iter().zip(typical.layers.to_array());
+        let costs = typical.layers.named();
         let limiting = costs.max_by(|a, b| a.1.total_cmp(&b.1)).map_or("", |(layer, _)| layer);
         let mut warnings: Vec<String> = self.crowd_warnings(runs).collect();
         warnings.extend(self.missed_cue_warning());

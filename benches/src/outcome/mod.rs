@@ -15,6 +15,7 @@ mod planless;
 mod progress;
 mod red_light;
 mod search_limit;
+mod traffic;
 mod warnings;
 
 pub(crate) use events::{Achievement, EventTally};
@@ -34,6 +35,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use throng_layers::AgentId;
 use throng_reports::results::{Measurement, Outcome, Tiers, Town};
 use throng_sim::Simulation;
+use traffic::TrafficWatch;
 
 // Ticks between samples. Primes, so that they never keep step with a tier's period.
 const TRIAL_PERIOD: u32 = 37;
@@ -65,6 +67,7 @@ pub(crate) struct Observer {
     red_lights: RedLights,
     minds: Minds,
     periods: Periods,
+    traffic: Option<TrafficWatch>,
 }
 
 impl Observer {
@@ -94,6 +97,7 @@ impl Observer {
             red_lights: RedLights::new(roads),
             minds: Minds::new(simulation),
             periods: Periods::default(),
+            traffic: TrafficWatch::new(simulation),
         }
     }
 
@@ -103,6 +107,9 @@ impl Observer {
         self.minds.watch(simulation);
         if simulation.ticks().is_multiple_of(self.period) {
             self.sample(simulation);
+        }
+        if let Some(traffic) = &mut self.traffic {
+            traffic.watch(simulation);
         }
     }
 
@@ -153,6 +160,7 @@ impl Observer {
             density_seen,
             ..Town::default()
         });
+        figures.traffic = self.traffic.as_ref().map(TrafficWatch::report);
         figures.contest = self.minds.contest(simulation);
     }
 

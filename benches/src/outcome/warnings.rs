@@ -13,7 +13,7 @@ const SHORTEST_RUN: f64 = 2.0;
 const MOST_DESPAWNED: f64 = 0.1;
 
 pub(crate) fn warnings(run: &Measurement) -> Vec<String> {
-    [dithering(run), search_limit_warning(run), no_plan(run), dwindling(run)]
+    [dithering(run), search_limit_warning(run), no_plan(run), dwindling(run), towed(run)]
         .into_iter()
         .flatten()
         .collect()
@@ -28,6 +28,16 @@ fn dithering(run: &Measurement) -> Option<String> {
             "Agents change goal {rate:.0} times a second, so much of the time goes on plans that are \
              dropped. A goal that fails is probably requested again at once: see `throng explain`, \
              and give the policy a pause after a failure."
+        )
+    })
+}
+
+fn towed(run: &Measurement) -> Option<String> {
+    run.traffic.filter(|traffic| traffic.removed > 0).map(|traffic| {
+        format!(
+            "{} stood for three minutes and had to be taken off the map, so the traffic flows \
+             better than it would in a game. Use fewer vehicles, or fewer people on shared streets.",
+            counted(traffic.removed as usize, "vehicle")
         )
     })
 }

@@ -20,6 +20,7 @@ sweeps!(
     "plans",
     "navigation",
     "lod",
+    "traffic",
     "worst-frame",
     "threads",
     "stack",

@@ -240,15 +240,18 @@ impl Stopwatch {
 fn cold_ticks(sample: &ColdSample, warm: &Series, cold: &Series) -> Vec<TickSample> {
     let warm_ns = warm.times.best();
     let of = |series: &Series, layer: usize| -> Vec<f64> {
-        series.samples.iter().map(|sample| sample.layer_ns[layer]).collect()
+        let ns = |it: &TickSample| it.layer_ns.get(layer).copied().or(it.traffic_ns);
+        series.samples.iter().map(|sample| ns(sample).unwrap_or(0.0)).collect()
     };
-    let layers: [Vec<f64>; 9] =
+    let layers: [Vec<f64>; 10] =
         std::array::from_fn(|layer| sample.extend(warm_ns, &of(warm, layer), &of(cold, layer)));
     let totals = sample.extend(warm_ns, warm_ns, cold.times.best());
     let tick = |(tick, total_ns): (usize, f64)| {
         let sum: f64 = layers.iter().map(|layer| layer[tick]).sum();
-        let layer_ns = layers.each_ref().map(|layer| layer[tick] * total_ns / sum.max(1.0));
-        TickSample { total_ns, layer_ns, ..warm.samples[tick] }
+        let [layer_ns @ .., traffic_ns] =
+            layers.each_ref().map(|layer| layer[tick] * total_ns / sum.max(1.0));
+        let traffic_ns = warm.samples[tick].traffic_ns.map(|_| traffic_ns);
+        TickSample { total_ns, layer_ns, traffic_ns, ..warm.samples[tick] }
     };
     totals.into_iter().enumerate().map(tick).collect()
 }

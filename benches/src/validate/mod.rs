@@ -9,6 +9,7 @@ mod passages;
 mod rimea;
 mod runner;
 mod tracks;
+mod traffic;
 
 pub use overlaps::Overlaps;
 pub use throng_reports::validation::{Check, Realism, Role, Validation};
@@ -21,7 +22,7 @@ type Part = fn(&mut Runner<'_>) -> Result<Vec<Check>, Problem>;
 
 /// The parts of a validation that are about walking on the flat: the first of [`parts`].
 pub const PARTS: [&str; 6] = ["corridors", "doors", "rimea", "counterflow", "circle", "crossing"];
-const RUNS: [(&str, Part); 8] = [
+const RUNS: [(&str, Part); 9] = [
     (PARTS[0], corridors::check),
     (PARTS[1], doors::check),
     (PARTS[2], rimea::check),
@@ -30,6 +31,7 @@ const RUNS: [(&str, Part); 8] = [
     (PARTS[5], hard_scenes::crossing),
     ("stairs", passages::stairs),
     ("narrow", passages::narrow),
+    ("traffic", traffic::check),
 ];
 const MOST_SEEDS: u32 = 1000;
 

@@ -5,7 +5,7 @@ use geo::{Coord, Rect, unary_union};
 use glam::Vec2;
 use std::collections::BTreeSet;
 use throng_datasets::LoadOptions;
-use throng_sim::{Floor, Group, Map, MapPlan, Problem, Registry, Scenario, Simulation};
+use throng_sim::{Config, Floor, Group, Map, MapPlan, Problem, Registry, Scenario, Simulation};
 
 /// Ticks between tests of who is on walkable ground.
 const GROUND_PERIOD: u32 = 5;
@@ -64,6 +64,19 @@ pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     sum / count
 }
 
+fn over_seeds<const N: usize>(
+    options: &ValidateOptions,
+    mut figures: impl FnMut(Config) -> Result<[f64; N], Problem>,
+) -> Result<[f64; N], Problem> {
+    let mut all = Vec::new();
+    for offset in 0..options.seeds {
+        let mut config = options.config.clone();
+        config.seed = config.seed.wrapping_add(offset.into());
+        all.push(figures(config)?);
+    }
+    Ok(std::array::from_fn(|figure| mean(all.iter().map(|figures| figures[figure]))))
+}
+
 /// One finished run.
 pub(super) struct Run {
     pub(super) scenario: Scenario,
@@ -116,18 +129,22 @@ impl<'a> Runner<'a> {
         scene: impl Fn(u64) -> Result<Scenario, Problem>,
         figures: impl Fn(&Run) -> [f64; N],
     ) -> Result<[f64; N], Problem> {
-        let mut all = Vec::new();
-        for offset in 0..self.options.seeds {
-            let seed = self.options.config.seed.wrapping_add(offset.into());
-            all.push(figures(&self.run(scene(seed)?, seed)?));
-        }
-        Ok(std::array::from_fn(|figure| mean(all.iter().map(|figures| figures[figure]))))
+        over_seeds(self.options, |config| Ok(figures(&self.run(scene(config.seed)?, &config)?)))
     }
 
-    fn run(&mut self, scenario: Scenario, seed: u64) -> Result<Run, Problem> {
-        let mut config = self.options.config.clone();
-        config.seed = seed;
-        let mut simulation = Simulation::with_registry(&scenario, &config, self.registry)?;
+    /// The same for a scene with no people, which `figures` steps for itself.
+    pub(super) fn simulate<const N: usize>(
+        &self,
+        scenario: &Scenario,
+        figures: fn(&mut Simulation) -> [f64; N],
+    ) -> Result<[f64; N], Problem> {
+        over_seeds(self.options, |config| {
+            Ok(figures(&mut Simulation::with_registry(scenario, &config, self.registry)?))
+        })
+    }
+
+    fn run(&mut self, scenario: Scenario, config: &Config) -> Result<Run, Problem> {
+        let mut simulation = Simulation::with_registry(&scenario, config, self.registry)?;
         let mut tracks = Tracks::new(1.0 / f64::from(scenario.dt));
         let (mut overlaps, mut outside, mut positions) =
             (Overlaps::default(), BTreeSet::new(), Vec::new());

@@ -22,7 +22,7 @@ impl Clock for Coarse {
         self.now_ns.set(began_ns + 1e4 * agents as f64);
         let read = |ns: f64| (ns / STEP_NS).floor() * STEP_NS;
         let total_ns = read(self.now_ns.get()) - read(began_ns);
-        TickSample { total_ns, layer_ns: [total_ns / 9.0; 9], agents }
+        TickSample { total_ns, layer_ns: [total_ns / 9.0; 9], traffic_ns: None, agents }
     }
 
     fn workload_ms(&self) -> f64 {

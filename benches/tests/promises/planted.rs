@@ -44,7 +44,7 @@ impl<F: Fn(&Simulation, Machine) -> f64> Clock for Planted<F> {
         simulation.tick();
         let mut layer_ns = [0.0; 9];
         (layer_ns[5], layer_ns[7]) = (total_ns / 4.0, total_ns - total_ns / 4.0);
-        TickSample { total_ns, layer_ns, agents }
+        TickSample { total_ns, layer_ns, traffic_ns: None, agents }
     }
 
     fn workload_ms(&self) -> f64 {

@@ -32,6 +32,9 @@ pub(crate) struct Run {
     /// Write every position on every tick, in the text format that PedPy loads
     #[arg(long, value_name = "FILE.txt")]
     trajectory: Option<PathBuf>,
+    /// Write the middle of every vehicle on every tick, in the same format
+    #[arg(long, value_name = "FILE.txt")]
+    vehicle_trajectory: Option<PathBuf>,
     /// Write a page that plays the run back, and shows what each agent thinks
     #[arg(long, value_name = "FILE.html")]
     replay: Option<PathBuf>,
@@ -54,7 +57,10 @@ impl Run {
     pub(crate) fn run(self, out: &mut dyn Write) -> Ending {
         self.pin.apply()?;
         let scenario = self.scenario.unwrap_or_default();
-        check_outputs(Path::new(&scenario), &[&self.trajectory, &self.replay, &self.save])?;
+        check_outputs(
+            Path::new(&scenario),
+            &[&self.trajectory, &self.vehicle_trajectory, &self.replay, &self.save],
+        )?;
         self.save.as_deref().map(Snapshot::check_destination).transpose()?;
         let (harness, setup) = (Harness::default(), self.crowd.setup(scenario)?);
         let mut run = match &self.resume {
@@ -69,6 +75,7 @@ impl Run {
         options.seconds = self.seconds;
         options.check_every = self.check_every;
         options.trajectory = self.trajectory;
+        options.vehicle_trajectory = self.vehicle_trajectory;
         options.replay = self.replay;
         let bar = terminal::progress(run.ticks_in(self.seconds)?.into());
         let figures = harness.run(&mut run, &options, &mut |_| bar.inc(1));

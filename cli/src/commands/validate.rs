@@ -23,7 +23,8 @@ pub(crate) struct Validate {
     /// The navigation choice that leads it
     #[arg(long, default_value_t = Config::default().navigation)]
     navigation: String,
-    /// Run only these parts: corridors, doors, rimea, counterflow, circle, crossing, stairs, narrow
+    /// Run only these parts: corridors, doors, rimea, counterflow, circle, crossing, stairs,
+    /// narrow, traffic
     #[arg(long, value_name = "PARTS", value_delimiter = ',')]
     only: Vec<String>,
     /// Seeds to take each figure over

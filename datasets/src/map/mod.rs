@@ -10,6 +10,7 @@ mod outline;
 mod tags;
 
 pub(crate) mod drawn;
+pub(crate) mod roads;
 pub(crate) mod town;
 pub(crate) mod wkt;
 

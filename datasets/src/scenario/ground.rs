@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use throng_layers::goap::{Behaviour, Finding, TargetSpec};
 use throng_layers::map::{Axes, Baking, Floor, Map, MapPlan};
 use throng_layers::{Origin, Problem, Vec2};
+use throng_sim::TrafficSettings;
 use toml::Spanned;
 
 /// Square metres for each agent: on a field, and on a map file whose crowd is not given.
@@ -34,7 +35,7 @@ impl Reader<'_> {
         given: Option<MapPlan>,
         agents: usize,
         behaviour: Option<&Behaviour>,
-    ) -> Result<Map, Problem> {
+    ) -> Result<(Map, TrafficSettings), Problem> {
         let origin = table.map.as_ref().map_or(self.file.whole(), |map| self.origin(map));
         let keys = table.map.as_ref().map(Spanned::get_ref);
         let (mut plan, lacks_places) =
@@ -58,9 +59,10 @@ impl Reader<'_> {
             map::supply_missing_kinds(&mut plan, self.options.seed).map_err(|p| p.at(&origin))?;
         }
         plan.notes.extend(behaviour.map(|it| missing_kinds(it, &plan)).unwrap_or_default());
+        let traffic = self.traffic(table, &mut plan)?;
         let map = Map::new(plan).map_err(|problem| problem.at(&origin))?;
         self.check_crossings(table, &map)?;
-        Ok(map)
+        Ok((map, traffic))
     }
 
     /// The plan before its lanes, and whether it is a city or a level that may lack places.
@@ -71,7 +73,8 @@ impl Reader<'_> {
         agents: usize,
     ) -> Result<(MapPlan, bool), Problem> {
         let keys = table.map.as_ref().map(Spanned::get_ref);
-        let named = keys.map(|keys| self.source(keys, agents)).transpose()?.flatten();
+        let named =
+            keys.map(|keys| self.source(keys, agents, table.vehicles())).transpose()?.flatten();
         let walkable = keys.and_then(|keys| keys.walkable.as_ref());
         let walkable =
             walkable.map_or(Ok(Vec::new()), |wkt| self.polygons(wkt, Axes::default()))?;
@@ -115,7 +118,12 @@ impl Reader<'_> {
     }
 
     /// The plan that the table names, if any, and whether it is a city that may lack places.
-    fn source(&self, keys: &MapTable, agents: usize) -> Result<Option<(MapPlan, bool)>, Problem> {
+    fn source(
+        &self,
+        keys: &MapTable,
+        agents: usize,
+        vehicles: usize,
+    ) -> Result<Option<(MapPlan, bool)>, Problem> {
         let plan = match (&keys.walkable, &keys.file, &keys.town, &keys.field) {
             (_, None, None, None) => return Ok(None),
             (None, Some(path), None, None) => {
@@ -126,7 +134,12 @@ impl Reader<'_> {
             }
             (None, None, Some(town), None) => {
                 let area = grown_area(town, town::AREA_PER_AGENT, agents, MOST_TOWN)?;
-                town::generate(area, self.options.seed)
+                let needed = town::AREA_PER_VEHICLE * vehicles as f32;
+                let mut plan = town::generate(area.max(needed), self.options.seed);
+                plan.notes.extend((needed > 1.2 * area).then(|| {
+                    format!("to hold its vehicles, the town has {:.1} times the pavement that its people need", needed / area)
+                }));
+                plan
             }
             (None, None, None, Some(field)) => {
                 open_field(grown_area(field, ROOMY, agents, MOST_FIELD)?)

@@ -8,6 +8,7 @@ mod places;
 mod storeys;
 mod tables;
 mod timeline;
+mod traffic;
 mod values;
 
 pub use crowd::written_crowd;
@@ -67,9 +68,9 @@ impl Reader<'_> {
         let table = self.table()?;
         let counts = self.counts(&table.group)?;
         let behaviour = self.behaviour(&table)?;
-        let map = self.map(&table, given, counts.iter().sum(), behaviour.as_ref())?;
+        let (map, traffic) = self.map(&table, given, counts.iter().sum(), behaviour.as_ref())?;
         let mut scenario = Scenario::new(table.name.clone().unwrap_or_else(|| self.stem()), map);
-        scenario.behaviour = behaviour;
+        (scenario.behaviour, scenario.traffic) = (behaviour, traffic);
         self.settings(&table, &mut scenario)?;
         let groups = table.group.iter().zip(counts).filter(|(_, count)| *count > 0);
         let groups = groups.map(|(group, count)| self.group(group, count, &scenario));

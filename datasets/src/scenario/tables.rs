@@ -1,6 +1,7 @@
 //! A scenario file as it is written. `docs/scenarios.md` describes every key.
 
 use super::storeys::{FloorTable, LinkTable, TerrainTable};
+use super::traffic::{RoadTable, TrafficTable};
 use super::values::{Count, Name, NotNegative, Point, Positive, Speed, Thousandths};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -52,6 +53,9 @@ pub(super) struct ScenarioTable {
     pub(super) viewer: Vec<Spanned<ViewerTable>>,
     #[serde(default)]
     pub(super) event: Vec<Spanned<EventTable>>,
+    #[serde(default)]
+    pub(super) road: Vec<Spanned<RoadTable>>,
+    pub(super) traffic: Option<Spanned<TrafficTable>>,
     pub(super) lod: Option<Spanned<LodSettings>>,
     pub(super) budgets: Option<Spanned<Budgets>>,
     pub(super) force: Option<Spanned<LookSettings>>,

@@ -17,7 +17,7 @@ impl MapPlan {
     /// Refuses what [`Map::new`](super::Map::new) would, for a reader with slow work to do first.
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Problem> {
-        parts(self).and_then(|()| tangle(self))
+        parts(self).and_then(|()| self.roads.check()).and_then(|()| tangle(self))
     }
 }
 
@@ -108,7 +108,7 @@ fn tangle(plan: &MapPlan) -> Result<(), Problem> {
     })
 }
 
-fn points(points: &[Vec2]) -> Result<(), Problem> {
+pub(super) fn points(points: &[Vec2]) -> Result<(), Problem> {
     points.iter().try_for_each(|point| {
         require(point.is_finite() && point.abs().max_element() <= FARTHEST, || {
             format!("the point {point} is not within {FARTHEST} m of the map's origin")

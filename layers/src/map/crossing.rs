@@ -99,6 +99,10 @@ impl Crossings {
         all
     }
 
+    pub(super) fn retime(&mut self, signals: &[Signal]) {
+        self.crossings.iter_mut().for_each(|it| it.signal = signals[it.timing as usize]);
+    }
+
     pub(crate) fn all(&self) -> &[Crossing] {
         &self.crossings
     }

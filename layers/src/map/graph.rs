@@ -321,20 +321,11 @@ impl LaneGraph {
         self.links = links;
     }
 
-    /// Union-find with path halving.
     fn find_islands(&mut self) {
-        fn root(parents: &mut [u32], mut node: u32) -> u32 {
-            while parents[node as usize] != node {
-                parents[node as usize] = parents[parents[node as usize] as usize];
-                node = parents[node as usize];
-            }
-            node
-        }
-        let mut parents: Vec<u32> = (0..self.nodes() as u32).collect();
+        let mut islands = super::Groups::new(self.nodes());
         for lane in &self.lanes {
-            let [a, b] = lane.ends.map(|node| root(&mut parents, node));
-            parents[a.max(b) as usize] = a.min(b);
+            islands.join(lane.ends);
         }
-        self.islands = (0..self.nodes() as u32).map(|node| root(&mut parents, node)).collect();
+        self.islands = (0..self.nodes() as u32).map(|node| islands.of(node)).collect();
     }
 }

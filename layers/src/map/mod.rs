@@ -10,6 +10,7 @@ mod crossing;
 mod doors;
 mod graph;
 mod ground;
+mod groups;
 mod islands;
 mod locate;
 mod mesh;
@@ -20,6 +21,7 @@ mod place;
 mod plan;
 mod region;
 mod relief;
+mod roads;
 mod sample;
 mod storeys;
 mod surface;
@@ -36,12 +38,15 @@ pub use plan::{
 };
 #[doc(hidden)]
 pub use region::Region;
+pub use roads::{Road, Roads};
 #[doc(hidden)]
 pub use surface::Patch;
 pub use surface::Surface;
 pub use walls::Wall;
 #[doc(hidden)]
 pub use {bake::MOST_TRIANGLES, storeys::Storey};
+#[doc(hidden)]
+pub use {groups::Groups, roads::Light};
 pub use {obstacles::Obstacles, overlay::Overlay, overlay::SavedOverlay};
 
 pub(crate) use buckets::bounds;
@@ -52,6 +57,9 @@ pub(crate) use ground::{Ground, Portal, closed_edges};
 pub(crate) use mesh::{CLEARANCE, Mesh, triangles};
 pub(crate) use obstacles::brushes;
 pub(crate) use outline::CAP_COVER;
+pub(crate) use roads::{
+    Conflict, LONGEST, Line, Network, RoadLane, Sample, Turn, WIDEST, approach,
+};
 pub(crate) use walls::{WALL_MARGIN, Walls, nearest_on_segment};
 
 use crate::Problem;
@@ -75,6 +83,7 @@ pub struct Map {
     pub(crate) mesh: Mesh,
     pub(crate) graph: LaneGraph,
     pub(crate) crossings: Crossings,
+    pub(crate) network: Network,
     relief: relief::Relief,
     /// The island that random points keep to, if they do.
     main_island: Option<u32>,
@@ -96,6 +105,7 @@ impl Map {
             ground: Vec::new(),
             graph: LaneGraph::default(),
             crossings: Crossings::default(),
+            network: Network::default(),
             areas,
             plan,
         };
@@ -110,6 +120,9 @@ impl Map {
             map.plan.keep_to_main_ground.then(|| Some(map.islands().first()?.0)).flatten();
         map.ground = sample::running_areas(&map);
         map.crossings = Crossings::new(&map);
+        if map.plan.roads.is_driven {
+            map.build_roads()?;
+        }
         map.places()
             .iter()
             .filter(|place| place.has_line())

@@ -30,6 +30,8 @@ pub struct MapPlan {
     pub links: Vec<OffMeshLink>,
     /// The cost and speed of tagged ground.
     pub terrains: Vec<Terrain>,
+    /// Where vehicles drive.
+    pub roads: super::Roads,
     /// Random points keep to the largest connected ground, so that nobody starts on a roof.
     pub keep_to_main_ground: bool,
     /// Tag names: bit `i` of a tag mask is `tags[i]`. At most 32.

@@ -77,6 +77,8 @@ pub struct Yielding {
     calls: Vec<Call>,
     /// Rows of those in the squares round the parties, after their square.
     around: Vec<(u32, u32)>,
+    /// Rows of those within reach of one party.
+    near: Vec<usize>,
 }
 
 /// What a turn sees.
@@ -162,6 +164,7 @@ impl Scene<'_> {
         &self,
         (party, row): (&Party, usize),
         (theirs, other): (Option<&Party>, usize),
+        is_at_a_door: bool,
     ) -> Option<Call> {
         let AwakeSet { ids, positions, bodies, steering, stalls, targets, .. } = self.awake;
         let (offset, span) =
@@ -201,7 +204,8 @@ impl Scene<'_> {
             heading.dot(way) < HEAD_ON && aims_past(row, offset) && aims_past(other, -offset);
         let is_jammed = heading.dot(way) < HEAD_ON && stalls[row].min(stalls[other]) >= PATIENCE[1];
         let cuts_in = party.shared != LAST && heading.dot(way) < 0.3;
-        let opposes = heading.dot(offset) < 0.0 && (is_head_on || is_jammed || cuts_in);
+        let opposes =
+            heading.dot(offset) < 0.0 && ((is_head_on || is_jammed) && !is_at_a_door || cuts_in);
         let blocks = is_standing && stalls[row] >= PATIENCE[0] / 2;
         if !(yields || they_yield || opposes || blocks) {
             let follows = heading.dot(way) > 0.5
@@ -223,6 +227,12 @@ impl Scene<'_> {
             .filter(|_| they_yield && !yields && ahead > -span / 2.0)
     }
 
+    /// Whether someone is getting by across the way that another wants to go.
+    fn passes_across(&self, other: usize, row: usize) -> bool {
+        let [theirs, own] = [other, row].map(|it| self.awake.steering[it].normalize_or_zero());
+        self.awake.stalls[other] < PATIENCE[0] && theirs.perp_dot(own).abs() > -HEAD_ON
+    }
+
     /// The rank of someone who is no party: behind every party of its priority and size.
     fn scene_rank(&self, row: usize) -> Rank {
         [self.party(row).own[0], u32::MAX, u32::MAX]
@@ -233,7 +243,7 @@ impl Yielding {
     /// Makes room, so that an ordinary standoff allocates nothing.
     pub fn new() -> Self {
         let (parties, calls) = (Vec::with_capacity(256), Vec::with_capacity(1024));
-        Self { parties, calls, around: Vec::with_capacity(4096) }
+        Self { parties, calls, around: Vec::with_capacity(4096), near: Vec::with_capacity(128) }
     }
 
     /// Takes a turn if one is due, and steers those who yield.
@@ -312,21 +322,22 @@ impl Yielding {
         for at in 0..self.parties.len() {
             let (party, first) = (self.parties[at], calls.len());
             let row = row_of(&party);
-            for square in
-                squares(scene.awake.positions[row], REACH + 3.0 * scene.awake.bodies[row].radius)
-            {
-                let there = &self.around[self.around.partition_point(|it| it.0 < square)..];
-                let others = there.iter().take_while(|it| it.0 == square).map(|it| it.1 as usize);
-                let near = others.filter(|&it| {
-                    scene.awake.positions[it].distance_squared(scene.awake.positions[row])
-                        < (REACH + scene.awake.bodies[it].radius + scene.awake.bodies[row].radius)
-                            .powi(2)
-                });
-                calls.extend(near.filter_map(|other| {
-                    let theirs = self.find(scene.awake.ids[other]).ok().map(|at| &self.parties[at]);
-                    scene.call((&party, row), (theirs, other))
+            let AwakeSet { positions, bodies, ids, .. } = scene.awake;
+            let first_near = |square: u32| self.around.partition_point(|it| it.0 < square);
+            self.near.clear();
+            for square in squares(positions[row], REACH + 3.0 * bodies[row].radius) {
+                let there =
+                    self.around[first_near(square)..].iter().take_while(|it| it.0 == square);
+                self.near.extend(there.map(|it| it.1 as usize).filter(|&it| {
+                    let reach = REACH + bodies[it].radius + bodies[row].radius;
+                    positions[it].distance_squared(positions[row]) < reach * reach
                 }));
             }
+            let is_at_a_door = self.near.iter().any(|&other| scene.passes_across(other, row));
+            calls.extend(self.near.iter().filter_map(|&other| {
+                let theirs = self.find(ids[other]).ok().map(|at| &self.parties[at]);
+                scene.call((&party, row), (theirs, other), is_at_a_door)
+            }));
             let pushes =
                 calls[first..].iter().any(|call| call.away.is_some_and(|it| it != Vec2::ZERO));
             if pushes && !party.is_yielding(scene.turn) {

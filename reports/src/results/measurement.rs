@@ -63,6 +63,9 @@ pub struct Measurement {
     /// What the streets were like.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub town: Option<Town>,
+    /// What the vehicles did, if there were any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traffic: Option<Traffic>,
     /// How the decision layers did, where the scenario has a behaviour.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contest: Option<Contest>,
@@ -95,19 +98,27 @@ pub struct Layers {
     pub steer: f64,
     pub avoid: f64,
     pub integrate: f64,
+    /// If there were vehicles. It too is by agent-tick, so that the layers add up to the whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traffic: Option<f64>,
 }
 
 impl Layers {
     /// The costs in the order of [`LAYERS`].
     pub fn to_array(&self) -> [f64; 9] {
-        let Self { lod, sense, select, plan, act, navigate, steer, avoid, integrate } = *self;
+        let Self { lod, sense, select, plan, act, navigate, steer, avoid, integrate, .. } = *self;
         [lod, sense, select, plan, act, navigate, steer, avoid, integrate]
+    }
+
+    /// Each layer's name and cost, with `traffic` last if there were vehicles.
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, f64)> + use<> {
+        LAYERS.into_iter().zip(self.to_array()).chain(self.traffic.map(|cost| ("traffic", cost)))
     }
 }
 
 impl From<[f64; 9]> for Layers {
     fn from([lod, sense, select, plan, act, navigate, steer, avoid, integrate]: [f64; 9]) -> Self {
-        Self { lod, sense, select, plan, act, navigate, steer, avoid, integrate }
+        Self { lod, sense, select, plan, act, navigate, steer, avoid, integrate, traffic: None }
     }
 }
 
@@ -227,6 +238,32 @@ pub struct Town {
     /// Their 95th percentile, likewise.
     #[serde(default)]
     pub trip_p95_s: Option<f64>,
+}
+
+/// What the vehicles cost and did. Faults are found from where they were seen to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Traffic {
+    /// The most on the map at once.
+    pub vehicles: u64,
+    /// Kilometres of lane on the map.
+    pub lane_km: f64,
+    /// Mean wall nanoseconds per vehicle-tick, far vehicles counted.
+    pub ns_per_vehicle_tick: f64,
+    /// Trips that ended in the window.
+    pub trips: u64,
+    /// Metres per second, standing included.
+    pub mean_speed_m_s: f64,
+    /// Pairs of vehicles that were seen to overlap.
+    pub collisions: u64,
+    /// People of the `high` tier who were seen to touch a moving vehicle.
+    pub people_hit: u64,
+    /// Times that a vehicle passed a stop line on red.
+    pub red_light_entries: u64,
+    /// Vehicles that at some time gained under 1 m in 120 s.
+    pub stuck: u64,
+    /// Vehicles taken off the map as a last resort, having stood for 180 s.
+    pub removed: u64,
 }
 
 /// How the decision layers did. Time per decision, goal switches and cache hits follow from

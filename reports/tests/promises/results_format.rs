@@ -152,7 +152,12 @@ fn a_record_that_could_not_be_read_back_is_never_written() {
 
 #[test]
 fn thinning_keeps_the_slowest_tick_and_a_picture_stays_small() {
-    let tick = |ns: f64| TickSample { total_ns: 9.0 * ns, layer_ns: [ns; 9], agents: 10 };
+    let tick = |ns: f64| TickSample {
+        total_ns: 9.0 * ns,
+        layer_ns: [ns; 9],
+        traffic_ns: None,
+        agents: 10,
+    };
     let mut ticks = vec![tick(1000.0); 10_001];
     ticks[7777] = tick(50_000.0);
     let timeline = Timeline::from_ticks(&ticks, 0.0, 0.1, vec![]);

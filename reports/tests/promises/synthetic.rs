@@ -145,7 +145,7 @@ impl Lab {
             if alarm && index == TICKS / 2 {
                 layer_ns[3] *= if what.parameters.is_empty() { 15.0 } else { 120.0 };
             }
-            TickSample { total_ns: layer_ns.iter().sum(), layer_ns, agents }
+            TickSample { total_ns: layer_ns.iter().sum(), layer_ns, traffic_ns: None, agents }
         };
         let ticks: Vec<TickSample> = (0..TICKS).map(tick).collect();
         let marks =

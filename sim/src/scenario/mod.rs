@@ -46,6 +46,9 @@ pub struct Scenario {
     /// How often `force` and `orca` look.
     #[serde(default)]
     pub avoidance: AvoidanceSettings,
+    /// The vehicles: by default, none.
+    #[serde(default)]
+    pub traffic: crate::TrafficSettings,
 }
 
 impl Scenario {
@@ -63,6 +66,7 @@ impl Scenario {
             lod: LodSettings::default(),
             budgets: Budgets::default(),
             avoidance: AvoidanceSettings::default(),
+            traffic: crate::TrafficSettings::default(),
         }
     }
 

@@ -29,6 +29,7 @@ use throng_layers::navigation::{Congestion, Rides};
 use throng_layers::party::Parties;
 use throng_layers::sets::AwakeSet;
 use throng_layers::steer::Yielding;
+use throng_layers::traffic::Traffic;
 use throng_layers::{Problem, Team, Tick, Work, Workers};
 
 const MOST_THREADS: usize = 512;
@@ -121,6 +122,9 @@ impl Simulation {
         world.insert(Restraint::default());
         world.insert(Leavers::default());
         world.insert(Vec::<Event>::new());
+        if scenario.traffic.count > 0 {
+            world.insert(Traffic::new(map, &scenario.traffic, &tick)?);
+        }
         decide::install(&mut world, &scenario, &config, registry)?;
         let director = Director::new(&scenario, &world)?;
         world.insert(Navigating {

@@ -154,9 +154,9 @@ impl Simulation {
         self.len() == 0
     }
 
-    /// Whether everyone has left and nobody is still to come.
+    /// Whether everyone has left and nobody is still to come. Traffic never finishes.
     pub fn finished(&self) -> bool {
-        self.is_empty() && !self.director.expects_more()
+        self.is_empty() && !self.director.expects_more() && self.scenario.traffic.count == 0
     }
 
     /// Every agent present: in order of id, until a newcomer takes the place of one who left.
@@ -294,6 +294,7 @@ impl Simulation {
                 .for_each(&mut word);
         }
         decide::hash(&self.world, &slots, &mut word);
+        crate::traffic::hash(&self.world, &mut word);
         hash
     }
 }

@@ -19,6 +19,7 @@ use throng_layers::goap::Site;
 use throng_layers::map::{Overlay, SavedOverlay};
 use throng_layers::navigation::Rides;
 use throng_layers::party::Parties;
+use throng_layers::traffic::Traffic;
 use throng_layers::{Archive, Problem, Simd, Tick, Work};
 
 /// Everything that a simulation is: its scenario, its choices and its state.
@@ -60,6 +61,9 @@ impl Simulation {
         navigating.navigator.save(&mut state);
         sets::save(world, &mut state);
         world.fetch::<Review>().lookout.save(&mut state);
+        if let Some(traffic) = world.try_fetch::<Traffic>() {
+            traffic.save(&mut state);
+        }
         let setting = Setting {
             scenario: self.scenario.clone(),
             config: self.config.clone(),
@@ -141,6 +145,9 @@ impl Snapshot {
             navigator.load(state)?;
         }
         sets::load(world, state)?;
+        if let Some(traffic) = world.get_mut::<Traffic>() {
+            traffic.load(state, setting.ticks)?;
+        }
         Ok(simulation)
     }
 }

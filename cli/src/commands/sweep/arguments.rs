@@ -1,6 +1,6 @@
 //! The flags that define a sweep, or change one.
 
-use crate::arguments::parse_setting;
+use crate::arguments::{parse_setting, vehicles_setting};
 use throng_benches::{Axis, BUILT_IN_SWEEPS, DeviceProfile, Sweep, Window, parse_replays};
 use throng_layers::Problem;
 
@@ -13,6 +13,9 @@ pub(super) struct Axes {
     /// Crowd sizes [default: the scenario's]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     agents: Vec<String>,
+    /// Numbers of vehicles [default: the scenario's, which is usually none]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    vehicles: Vec<u32>,
     /// How goals are chosen
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     selector: Vec<String>,
@@ -77,7 +80,12 @@ pub(super) struct Method {
 
 /// The sweep that `source` names, with the flags put over it. With no source, axes alone define
 /// one; with neither, it is the default.
-pub(super) fn define(source: Option<&str>, axes: Axes, method: Method) -> Result<Sweep, Problem> {
+pub(super) fn define(
+    source: Option<&str>,
+    mut axes: Axes,
+    method: Method,
+) -> Result<Sweep, Problem> {
+    axes.set.extend(axes.vehicles.iter().copied().map(vehicles_setting));
     let mut lists = vec![
         (Axis::Scenario, axes.scenario),
         (Axis::Agents, axes.agents),

@@ -1,8 +1,9 @@
 //! Making the network one connected whole: spare edges where needed, and no islands.
 
-use super::network::{Groups, Network};
+use super::network::Network;
 use super::squares::{Square, entrances};
 use geo::Area;
+use throng_layers::map::Groups;
 
 /// Metres. A shorter dead end is what remains of a path that ran to the middle of a road.
 const SHORTEST_DEAD_END: f32 = 5.0;

@@ -8,14 +8,15 @@ const MOST_PARTS: usize = 12_000_000;
 
 /// The keys that are kept.
 #[rustfmt::skip]
-const KEYS: [&str; 44] = [
+const KEYS: [&str; 52] = [
     "access", "amenity", "area", "barrier", "bridge", "building", "crossing", "crossing:signals",
     "crossing_ref", "cycleway", "door", "entrance", "est_width", "foot", "footway", "highway",
-    "indoor", "lanes", "layer", "level", "location", "locked", "man_made", "motorroad", "office",
-    "oneway", "oneway:foot", "path", "place", "public_transport", "railway", "shop", "sidewalk",
-    "sidewalk:both", "sidewalk:both:width", "sidewalk:left", "sidewalk:left:width",
-    "sidewalk:right", "sidewalk:right:width", "sidewalk:width", "traffic_signals", "tunnel",
-    "type", "width",
+    "indoor", "junction", "lanes", "lanes:backward", "lanes:forward", "layer", "level", "location",
+    "locked", "man_made", "maxspeed", "motor_vehicle", "motorcar", "motorroad", "office", "oneway",
+    "oneway:foot", "path", "place", "public_transport", "railway", "restriction", "shop",
+    "sidewalk", "sidewalk:both", "sidewalk:both:width", "sidewalk:left", "sidewalk:left:width",
+    "sidewalk:right", "sidewalk:right:width", "sidewalk:width", "traffic_signals", "tunnel", "type",
+    "vehicle", "width",
 ];
 
 /// An element's tags, in lower case.
@@ -72,7 +73,31 @@ pub(super) struct Relation {
     pub(super) id: i64,
     /// Each member way, and whether it bounds a hole.
     pub(super) ways: Vec<(i64, bool)>,
+    pub(super) turn: Restriction,
     pub(super) tags: Tags,
+}
+
+/// A turn from one way, by a node, onto another way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Restriction {
+    pub(super) from: Option<i64>,
+    pub(super) via: Option<i64>,
+    pub(super) to: Option<i64>,
+    /// Whether every other turn is forbidden, and not this one.
+    pub(super) is_only: bool,
+}
+
+impl Relation {
+    pub(super) fn add_member(&mut self, is_way: bool, id: i64, role: &str) {
+        let role = role.to_ascii_lowercase();
+        self.ways.extend(is_way.then_some((id, role == "inner")));
+        match (is_way, role.as_str()) {
+            (true, "from") => self.turn.from = Some(id),
+            (false, "via") => self.turn.via = Some(id),
+            (true, "to") => self.turn.to = Some(id),
+            _ => {}
+        }
+    }
 }
 
 /// After [`Extract::sort`], each list is in order of id, with no id twice.
@@ -83,6 +108,7 @@ pub(super) struct Extract {
     pub(super) tagged_nodes: Vec<(i64, Tags)>,
     pub(super) ways: Vec<Way>,
     pub(super) relations: Vec<Relation>,
+    pub(super) restrictions: Vec<Restriction>,
     parts: usize,
 }
 
@@ -108,6 +134,9 @@ impl Extract {
 
     pub(super) fn add_relation(&mut self, relation: Relation) -> Result<(), Problem> {
         self.count(1 + relation.ways.len() + relation.tags.0.len())?;
+        let rule = relation.tags.get("restriction");
+        let turn = Restriction { is_only: rule.starts_with("only_"), ..relation.turn };
+        self.restrictions.extend((turn.is_only || rule.starts_with("no_")).then_some(turn));
         self.relations.extend((relation.tags.get("type") == "multipolygon").then_some(relation));
         Ok(())
     }

@@ -4,13 +4,14 @@
 //! the streets that end on it, on its own level. A landing is a short street that does.
 
 use super::meaning::USUAL_WIDTH;
-use super::network::{Edge, Groups, Network};
+use super::network::{Edge, Network};
 use super::squares::Square;
 use geo::{Intersects, Line};
 use glam::Vec2;
 use rstar::primitives::{self, GeomWithData};
 use rstar::{AABB, RTree};
 use std::collections::BTreeMap;
+use throng_layers::map::Groups;
 
 /// Metres that a landing runs into its square.
 const LENGTH: f32 = 1.0;

@@ -174,7 +174,7 @@ fn road(tags: &Tags, untagged: Paving) -> Use {
     Use::Road(Road { half_width, sides })
 }
 
-fn width(tags: &Tags) -> Option<f32> {
+pub(super) fn width(tags: &Tags) -> Option<f32> {
     metres(tags.get("width")).or_else(|| metres(tags.get("est_width")))
 }
 

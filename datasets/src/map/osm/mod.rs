@@ -4,6 +4,7 @@ mod access;
 mod areas;
 mod barriers;
 mod connect;
+mod driving;
 mod extract;
 mod landings;
 mod meaning;
@@ -67,6 +68,8 @@ fn plan(read: impl Fn(&mut Versions) -> Result<Extract, Problem>) -> Result<MapP
     let (scenery, landmarks) = areas::landmarks(&extract, &shapes, &nodes);
     let mut squares = areas::squares(&shapes, &nodes, &mut notes);
 
+    let roads = driving::roads(&extract, &nodes, projection.middle);
+
     barriers::cut_ways(&extract, &mut segments, &mut nodes, &mut notes);
     signals::light_paths(&extract, &mut segments, &mut nodes);
     segments::spare_doubled_pavements(&mut segments, &nodes);
@@ -87,7 +90,7 @@ fn plan(read: impl Fn(&mut Versions) -> Result<Extract, Problem>) -> Result<MapP
     let [lon, lat] = projection.middle.to_array();
     notes.push(format!("x and y are metres east and north of lat {lat:.7}, lon {lon:.7}"));
     let credit = Some(CREDIT.to_owned());
-    let mut plan = MapPlan { scenery, credit, notes, ..ground(&network, &squares) };
+    let mut plan = MapPlan { roads, scenery, credit, notes, ..ground(&network, &squares) };
     furnish::place_landmarks(&mut plan, &landmarks);
     Ok(plan)
 }

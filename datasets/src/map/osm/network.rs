@@ -88,27 +88,3 @@ impl Meetings {
         Some(if a == edge { b } else { a })
     }
 }
-
-/// Union-find with path halving. A group is named by its lowest member.
-pub(super) struct Groups(Vec<u32>);
-
-impl Groups {
-    pub(super) fn new(members: usize) -> Self {
-        Self((0..members as u32).collect())
-    }
-
-    pub(super) fn of(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            self.0[member as usize] = self.0[self.0[member as usize] as usize];
-            member = self.0[member as usize];
-        }
-        member
-    }
-
-    /// Whether they were apart.
-    pub(super) fn join(&mut self, members: [u32; 2]) -> bool {
-        let [a, b] = members.map(|member| self.of(member));
-        self.0[a.max(b) as usize] = a.min(b);
-        a != b
-    }
-}

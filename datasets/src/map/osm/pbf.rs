@@ -108,11 +108,17 @@ fn add(extract: &mut Extract, element: Element<'_>) -> Result<(), Problem> {
             extract.add_way(Way { id: way.id(), nodes, tags })
         }
         Element::Relation(relation) => {
-            let ways = relation.members().filter(|member| member.member_type == RelMemberType::Way);
-            let ways =
-                ways.map(|way| (way.member_id, way.role().is_ok_and(|role| role == "inner")));
-            let (ways, tags) = (ways.collect(), relation.tags().collect());
-            extract.add_relation(Relation { id: relation.id(), ways, tags })
+            let mut kept = Relation {
+                id: relation.id(),
+                tags: relation.tags().collect(),
+                ..Relation::default()
+            };
+            for member in relation.members().filter(|it| it.member_type != RelMemberType::Relation)
+            {
+                let is_way = member.member_type == RelMemberType::Way;
+                kept.add_member(is_way, member.member_id, member.role().unwrap_or_default());
+            }
+            extract.add_relation(kept)
         }
     }
 }

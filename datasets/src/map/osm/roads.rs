@@ -6,11 +6,12 @@
 
 use super::extract::Extract;
 use super::meaning::{self, Paving, Side, USUAL_WIDTH, Use};
-use super::network::{Edge, Groups, Meetings, Network};
+use super::network::{Edge, Meetings, Network};
 use super::segments::Segment;
 use crate::map::tags;
 use glam::Vec2;
 use throng_layers::Problem;
+use throng_layers::map::Groups;
 
 /// Metres along a road in which a mapped crossing makes one at the junction needless.
 const NEAR_CROSSING: f32 = 25.0;

@@ -3,13 +3,14 @@
 
 use super::extract::Extract;
 use super::meaning::{self, Path, Use};
-use super::network::{Groups, Meetings, Network};
+use super::network::{Meetings, Network};
 use super::segments::Segment;
 use crate::map::tags;
 use glam::Vec2;
 use rstar::RTree;
 use rstar::primitives::Line;
 use throng_layers::Random;
+use throng_layers::map::Groups;
 use throng_layers::map::Signal;
 
 /// Seconds. Shorter than at most real lights, to keep queues within a narrow pavement.

@@ -1,6 +1,6 @@
 //! Open ground: where ways enter it, and which squares run into each other.
 
-use super::network::{Groups, Network};
+use super::network::Network;
 use crate::map::Outline;
 use crate::map::outline::coord;
 use geo::indexed::IntervalTreeMultiPolygon;
@@ -10,6 +10,7 @@ use glam::{DVec2, Vec2};
 use rstar::primitives::{GeomWithData, Line, Rectangle};
 use rstar::{AABB, PointDistance, RTree};
 use std::collections::BTreeSet;
+use throng_layers::map::Groups;
 
 /// Metres from a square's edge at which a node still joins it.
 const AT_EDGE: f32 = 0.1;

@@ -104,8 +104,10 @@ impl Document {
                     self.drawn.pop_if(|(_, points)| points.is_empty());
                     let id = number("ref", &id)?;
                     self.in_member_way = true;
-                    relation.ways.push((id, role.eq_ignore_ascii_case("inner")));
+                    relation.add_member(true, id, &role);
                     self.drawn.push((id, Vec::new()));
+                } else if kind.eq_ignore_ascii_case("node") && role.eq_ignore_ascii_case("via") {
+                    relation.add_member(false, number("ref", &id)?, &role);
                 }
             }
             _ => {}

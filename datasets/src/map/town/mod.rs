@@ -3,6 +3,7 @@
 
 mod block;
 mod layout;
+mod roads;
 
 use super::tags;
 use block::Block;
@@ -12,6 +13,8 @@ use throng_layers::map::{MapPlan, Signal, Street};
 
 /// Square metres of pavement and crossing for each agent, unless the scenario says otherwise.
 pub(crate) const AREA_PER_AGENT: f32 = 3.2;
+/// The same for each vehicle, which gives about 15 to a kilometre of lane.
+pub(crate) const AREA_PER_VEHICLE: f32 = 146.0;
 
 /// Seconds. A red of ten gathers about five people, who leave most of the corner free.
 const CYCLE: f32 = 26.0;
@@ -20,7 +23,8 @@ const OPEN: f32 = 16.0;
 /// A town with about `area` square metres of pavement. It has two blocks at least.
 pub(crate) fn generate(area: f32, seed: u64) -> MapPlan {
     let layout = Layout::new(area, seed);
-    let mut plan = MapPlan { tags: tags::names(), ..MapPlan::default() };
+    let mut plan =
+        MapPlan { tags: tags::names(), roads: roads::roads(&layout), ..MapPlan::default() };
     for row in 0..layout.rows.len() {
         for column in 0..layout.columns.len() {
             let block = Block::new(&layout, column, row);

@@ -4,6 +4,7 @@
 //! overlap. So each storey stays whole, and the cuts fall across stairs and ramps.
 
 use super::spans::{NONE, Spans};
+use crate::map::Groups;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,19 +25,6 @@ pub(super) struct Sheet {
 impl Sheet {
     pub(super) fn spans(&self) -> impl Iterator<Item = u32> + Clone {
         self.own.iter().chain(&self.borrowed).copied()
-    }
-}
-
-/// Sets of patches.
-struct Merger(Vec<u32>);
-
-impl Merger {
-    fn root(&mut self, mut patch: u32) -> u32 {
-        while self.0[patch as usize] != patch {
-            self.0[patch as usize] = self.0[self.0[patch as usize] as usize];
-            patch = self.0[patch as usize];
-        }
-        patch
     }
 }
 
@@ -61,32 +49,31 @@ pub(super) fn cut(spans: &Spans) -> Vec<Sheet> {
         (((heights[a as usize] - heights[b as usize]).abs() * 10.0) as u32, !length)
     });
 
-    let [mut sheets, mut islands] = [(); 2].map(|()| Merger((0..heights.len() as u32).collect()));
+    let [mut sheets, mut islands] = [(); 2].map(|()| Groups::new(heights.len()));
     let (mut clashes, mut refused) = (clashes.into_inner(), BTreeSet::new());
     for (pair, _) in borders {
-        let [a, b] = pair.map(|it| islands.root(it));
-        islands.0[a as usize] = b;
-        let mut pair = pair.map(|it| sheets.root(it));
+        islands.join(pair);
+        let mut pair = pair.map(|it| sheets.of(it));
         pair.sort_by_key(|&it| (clashes[it as usize].len(), it));
         let [fewer, more] = pair;
         if fewer == more || refused.contains(&pair) {
             continue;
-        } else if clashes[fewer as usize].iter().any(|&it| sheets.root(it) == more) {
+        } else if clashes[fewer as usize].iter().any(|&it| sheets.of(it) == more) {
             refused.insert(pair);
             continue;
         }
-        sheets.0[fewer as usize] = more;
+        sheets.put_into(fewer, more);
         let moved = std::mem::take(&mut clashes[fewer as usize]);
         clashes[more as usize].extend(moved);
     }
 
     let (mut owned, mut sizes) = (vec![Vec::new(); heights.len()], vec![0_usize; heights.len()]);
     for (span, &patch) in (0..).zip(&patch_of) {
-        owned[sheets.root(patch) as usize].push(span);
-        sizes[islands.root(patch) as usize] += 1;
+        owned[sheets.of(patch) as usize].push(span);
+        sizes[islands.of(patch) as usize] += 1;
     }
     let mut found: Vec<_> =
-        (0..).zip(owned).map(|(patch, own)| (sizes[islands.root(patch) as usize], own)).collect();
+        (0..).zip(owned).map(|(patch, own)| (sizes[islands.of(patch) as usize], own)).collect();
     found.retain(|(island, own)| {
         !own.is_empty() && *island as f32 * spans.side * spans.side >= LEAST_AREA
     });

@@ -1,0 +1,75 @@
+//! Which turns come too near each other to be taken at once.
+
+use super::{LONGEST, Network, Sample, WIDEST};
+use crate::Problem;
+use crate::map::buckets::{Buckets, bounds};
+use glam::Vec2;
+
+/// Metres between the middles of two vehicles that pass: their width, and room for the points of a
+/// line being a metre apart.
+const APART: f32 = WIDEST + 0.45;
+/// Pairs of points that are compared.
+const MOST_COMPARED: u64 = 3_000_000_000;
+
+/// A turn that is in the way of another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conflict {
+    pub(crate) turn: u32,
+    /// Metres along it that a vehicle's rear must have passed to be out of the way.
+    pub(crate) until: f32,
+}
+
+/// Where a vehicle's ends pass, and its middle.
+fn swept(sample: &Sample) -> [Vec2; 2] {
+    [sample.point, sample.point + sample.inward]
+}
+
+pub(super) fn find(network: &mut Network) -> Result<(), Problem> {
+    let Network { turns, lines, conflicts, .. } = network;
+    let boxes: Vec<[Vec2; 2]> =
+        turns.iter().map(|turn| bounds(lines.of(turn.line).iter().flat_map(swept))).collect();
+    let index = Buckets::new(turns.len(), |turn| boxes[turn], |_, _| 0.0);
+    let (mut near, mut compared) = (Vec::new(), 0);
+    for at in 0..turns.len() {
+        let ([low, high], own, first) = (boxes[at], &turns[at], conflicts.len() as u32);
+        let (low, high) = (low - APART, high + APART);
+        near.clear();
+        near.extend(index.near(low.midpoint(high), (high - low).max_element() / 2.0));
+        near.sort_unstable();
+        near.dedup();
+        // Those from one lane follow each other, and those from the lane that it joins come after it.
+        let is_rival = |&other: &usize| {
+            turns[other].from != own.from
+                && boxes[other][0].cmple(high).all()
+                && boxes[other][1].cmpge(low).all()
+        };
+        for other in near.iter().copied().filter(is_rival) {
+            let (ours, theirs) = (lines.of(own.line), lines.of(turns[other].line));
+            let touches = |a: &Sample| {
+                a.point.clamp(low - LONGEST, high + LONGEST) == a.point
+                    && ours.iter().any(|b| {
+                        a.point.distance_squared(b.point) < LONGEST * LONGEST
+                            && a.level == b.level
+                            && swept(a).iter().any(|&a| {
+                                swept(b).iter().any(|&b| a.distance_squared(b) < APART * APART)
+                            })
+                    })
+            };
+            compared += (ours.len() * theirs.len()) as u64;
+            let last = if turns[other].to == own.to {
+                Some(theirs.len())
+            } else {
+                theirs.iter().rposition(touches)
+            };
+            conflicts
+                .extend(last.map(|last| Conflict { turn: other as u32, until: last as f32 + 1.0 }));
+        }
+        turns[at].conflicts = first..conflicts.len() as u32;
+        if compared > MOST_COMPARED {
+            return Err(Problem::new(
+                "the roads' junctions are too many or too tangled to lay out; cut out a smaller part",
+            ));
+        }
+    }
+    Ok(())
+}
