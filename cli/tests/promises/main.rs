@@ -14,3 +14,4 @@ mod replay_files;
 mod small_machines;
 mod station_floors;
 mod throng;
+mod traffic;

@@ -12,6 +12,7 @@ mod levels;
 mod openstreetmap;
 mod openstreetmap_tags;
 mod real_maps;
+mod roads;
 mod samples;
 mod scenario_files;
 mod selector_contest;

@@ -301,3 +301,36 @@ fn a_pbf_file_packed_with_lz4_is_not_called_damaged() {
     let refusal = map_refusal("lz4.osm.pbf", include_bytes!("../samples/lz4.osm.pbf"));
     assert_says(&refusal, "packed with LZ4 or Zstandard, which is not supported; repack it");
 }
+
+#[test]
+fn roads_have_their_lanes_limits_levels_and_restrictions() {
+    let mut sketch = Sketch::default()
+        .way(&[[-100, 0], [0, 0]], "highway=primary oneway=yes lanes=2 maxspeed=60")
+        .way(&[[0, 0], [100, 0]], "highway=primary lanes=3 lanes:forward=2 bridge=yes layer=1")
+        .way(&[[0, 0], [0, 100]], "highway=residential oneway=-1")
+        .way(&[[0, 0], [0, -100]], "highway=residential")
+        .way(
+            &[[0, -100], [30, -130], [0, -160], [-30, -130], [0, -100]],
+            "highway=tertiary junction=roundabout",
+        )
+        .way(&[[0, 100], [50, 100]], "highway=residential motor_vehicle=no");
+    sketch.ways.push(format!(
+        "<relation id='1'><member type='way' ref='1' role='from'/><member type='node' ref='2' role='via'/>\
+         <member type='way' ref='4' role='to'/>{}</relation>",
+        tags("type=restriction restriction=no_right_turn")
+    ));
+    let roads = sketch.map().plan().roads.clone();
+    let found: Vec<_> = roads
+        .all
+        .iter()
+        .map(|it| (it.lanes, (it.speed * 3.6).round(), it.level, it.priority))
+        .collect();
+    let expected = [
+        ([2, 0], 60.0, 0, 4),
+        ([2, 1], 50.0, 1, 4),
+        ([0, 1], 30.0, 0, 1),
+        ([1, 1], 30.0, 0, 1),
+        ([1, 0], 40.0, 0, 9),
+    ];
+    assert_eq!((found, roads.bans, roads.keep_left), (expected.into(), vec![[0, 3]], false));
+}

@@ -152,8 +152,9 @@ fn every_navigation_obeys_one_way_lanes_and_weighs_terrain() {
     let ring = |short: &str, terrain: &str| {
         scenario(&format!(
             "format = 1
-lane = [{{ points = [[40, 0], [0, 0]], {short} }}, {{ points = [[0, 0], [0, 20], [40, 20], [40, 0]] }}]
-group = [{{ positions = [[0, 1]], target = [40, 1], speed = 1.4, leave = true }}]\n{terrain}"
+lane = [{{ points = [[40, 0], [0, 0]], {short} }}, {{ points = [[0, 0], [0, 20], [40, 20], [40, 0]] }},
+  {{ points = [[-2, 0], [0, 0]] }}, {{ points = [[40, 0], [42, 0]] }}]
+group = [{{ positions = [[-1.5, 0]], target = [41.5, 0], speed = 1.4, leave = true }}]\n{terrain}"
         ))
     };
     for config in stacks().take(3) {
@@ -166,7 +167,7 @@ group = [{{ positions = [[0, 1]], target = [40, 1], speed = 1.4, leave = true }}
             seconds("tags = ['mud']", &dear),
             seconds("tags = ['mud']", &slow),
         ];
-        let expected = [28.5, 53.0, 53.0, 40.0];
+        let expected = [30.5, 57.0, 57.0, 43.0];
         assert!(
             times.iter().zip(expected).all(|(time, it)| (time - it).abs() < 3.5),
             "{config:?}: {times:?}"

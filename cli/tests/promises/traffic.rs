@@ -1,0 +1,92 @@
+//! Vehicles and people share a city, and nobody is hurt or locked in.
+
+use crate::throng::{Desk, test_data};
+use serde_json::Value;
+
+fn assert_is_safe(run: &Value) {
+    let traffic = &run["traffic"];
+    let count = |key: &str| traffic[key].as_u64().unwrap();
+    let faults = ["collisions", "people_hit", "red_light_entries"].map(count);
+    assert!(
+        faults == [0; 3] && 100 * count("stuck") <= count("vehicles") && count("trips") > 0,
+        "{traffic}"
+    );
+}
+
+/// Twenty minutes, in four parts.
+fn assert_keeps_flowing(source: &str) {
+    let desk = Desk::new();
+    let mut runs = vec![desk.json(&format!("run {source} --seconds 300 --save 0.snap"))];
+    runs.extend((1..4).map(|part| {
+        desk.json(&format!("run --resume {}.snap --seconds 300 --save {part}.snap", part - 1))
+    }));
+    println!(
+        "{source}: {:#?}",
+        runs.iter().map(|run| run["traffic"].to_string()).collect::<Vec<_>>()
+    );
+    runs.iter().for_each(assert_is_safe);
+    let [second, last] = [1, 3].map(|part| runs[part]["traffic"]["trips"].as_f64().unwrap());
+    assert!((last / second - 1.0).abs() <= 0.15, "{second} trips, then {last}");
+}
+
+#[test]
+fn the_city_is_safe_with_and_without_lod_and_traffic_is_a_layer_of_its_own() {
+    let desk = Desk::new();
+    for lod in ["off", "distance"] {
+        let run = desk.json(&format!("run city --agents 1200 --seconds 150 --lod {lod}"));
+        assert_is_safe(&run);
+        assert!(
+            run["layers"]["traffic"].as_f64().unwrap() > 0.0 && run["outcome"]["stuck"] == 0,
+            "{run}"
+        );
+    }
+    let run = desk.json("run city --vehicles 0 --seconds 1");
+    assert!(run["traffic"].is_null() && run["layers"].as_object().unwrap().len() == 9);
+}
+
+#[test]
+fn cars_and_people_take_turns_on_a_shared_street() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "format = 1\nmap.walkable = 'POLYGON ((-30 -8, 30 -8, 30 8, -30 8, -30 -8))'
+road = [{ points = [[-120, 0], [120, 0]], speed_kmh = 30 }]\ngroup = [{ count = 60, roam = 15 }]",
+    );
+    for avoidance in ["force", "orca"] {
+        let run =
+            desk.json(&format!("run s.toml --vehicles 6 --seconds 240 --avoidance {avoidance}"));
+        assert_is_safe(&run);
+        assert!(
+            run["traffic"]["trips"].as_u64().unwrap() > 12 && run["outcome"]["stuck"] == 0,
+            "{run}"
+        );
+    }
+}
+
+#[test]
+fn the_trajectory_of_vehicles_has_each_on_every_tick() {
+    let desk = Desk::new();
+    desk.done("run town --agents 100 --vehicles 20 --seconds 1 --vehicle-trajectory cars.txt");
+    let text = desk.read("cars.txt");
+    assert_eq!(text.lines().filter(|line| !line.starts_with('#')).count(), 20 * 31);
+    desk.refuses("run door.toml --vehicles 5", &["vehicles need roads"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_the_city_flows_for_twenty_minutes() {
+    assert_keeps_flowing("city --agents 10000");
+}
+
+#[test]
+#[ignore = "slow, and needs the test data"]
+fn slow_every_real_city_flows_for_twenty_minutes() {
+    for city in
+        ["berlin-neukoelln.osm", "helsinki.osm.pbf", "london-moorgate.osm.pbf", "tokyo-shibuya.osm"]
+    {
+        assert_keeps_flowing(&format!(
+            "{} --set traffic.per_km=10",
+            test_data(&format!("osm/{city}")).display()
+        ));
+    }
+}
