@@ -1,4 +1,4 @@
-# Sourced by .ci/run and .ci/full. Each function does nothing when its tools are already there.
+# Sourced by .ci/run, .ci/full and bindings/check. Each function does nothing when its tools are already there.
 
 # Installs the Debian packages that are missing.
 need_packages() {
@@ -17,6 +17,11 @@ need_python() {
     export THRONG_TEST_PYTHON=$PWD/target/venv/bin/python
     [[ -x $THRONG_TEST_PYTHON ]] || python3 -m venv target/venv
     "$THRONG_TEST_PYTHON" -m pip install -q --disable-pip-version-check "$@"
+}
+
+# Installs conda-forge packages into a folder of their own.
+need_conda() {
+    [[ -d $1/conda-meta ]] || micromamba create -q -y -p "$1" -c conda-forge "${@:2}"
 }
 
 # Names the folder of real maps, grids and trajectories to the tests.
