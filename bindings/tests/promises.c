@@ -363,6 +363,32 @@ static void the_game_changes_the_world(void) {
     throng_close(crowd);
 }
 
+static void vehicles_drive_the_way_that_they_face(void) {
+    throng_simulation *city;
+    throng_vehicle before[30], after[30];
+    throng_summary summary;
+    size_t count;
+    int moving = 0;
+    OK(throng_open("city", "{\"agents\": 50, \"vehicles\": 30, \"axes\": \"unreal\"}", &city));
+    run(city, 150);
+    OK(throng_read_summary(city, &summary));
+    FAILS(throng_read_vehicles(city, before, 1, &count), TOO_SMALL, "`capacity` is 1");
+    OK(throng_read_vehicles(city, before, summary.most_vehicles, &count));
+    run(city, 1);
+    OK(throng_read_vehicles(city, after, 30, &count));
+    EXPECT(summary.most_vehicles == 30);
+    for (size_t at = 0; at < count; at++) {
+        const throng_vehicle was = before[at], is = after[at];
+        const float step = is.speed * summary.dt;
+        const throng_vec3 ahead = {was.position.x + is.forward.x * step,
+                                   was.position.y + is.forward.y * step, 0};
+        EXPECT(is.length > 400 && is.length < 900);
+        moving += is.id == was.id && step > 10 && near(is.position, ahead, 0.2f * step);
+    }
+    EXPECT(moving >= 5);
+    throng_close(city);
+}
+
 static void hear(void *user, const char *stage, double share) {
     EXPECT(*stage && share >= 0 && share <= 1);
     ++*(int *)user;
@@ -407,6 +433,7 @@ int main(int count, char **words) {
         a_level_comes_as_arrays();
         callbacks_drive_a_behaviour_across_a_save();
         the_game_changes_the_world();
+        vehicles_drive_the_way_that_they_face();
         golden_hashes_hold();
         puts("C: every promise holds");
     }

@@ -228,6 +228,26 @@ typedef uint8_t throng_cause;
 #endif // __cplusplus
 
 /**
+ * A vehicle's size.
+ */
+enum throng_vehicle_kind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  THRONG_VEHICLE_KIND_CAR = 0,
+  THRONG_VEHICLE_KIND_VAN = 1,
+  THRONG_VEHICLE_KIND_LORRY = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum throng_vehicle_kind throng_vehicle_kind;
+#else
+typedef uint8_t throng_vehicle_kind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
  * What a link is.
  */
 enum throng_link_kind
@@ -569,6 +589,10 @@ typedef struct throng_summary {
    */
   float step_fraction;
   /**
+   * The most vehicles that can be on the map at once.
+   */
+  uint32_t most_vehicles;
+  /**
    * Whether everyone has left, and nobody is still to come.
    */
   bool finished;
@@ -645,6 +669,36 @@ typedef struct throng_place {
 } throng_place;
 
 /**
+ * One vehicle, in the engine's axes and units.
+ */
+typedef struct throng_vehicle {
+  /**
+   * Its name while it is on the map. Vehicles are counted apart from agents.
+   */
+  uint32_t id;
+  /**
+   * The road under its middle.
+   */
+  struct throng_vec3 position;
+  /**
+   * From its rear to its front, of length 1.
+   */
+  struct throng_vec3 forward;
+  float speed;
+  float length;
+  float width;
+  throng_vehicle_kind kind;
+  /**
+   * The map's level that it is on.
+   */
+  int8_t level;
+  /**
+   * Whether it takes a step on every tick, and sees people.
+   */
+  bool awake;
+} throng_vehicle;
+
+/**
  * Something that lies on the ground, and that agents can target and take.
  */
 typedef struct throng_item {
@@ -671,12 +725,10 @@ extern "C" {
 
 /**
  * Starts a built-in, a scenario file or a map file at time zero. `options` is a JSON object, or
- * NULL: agents, seed, selector, planner, navigation, avoidance, lod, threads, simd, set, axes, scale
- * and origin.
+ * NULL: agents, seed, selector, planner, navigation, avoidance, lod, threads, simd, vehicles, set,
+ * axes, scale and origin.
  */
-int32_t throng_open(const char *scenario,
-                    const char *options,
-                    struct throng_simulation **out);
+int32_t throng_open(const char *scenario, const char *options, struct throng_simulation **out);
 
 /**
  * As `throng_open`, with the files and callbacks of `setup`, which may be NULL.
@@ -876,7 +928,8 @@ int32_t throng_set_action_events(struct throng_simulation *simulation, bool on);
 int32_t throng_read_summary(const struct throng_simulation *simulation, struct throng_summary *out);
 
 /**
- * Copies the milliseconds that each layer took in the last tick. They add up to the whole tick.
+ * Copies the milliseconds that each layer took in the last tick, with traffic as the last layer. They
+ * add up to the whole tick.
  */
 int32_t throng_read_layer_times(const struct throng_simulation *simulation,
                                 double *milliseconds,
@@ -903,7 +956,7 @@ int32_t throng_explain(const struct throng_simulation *simulation,
 /**
  * Starts on a level with nobody in it and no behaviour: spawn agents, and give them destinations.
  * With `baked` the mesh is a navmesh, and is taken as it is; otherwise one is baked from it.
- * `options` is as for `throng_open`, without agents and set. This needs no file reader.
+ * `options` is as for `throng_open`, without agents, vehicles and set. This needs no file reader.
  */
 int32_t throng_open_level(const struct throng_mesh *mesh,
                           bool baked,
@@ -1058,6 +1111,15 @@ int32_t throng_setup_add_file(struct throng_setup *setup,
                               const char *path,
                               const uint8_t *bytes,
                               size_t length);
+
+/**
+ * Copies every vehicle. `count` gets how many there are, even if they do not fit. There are never more
+ * than the summary's `most_vehicles`.
+ */
+int32_t throng_read_vehicles(const struct throng_simulation *simulation,
+                             struct throng_vehicle *vehicles,
+                             size_t capacity,
+                             size_t *count);
 
 /**
  * Adds an obstacle, with the corners of its outline on the floor. Anyone under it steps out.

@@ -19,6 +19,8 @@ pub(crate) struct throng_summary {
     /// How far real time is into the next step, from 0 to 1. Draw an agent at its position plus its
     /// velocity times `step_fraction * dt`.
     pub(crate) step_fraction: f32,
+    /// The most vehicles that can be on the map at once.
+    pub(crate) most_vehicles: u32,
     /// Whether everyone has left, and nobody is still to come.
     pub(crate) finished: bool,
 }
@@ -33,13 +35,18 @@ pub(crate) enum NameList {
     Actions = 3,
 }
 
+/// The crowd's layers, and then the vehicles'.
+pub(crate) fn layers() -> impl Iterator<Item = &'static str> {
+    LAYERS.into_iter().chain(["traffic"])
+}
+
 fn names(crowd: &Simulation, list: u32) -> Outcome<Vec<String>> {
     use NameList::{Actions, Goals, Layers, Professions};
     let found = [Layers, Professions, Goals, Actions].into_iter().find(|&it| it as u32 == list);
     let behaviour = crowd.scenario().behaviour.iter();
     Ok(
         match found.ok_or_else(|| Failure::refused(format!("there is no list of names {list}")))? {
-            Layers => LAYERS.map(String::from).into(),
+            Layers => layers().map(String::from).collect(),
             Professions => {
                 behaviour.flat_map(|it| &it.professions).map(|it| it.name.clone()).collect()
             }
@@ -65,6 +72,7 @@ pub(crate) unsafe extern "C" fn throng_read_summary(
                 agents: crowd.len() as u32,
                 dt: crowd.scenario().dt,
                 step_fraction: crowd.step_fraction(),
+                most_vehicles: crowd.scenario().traffic.count as u32,
                 finished: crowd.finished(),
             });
             Ok(())
@@ -72,7 +80,8 @@ pub(crate) unsafe extern "C" fn throng_read_summary(
     }
 }
 
-/// Copies the milliseconds that each layer took in the last tick. They add up to the whole tick.
+/// Copies the milliseconds that each layer took in the last tick, with traffic as the last layer. They
+/// add up to the whole tick.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn throng_read_layer_times(
     simulation: *const throng_simulation,
@@ -83,8 +92,9 @@ pub(crate) unsafe extern "C" fn throng_read_layer_times(
     // SAFETY: the caller keeps the header's rules.
     unsafe {
         with(simulation, |game| {
-            let times = game.crowd.layer_times().map(|time| time.as_secs_f64() * 1e3);
-            copy_out(times.into_iter(), (milliseconds, "milliseconds"), capacity, count)
+            let times = game.crowd.layer_times().into_iter().chain([game.crowd.traffic_time()]);
+            let times = times.map(|time| time.as_secs_f64() * 1e3);
+            copy_out(times, (milliseconds, "milliseconds"), capacity, count)
         })
     }
 }

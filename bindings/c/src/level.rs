@@ -62,7 +62,7 @@ impl Mesh {
 
 /// Starts on a level with nobody in it and no behaviour: spawn agents, and give them destinations.
 /// With `baked` the mesh is a navmesh, and is taken as it is; otherwise one is baked from it.
-/// `options` is as for `throng_open`, without agents and set. This needs no file reader.
+/// `options` is as for `throng_open`, without agents, vehicles and set. This needs no file reader.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn throng_open_level(
     mesh: *const throng_mesh,

@@ -22,6 +22,7 @@ mod pointers;
 mod setup;
 mod simulation;
 mod space;
+mod vehicles;
 #[cfg(all(target_family = "wasm", target_os = "unknown", feature = "measure"))]
 mod web;
 mod world;

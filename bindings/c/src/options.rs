@@ -15,6 +15,7 @@ use throng_sim::{Config, Simd};
 #[serde(default, deny_unknown_fields, expecting = "a JSON object")]
 pub(crate) struct Options {
     pub(crate) agents: Option<u32>,
+    vehicles: Option<u32>,
     seed: Option<u64>,
     selector: Option<String>,
     planner: Option<String>,
@@ -68,11 +69,12 @@ impl Options {
         config
     }
 
-    /// `set`, as `--set` would give it.
+    /// `set` and `vehicles`, as `--set` would give them.
     #[cfg(feature = "files")]
     pub(crate) fn overrides(&self) -> impl Iterator<Item = (String, String)> {
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        self.set.iter().map(move |(key, value)| (key.clone(), text(value)))
+        let vehicles = self.vehicles.map(|count| ("traffic.count".to_owned(), count.to_string()));
+        self.set.iter().map(move |(key, value)| (key.clone(), text(value))).chain(vehicles)
     }
 
     pub(crate) fn space(&self) -> Outcome<Space> {
@@ -81,8 +83,9 @@ impl Options {
 
     /// Refuses the keys that change a scenario file.
     pub(crate) fn check_for_level(&self) -> Outcome {
-        let cause = "a level by itself has no scenario, so `options` cannot give agents or set";
-        if self.agents.is_none() && self.set.is_empty() {
+        let cause =
+            "a level by itself has no scenario, so `options` cannot give agents, vehicles or set";
+        if self.agents.or(self.vehicles).is_none() && self.set.is_empty() {
             Ok(())
         } else {
             Err(Failure::refused(cause))

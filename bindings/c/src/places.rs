@@ -139,8 +139,8 @@ pub(crate) unsafe extern "C" fn throng_read_places(
             let wanted = wanted.map(|it| throng_place {
                 index: it.index,
                 position: game.on_ground(it.place.slots[0], it.place.level),
-                users: it.users as u32,
-                waiting: it.waiting as u32,
+                users: it.users,
+                waiting: it.waiting,
                 open: it.is_open,
             });
             copy_out(wanted, (places, "places"), capacity, count)

@@ -48,12 +48,11 @@ pub(crate) unsafe fn output<'a, T>(pointer: *mut T, name: &str) -> Outcome<&'a m
 
 /// An array to write into, which is empty if the caller does not want it.
 pub(crate) unsafe fn column<'a, T>(first: *mut T, capacity: usize) -> &'a mut [MaybeUninit<T>] {
-    // SAFETY: see the top of this file.
     if first.is_null() {
-        &mut []
-    } else {
-        unsafe { slice::from_raw_parts_mut(first.cast(), capacity) }
+        return &mut [];
     }
+    // SAFETY: see the top of this file.
+    unsafe { slice::from_raw_parts_mut(first.cast(), capacity) }
 }
 
 /// Tells the caller how many there are, and refuses arrays that would not hold them.

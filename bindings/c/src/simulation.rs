@@ -68,8 +68,8 @@ pub(crate) unsafe fn start(
 }
 
 /// Starts a built-in, a scenario file or a map file at time zero. `options` is a JSON object, or
-/// NULL: agents, seed, selector, planner, navigation, avoidance, lod, threads, simd, set, axes, scale
-/// and origin.
+/// NULL: agents, seed, selector, planner, navigation, avoidance, lod, threads, simd, vehicles, set,
+/// axes, scale and origin.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn throng_open(
     scenario: *const c_char,

@@ -113,6 +113,11 @@ impl Space {
         self.in_engine(vector.extend(0.0).as_dvec3())
     }
 
+    /// The same for a direction, which has no unit.
+    pub(crate) fn engine_direction(&self, direction: Vec2) -> throng_vec3 {
+        self.in_engine(direction.extend(0.0).as_dvec3() * self.scale)
+    }
+
     #[inline]
     pub(crate) fn engine_point(&self, map: &Map, point: Vec2, height: f32) -> throng_vec3 {
         self.in_engine(point.extend(height).as_dvec3() + self.offset(map))

@@ -13,7 +13,7 @@ use std::time::Duration;
 use throng_benches::{Axis, Feed};
 use throng_datasets::{LoadOptions, MemoryFiles};
 use throng_layers::Instant;
-use throng_sim::{LAYERS, Registry, Vec2, Viewer};
+use throng_sim::{Registry, Vec2, Viewer};
 
 #[link(wasm_import_module = "page")]
 unsafe extern "C" {
@@ -61,7 +61,7 @@ pub(crate) unsafe extern "C" fn page_catalogue(out: *mut throng_buffer) -> i32 {
         let catalogue = json!({
             "scenarios": scenarios.collect::<Vec<_>>(),
             "axes": axes.map(|axis| json!({ "name": axis.name(), "choices": axis.choices(&registry) })),
-            "layers": LAYERS,
+            "layers": crate::inspect::layers().collect::<Vec<_>>(),
         });
         // SAFETY: the page keeps the header's rules.
         unsafe { output(out, "out") }?.write(throng_buffer::new(catalogue.to_string()));

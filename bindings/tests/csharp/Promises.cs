@@ -39,6 +39,7 @@ internal static class Promises
         AnExceptionInACallbackReachesTheCaller();
         ALevelComesAsArrays();
         TheGameChangesTheWorld();
+        VehiclesDrive();
         AFrameMakesNoGarbage();
         AMeasurementGivesResults();
         GoldenHashesHold();
@@ -196,6 +197,16 @@ internal static class Promises
         Expect(crowd.ReadPlaces(places, "stall") == 1 && places[0].Index == stall && places[0].IsOpen && places[0].Position == here);
         uint coin = crowd.DropItem("coin", there);
         Expect(crowd.FindPlace("Tea") == stall && crowd.ReadItems(items) == 1 && items[0].Id == coin && items[0].Position == there);
+    }
+
+    private static void VehiclesDrive()
+    {
+        using var city = Simulation.Open("city", new Options { Agents = 50, Vehicles = 30, Axes = "godot" });
+        var (vehicles, times) = (new Vehicle[city.Summary.MostVehicles], new double[16]);
+        Run(city, 150);
+        var seen = vehicles.Take(city.ReadVehicles(vehicles)).ToArray();
+        Expect(vehicles.Length == 30 && seen.Any(it => it.Speed > 1) && seen.All(it => it.Forward.Y == 0 && it.Length > it.Width));
+        Expect(city.ReadLayerTimes(times) == 10 && city.Names(NameList.Layers)[9] == "traffic");
     }
 
     private static void AFrameMakesNoGarbage()

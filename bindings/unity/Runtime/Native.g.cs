@@ -50,8 +50,8 @@ namespace Throng
 
         /// <summary>
         ///  Starts a built-in, a scenario file or a map file at time zero. `options` is a JSON object, or
-        ///  NULL: agents, seed, selector, planner, navigation, avoidance, lod, threads, simd, set, axes, scale
-        ///  and origin.
+        ///  NULL: agents, seed, selector, planner, navigation, avoidance, lod, threads, simd, vehicles, set,
+        ///  axes, scale and origin.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "throng_open", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int throng_open(byte* scenario, byte* options, throng_simulation** @out);
@@ -228,7 +228,8 @@ namespace Throng
         internal static extern int throng_read_summary(throng_simulation* simulation, throng_summary* @out);
 
         /// <summary>
-        ///  Copies the milliseconds that each layer took in the last tick. They add up to the whole tick.
+        ///  Copies the milliseconds that each layer took in the last tick, with traffic as the last layer. They
+        ///  add up to the whole tick.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "throng_read_layer_times", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int throng_read_layer_times(throng_simulation* simulation, double* milliseconds, System.UIntPtr capacity, System.UIntPtr* count);
@@ -250,7 +251,7 @@ namespace Throng
         /// <summary>
         ///  Starts on a level with nobody in it and no behaviour: spawn agents, and give them destinations.
         ///  With `baked` the mesh is a navmesh, and is taken as it is; otherwise one is baked from it.
-        ///  `options` is as for `throng_open`, without agents and set. This needs no file reader.
+        ///  `options` is as for `throng_open`, without agents, vehicles and set. This needs no file reader.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "throng_open_level", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int throng_open_level(throng_mesh* mesh, [MarshalAs(UnmanagedType.U1)] bool baked, byte* options, throng_simulation** @out);
@@ -396,6 +397,13 @@ namespace Throng
         /// </summary>
         [DllImport(__DllName, EntryPoint = "throng_setup_add_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int throng_setup_add_file(throng_setup* setup, byte* path, byte* bytes, System.UIntPtr length);
+
+        /// <summary>
+        ///  Copies every vehicle. `count` gets how many there are, even if they do not fit. There are never more
+        ///  than the summary's `most_vehicles`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "throng_read_vehicles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int throng_read_vehicles(throng_simulation* simulation, throng_vehicle* vehicles, System.UIntPtr capacity, System.UIntPtr* count);
 
         /// <summary>
         ///  Adds an obstacle, with the corners of its outline on the floor. Anyone under it steps out.
@@ -630,6 +638,10 @@ namespace Throng
         /// </summary>
         public float step_fraction;
         /// <summary>
+        ///  The most vehicles that can be on the map at once.
+        /// </summary>
+        public uint most_vehicles;
+        /// <summary>
         ///  Whether everyone has left, and nobody is still to come.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool finished;
@@ -740,6 +752,38 @@ namespace Throng
         public float x;
         public float y;
         public float z;
+    }
+
+    /// <summary>
+    ///  One vehicle, in the engine's axes and units.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct throng_vehicle
+    {
+        /// <summary>
+        ///  Its name while it is on the map. Vehicles are counted apart from agents.
+        /// </summary>
+        public uint id;
+        /// <summary>
+        ///  The road under its middle.
+        /// </summary>
+        public throng_vec3 position;
+        /// <summary>
+        ///  From its rear to its front, of length 1.
+        /// </summary>
+        public throng_vec3 forward;
+        public float speed;
+        public float length;
+        public float width;
+        public VehicleKind kind;
+        /// <summary>
+        ///  The map's level that it is on.
+        /// </summary>
+        public sbyte level;
+        /// <summary>
+        ///  Whether it takes a step on every tick, and sees people.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool awake;
     }
 
     /// <summary>
@@ -983,6 +1027,16 @@ namespace Throng
         Professions = 1,
         Goals = 2,
         Actions = 3,
+    }
+
+    /// <summary>
+    ///  A vehicle's size.
+    /// </summary>
+    public enum VehicleKind : byte
+    {
+        Car = 0,
+        Van = 1,
+        Lorry = 2,
     }
 
     /// <summary>

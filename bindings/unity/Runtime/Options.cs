@@ -12,6 +12,9 @@ namespace Throng
         /// <summary>The whole crowd. The scenario's groups are scaled in proportion.</summary>
         public int? Agents { get; set; }
 
+        /// <summary>Vehicles on the map's roads.</summary>
+        public int? Vehicles { get; set; }
+
         /// <summary>Keys every random number.</summary>
         public ulong? Seed { get; set; }
 
@@ -51,7 +54,7 @@ namespace Throng
         internal string ToJson() => Json.Of(
             ("agents", Agents), ("seed", Seed), ("selector", Selector), ("planner", Planner),
             ("navigation", Navigation), ("avoidance", Avoidance), ("lod", Lod), ("threads", Threads),
-            ("simd", Simd), ("axes", Axes), ("scale", Scale), ("set", Overrides),
+            ("simd", Simd), ("vehicles", Vehicles), ("axes", Axes), ("scale", Scale), ("set", Overrides),
             ("origin", Origin is var (x, y) ? new[] { x, y } : null));
     }
 

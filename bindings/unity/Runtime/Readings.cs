@@ -96,6 +96,9 @@ namespace Throng
         /// <summary>Agents present.</summary>
         public int Agents => (int)raw.agents;
 
+        /// <summary>The most vehicles that can be on the map at once.</summary>
+        public int MostVehicles => (int)raw.most_vehicles;
+
         /// <summary>Seconds in a step.</summary>
         public float StepSeconds => raw.dt;
 
@@ -155,6 +158,39 @@ namespace Throng
 
         /// <summary>What to draw.</summary>
         public LinkKind Kind => raw.kind;
+    }
+
+    /// <summary>A car, a van or a lorry.</summary>
+    public readonly struct Vehicle
+    {
+        private readonly throng_vehicle raw;
+
+        /// <summary>Its name while it is on the map. Vehicles are counted apart from agents.</summary>
+        public uint Id => raw.id;
+
+        /// <summary>The road under its middle.</summary>
+        public Vector3 Position => raw.position.Vector;
+
+        /// <summary>From its rear to its front, of length 1.</summary>
+        public Vector3 Forward => raw.forward.Vector;
+
+        /// <summary>In the engine's units a second.</summary>
+        public float Speed => raw.speed;
+
+        /// <summary>In the engine's units.</summary>
+        public float Length => raw.length;
+
+        /// <summary>In the engine's units.</summary>
+        public float Width => raw.width;
+
+        /// <summary>Its size.</summary>
+        public VehicleKind Kind => raw.kind;
+
+        /// <summary>The map's level that it is on.</summary>
+        public int Level => raw.level;
+
+        /// <summary>Whether it takes a step on every tick, and sees people.</summary>
+        public bool IsAwake => raw.awake;
     }
 
     internal partial struct throng_vec3

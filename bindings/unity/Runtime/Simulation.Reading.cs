@@ -72,6 +72,18 @@ namespace Throng
             return (int)count;
         }
 
+        /// <summary>Copies every vehicle.</summary>
+        public int ReadVehicles(Span<Vehicle> vehicles)
+        {
+            using var it = Hold();
+            UIntPtr count;
+            fixed (Vehicle* first = vehicles)
+            {
+                it.Check(Native.throng_read_vehicles(it, (throng_vehicle*)first, (UIntPtr)vehicles.Length, &count));
+            }
+            return (int)count;
+        }
+
         /// <summary>Copies the points at which an agent will turn, at its own height.</summary>
         public int ReadRoute(AgentId agent, Span<Vector3> points)
         {

@@ -75,7 +75,7 @@ onAPhone("the golden hashes hold", async (page) => {
 });
 
 onAPhone("a measurement survives the background and goes through throng report", async (page) => {
-  await give(page, { "room.toml": ROOM.replace("12", "4"), "방.wkt": PLAN });
+  await give(page, { "room.toml": ROOM, "방.wkt": PLAN });
   await sees(page, "#summary", "room.toml");
   await page.fill("#device", AWKWARD_NAME);
   await page.selectOption("#effort", "quick");

@@ -96,6 +96,7 @@ export class Choices {
   #describe() {
     const own = `Open: ${[...this.#files.keys()].join(", ")}. They stay on this device.`;
     part("summary").textContent = this.#builtIn?.summary ?? own;
-    part("stack").textContent = Object.values(this.crowd.options).join(" · ");
+    part("stack").textContent = this.snapshot ? "the snapshot's own" : Object.values(this.crowd.options).join(" · ");
+    part("axes").hidden = Boolean(this.snapshot);
   }
 }
