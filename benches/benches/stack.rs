@@ -1,5 +1,6 @@
 //! Criterion benchmarks on `town`: `layer/LAYER/CHOICE/AGENTS` is one layer's part of a tick, and
-//! `tick/SELECTOR/PLANNER/NAVIGATION/AVOIDANCE/LOD/AGENTS` is a whole one.
+//! `tick/SELECTOR/PLANNER/NAVIGATION/AVOIDANCE/LOD/AGENTS` is a whole one. `mall/SELECTOR/LOD` is a
+//! whole tick of `mall`, with its own crowd.
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
@@ -28,6 +29,7 @@ fn main() {
         .configure_from_args();
     layers(&mut criterion);
     ticks(&mut criterion);
+    mall(&mut criterion);
     criterion.final_summary();
 }
 
@@ -47,7 +49,7 @@ fn layers(criterion: &mut Criterion) {
             axis.map_or(vec![("default".to_owned(), default.clone())], |a| along(a, &default));
         for (choice, config) in choices {
             let name = format!("{layer}/{choice}/{agents}");
-            measure(&mut group, &name, &config, agents, |tick| tick.layer_ns[index]);
+            measure(&mut group, &name, ("town", &config), agents, |tick| tick.layer_ns[index]);
         }
     }
     group.finish();
@@ -74,7 +76,25 @@ fn ticks(criterion: &mut Criterion) {
         .collect();
     let mut group = criterion.benchmark_group("tick");
     for (name, (config, agents)) in stacks {
-        measure(&mut group, &name, &config, agents, |tick| tick.total_ns);
+        measure(&mut group, &name, ("town", &config), agents, |tick| tick.total_ns);
+    }
+    group.finish();
+}
+
+fn mall(criterion: &mut Criterion) {
+    let scenario =
+        throng_datasets::load("mall", &LoadOptions::default()).expect("mall is built in");
+    let mut group = criterion.benchmark_group("mall");
+    for (selector, config) in along(Axis::Selector, &Config::default()) {
+        for (lod, config) in along(Axis::Lod, &config) {
+            measure(
+                &mut group,
+                &format!("{selector}/{lod}"),
+                ("mall", &config),
+                scenario.agents() as u32,
+                |tick| tick.total_ns,
+            );
+        }
     }
     group.finish();
 }
@@ -93,13 +113,17 @@ fn along(axis: Axis, base: &Config) -> Vec<(String, Config)> {
 fn measure(
     group: &mut BenchmarkGroup<'_, WallTime>,
     name: &str,
-    config: &Config,
+    (scenario, config): (&str, &Config),
     agents: u32,
     part_ns: impl Fn(&TickSample) -> f64,
 ) {
     // Made only if the filter selects this benchmark.
-    let warmed = LazyCell::new(|| warm(config, agents));
-    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(agents.into()));
+    let warmed = LazyCell::new(|| warm(scenario, config, agents));
+    group.sampling_mode(SamplingMode::Flat);
+    // The mall's crowd is not all there yet, so a rate for each agent would flatter it.
+    if scenario == "town" {
+        group.throughput(Throughput::Elements(agents.into()));
+    }
     group.bench_function(name, |bencher| {
         let mut simulation = warmed.resume(&Registry::default()).expect("its own checkpoint loads");
         (0..SETTLING_TICKS).for_each(|_| simulation.tick());
@@ -111,10 +135,10 @@ fn measure(
     });
 }
 
-fn warm(config: &Config, agents: u32) -> Checkpoint {
+fn warm(scenario: &str, config: &Config, agents: u32) -> Checkpoint {
     let mut options = LoadOptions::default();
     (options.agents, options.seed) = (Some(agents), config.seed);
-    let scenario = throng_datasets::load("town", &options).expect("town is built in");
+    let scenario = throng_datasets::load(scenario, &options).expect("it is built in");
     let mut simulation = Simulation::new(&scenario, config).expect("the choices are built in");
     (0..WARM_UP_TICKS).for_each(|_| simulation.tick());
     simulation.checkpoint()

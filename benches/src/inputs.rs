@@ -10,6 +10,7 @@ use std::rc::Rc;
 use throng_datasets::{LoadOptions, load_with_digest, written_crowd};
 use throng_layers::{Origin, Problem};
 use throng_reports::results::{Combination, Mark};
+use throng_sim::Group;
 use throng_sim::{Errand, Happening, Scenario};
 
 /// Simulated seconds that a late group is given to come in and settle.
@@ -99,8 +100,7 @@ impl Inputs {
     pub(crate) fn timed_window(&self, asked: Window) -> Window {
         let whole = Window::new(Some(0.0), Some(self.scenario.seconds.into()));
         let seconds = asked.seconds.unwrap_or(TIMED_S);
-        let last_s =
-            self.scenario.groups.iter().map(|it| f64::from(it.enters_at)).fold(0.0, f64::max);
+        let last_s = self.scenario.groups.iter().map(Group::last_arrival).fold(0.0, f64::max);
         let warm_up_s =
             if last_s < WARM_UP_S + seconds / 2.0 { WARM_UP_S } else { last_s + SETTLING_S };
         let leaves = |it: &Errand| matches!(it, Errand::Exit(_) | Errand::Walk { leave: true, .. });
@@ -116,14 +116,24 @@ impl Inputs {
 /// What a scenario makes happen after time zero: late groups, and timed events.
 pub(crate) fn cues(scenario: &Scenario) -> impl Iterator<Item = Mark> {
     let late = scenario.groups.iter().filter(|group| group.enters_at > 0.0);
+    let paced = scenario.groups.iter().filter(|group| !group.rate.is_empty());
+    let paced = paced.map(|group| {
+        (
+            group.last_arrival().round() as f32,
+            format!("the last of {} has come", group.start.count()),
+        )
+    });
     let events = scenario.events.iter().map(|event| match &event.what {
         Happening::SetKey { key, value } => (event.at, format!("{key} = {value}")),
         Happening::SetLanes { closed: true, .. } => (event.at, "lanes close".to_owned()),
         Happening::SetLanes { .. } => (event.at, "lanes open".to_owned()),
         Happening::MoveViewer { .. } => (event.at, "viewer teleports".to_owned()),
+        Happening::AddObstacle(it) => (event.at, format!("`{}` is put down", it.name)),
+        Happening::SetLanesOn { .. } => (event.at, "lanes change".to_owned()),
         _ => (event.at, "event".to_owned()),
     });
     late.map(|group| (group.enters_at, format!("{} enter", group.start.count())))
+        .chain(paced)
         .chain(events)
         .map(|(at, name)| Mark { time_s: at.into(), name })
 }

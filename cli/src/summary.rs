@@ -69,6 +69,22 @@ fn life(out: &mut dyn Write, run: &Measurement) -> io::Result<()> {
     if !run.outcome.goals_by_kind.is_empty() {
         row(out, "goals", goals_by_kind(&run.outcome))?;
     }
+    let queued = run.outcome.places.iter().filter(|(_, it)| it.waited + it.gave_up > 0);
+    for ((kind, used), label) in
+        queued.take(MOST_KINDS).zip(["queues"].into_iter().chain(std::iter::repeat("")))
+    {
+        let [rate, mean, longest] =
+            [used.per_minute, used.mean_wait_s, used.longest_wait_s].map(figure);
+        let [served, waited, gave_up] = [used.served, used.waited, used.gave_up].map(count);
+        let loads =
+            used.mean_load.map(|load| format!(", {} in a batch", figure(load))).unwrap_or_default();
+        let waits = format!("{waited} waited {mean} s (at most {longest}), {gave_up} gave up");
+        row(
+            out,
+            label,
+            format!("{}: {served} served ({rate} a minute{loads}); {waits}", words::one_line(kind)),
+        )?;
+    }
     if let Some(speed) = run.outcome.progress_m_s {
         row(out, "progress", format!("{speed:.2} m/s along the route"))?;
     }

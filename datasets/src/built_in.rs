@@ -20,6 +20,7 @@ pub(crate) const FILES: &[(&str, &str)] = embed![
     "town-teleport.toml",
     "city.toml",
     "storeys.toml",
+    "mall.toml",
     "orchard.toml",
     "workshop.toml",
     "skirmish.toml",
@@ -28,6 +29,7 @@ pub(crate) const FILES: &[(&str, &str)] = embed![
 
     // Behaviours and trees, under `behaviours/`.
     "behaviours/town.toml",
+    "behaviours/mall.toml",
     "behaviours/orchard.toml",
     "behaviours/workshop.toml",
     "behaviours/skirmish.toml",

@@ -79,7 +79,13 @@ fn describe_group(group: &Group) -> String {
         _ => "standing".to_owned(),
     };
     let late = (group.enters_at > 0.0).then(|| format!(", from {} s", group.enters_at));
-    format!("  group: {} {errand}{}", group.start.count(), late.unwrap_or_default())
+    let party = group.party.map(|[least, most]| format!(", in parties of {least} to {most}"));
+    let (ever, last) = (group.due_by(f64::INFINITY), group.last_arrival());
+    let rate = (!group.rate.is_empty()).then(|| format!("; {ever} have come by {last:.0} s"));
+    let path =
+        (!group.path.is_empty()).then(|| ", once it is no longer moved along its path".to_owned());
+    let more: String = [path, party, late, rate].into_iter().flatten().collect();
+    format!("  group: {} {errand}{more}", group.start.count())
 }
 
 fn describe_map(map: &Map) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! What a stretch of ticks brought about, counted from their events. It never reads the crowd, so
 //! it can run between timed ticks.
 
+use super::places::PlaceTally;
 use throng_reports::results::Measurement;
 use throng_reports::statistics::quantile;
 use throng_sim::{AgentId, Errand, Event, Group, Simulation};
@@ -13,6 +14,7 @@ pub(crate) struct EventTally {
     goals: Vec<u64>,
     trips_s: Vec<f64>,
     has_exits: bool,
+    places: PlaceTally,
 }
 
 /// What a crowd got done, in the figures by which one stack is held against another.
@@ -36,7 +38,14 @@ impl EventTally {
     pub(crate) fn new(simulation: &Simulation) -> Self {
         let goals = simulation.scenario().behaviour.as_ref().map_or(0, |it| it.goals.len());
         let has_exits = simulation.scenario().groups.iter().any(is_bound_out);
-        Self { has_exits, exited: 0, despawned: 0, goals: vec![0; goals], trips_s: Vec::new() }
+        Self {
+            has_exits,
+            exited: 0,
+            despawned: 0,
+            goals: vec![0; goals],
+            trips_s: Vec::new(),
+            places: PlaceTally::default(),
+        }
     }
 
     /// Call after every tick that counts.
@@ -48,7 +57,7 @@ impl EventTally {
                 Event::GoalCompleted { goal, .. } => self.goals[usize::from(goal)] += 1,
                 Event::TripEnded { agent, .. } if self.is_leaving(simulation, agent) => {}
                 Event::TripEnded { seconds, .. } => self.trips_s.push(seconds.into()),
-                _ => {}
+                _ => self.places.watch(event),
             }
         }
     }
@@ -71,6 +80,7 @@ impl EventTally {
 
     /// Adds the counts to what the observer has reported.
     pub(crate) fn report(mut self, simulation: &Simulation, figures: &mut Measurement) {
+        figures.outcome.places = self.places.report(simulation, figures.seconds);
         let outcome = &mut figures.outcome;
         (outcome.exited, outcome.despawned) = (self.exited, self.despawned);
         outcome.goals_completed = self.goals.iter().sum();

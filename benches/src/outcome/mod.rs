@@ -11,6 +11,7 @@ mod overlap;
 mod pavement;
 mod periods;
 mod person;
+mod places;
 mod planless;
 mod progress;
 mod red_light;
@@ -33,6 +34,7 @@ use progress::Progress;
 use red_light::{RedLights, Road};
 use std::collections::{BTreeMap, BTreeSet};
 use throng_layers::AgentId;
+use throng_layers::map::{Crossing, Signal};
 use throng_reports::results::{Measurement, Outcome, Tiers, Town};
 use throng_sim::Simulation;
 use traffic::TrafficWatch;
@@ -65,9 +67,21 @@ pub(crate) struct Observer {
     pavement: Pavement,
     progress: Progress,
     red_lights: RedLights,
+    /// Of each crossing, as `red_lights` has them, and when they were last looked at.
+    timings: Vec<Signal>,
+    world_version: Option<u64>,
     minds: Minds,
     periods: Periods,
     traffic: Option<TrafficWatch>,
+}
+
+fn roads(crossings: &[Crossing]) -> impl Iterator<Item = Road> {
+    crossings.iter().map(|crossing| {
+        let (from, to) = (crossing.from, crossing.to);
+        let side = (to - from).normalize_or_zero().perp() * crossing.width / 2.0;
+        let corners = [from - side, to - side, to + side, from + side];
+        Road { corners, level: crossing.level, signal: crossing.signal }
+    })
 }
 
 impl Observer {
@@ -77,12 +91,6 @@ impl Observer {
             .areas()
             .iter()
             .flat_map(|area| area.rings.iter().map(|ring| (area.level, &ring[..])));
-        let roads = map.crossings().iter().map(|crossing| {
-            let (from, to) = (crossing.from, crossing.to);
-            let side = (to - from).normalize_or_zero().perp() * crossing.width / 2.0;
-            let corners = [from - side, to - side, to + side, from + side];
-            Road { corners, level: crossing.level, signal: crossing.signal }
-        });
         Self {
             period: period.max(1),
             last_tick: None,
@@ -94,7 +102,9 @@ impl Observer {
             overlap: Overlap::default(),
             pavement: Pavement::default(),
             progress: Progress::default(),
-            red_lights: RedLights::new(roads),
+            red_lights: RedLights::new(roads(map.crossings())),
+            timings: map.crossings().iter().map(|it| it.signal).collect(),
+            world_version: None,
             minds: Minds::new(simulation),
             periods: Periods::default(),
             traffic: TrafficWatch::new(simulation),
@@ -103,6 +113,7 @@ impl Observer {
 
     /// Call after every tick. It looks at the whole crowd only once in its period.
     pub(crate) fn watch(&mut self, simulation: &Simulation) {
+        self.heed_held_signals(simulation);
         self.periods.watch(simulation);
         self.minds.watch(simulation);
         if simulation.ticks().is_multiple_of(self.period) {
@@ -110,6 +121,19 @@ impl Observer {
         }
         if let Some(traffic) = &mut self.traffic {
             traffic.watch(simulation);
+        }
+    }
+
+    fn heed_held_signals(&mut self, simulation: &Simulation) {
+        let version = Some(simulation.world_version());
+        if std::mem::replace(&mut self.world_version, version) != version {
+            let crossings = simulation.crossings();
+            if !crossings.iter().map(|it| &it.signal).eq(&self.timings) {
+                self.timings = crossings.iter().map(|it| it.signal).collect();
+                let entries = self.red_lights.entries;
+                self.red_lights = RedLights::new(roads(&crossings));
+                self.red_lights.entries = entries;
+            }
         }
     }
 

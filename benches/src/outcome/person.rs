@@ -34,13 +34,13 @@ pub(crate) struct Person {
 
 impl Person {
     pub(crate) fn everyone(simulation: &Simulation) -> impl Iterator<Item = Self> {
-        let (groups, map) = (&simulation.scenario().groups, simulation.map());
+        let map = simulation.map();
         simulation.agents().map(move |agent| Self {
             id: agent.id.0,
             position: agent.position,
             velocity: agent.velocity,
             // The body, and not the wider berth that others may give someone who stands.
-            radius: agent.group.map_or(agent.radius, |group| groups[group].radius),
+            radius: agent.body_radius,
             speed: agent.speed,
             level: agent.level,
             height: (10.0 * map.meeting_height(agent.position, agent.level)).round() as i16,

@@ -30,7 +30,7 @@ impl Road {
     fn closed_throughout(&self, from: f64, to: f64) -> bool {
         let cycle = f64::from(self.signal.cycle);
         let phase = (from - f64::from(self.signal.offset)).rem_euclid(cycle);
-        phase > f64::from(self.signal.open) && phase + (to - from) < cycle
+        self.signal.open < 0.0 || phase > f64::from(self.signal.open) && phase + (to - from) < cycle
     }
 }
 

@@ -58,7 +58,7 @@ impl Reader<'_> {
         if keys.and_then(|keys| keys.generate_places).unwrap_or(unasked) {
             map::supply_missing_kinds(&mut plan, self.options.seed).map_err(|p| p.at(&origin))?;
         }
-        plan.notes.extend(behaviour.map(|it| missing_kinds(it, &plan)).unwrap_or_default());
+        plan.notes.extend(behaviour.map(|it| missing_kinds(it, &plan, table)).unwrap_or_default());
         let traffic = self.traffic(table, &mut plan)?;
         let map = Map::new(plan).map_err(|problem| problem.at(&origin))?;
         self.check_crossings(table, &map)?;
@@ -189,17 +189,23 @@ fn refuse_baking(keys: &MapTable) -> Result<(), Problem> {
 }
 
 /// A note on each target that can never be found.
-fn missing_kinds(behaviour: &Behaviour, plan: &MapPlan) -> Vec<String> {
+fn missing_kinds(behaviour: &Behaviour, plan: &MapPlan, table: &ScenarioTable) -> Vec<String> {
+    let added: Vec<&str> =
+        table.event.iter().filter_map(|it| Some(&*it.get_ref().add_place.as_ref()?.kind)).collect();
     let kinds: BTreeSet<&str> = plan.places.iter().map(|place| &*place.kind).collect();
     let has = match kinds.iter().map(|kind| format!("`{kind}`")).collect::<Vec<_>>() {
         names if names.is_empty() => "no places".to_owned(),
         names => format!("only {}", names.join(", ")),
     };
     let note = |target: &TargetSpec| match &target.finds {
-        Finding::Place { kind, .. } if !kinds.contains(kind.as_str()) => Some(format!(
-            "the target `{}` looks for a place of the kind `{kind}`, and the map has {has}",
-            target.name
-        )),
+        Finding::Place { kind, .. } | Finding::Exit(kind)
+            if !kinds.contains(kind.as_str()) && !added.contains(&kind.as_str()) =>
+        {
+            Some(format!(
+                "the target `{}` looks for a place of the kind `{kind}`, and the map has {has}",
+                target.name
+            ))
+        }
         _ => None,
     };
     behaviour.targets.iter().filter_map(note).collect()

@@ -42,7 +42,8 @@ impl Reader<'_> {
     ) -> Result<Group, Problem> {
         let (keys, origin, plan) = (table.get_ref(), self.origin(table), scenario.map.plan());
         let (map, mut level, mut position_levels) = (&*scenario.map, keys.level, Vec::new());
-        let start = match (&keys.positions, &keys.start) {
+        let first = keys.path.as_ref().map(|path| path[..1].to_vec());
+        let start = match (first.as_ref().or(keys.positions.as_ref()), &keys.start) {
             (Some(positions), _) => {
                 let points;
                 (points, position_levels) =
@@ -77,6 +78,8 @@ impl Reader<'_> {
             group.speed = Speed { mean: speed.mean.into(), sd: speed.sd.0 as f32 };
         }
         group.avoid = keys.avoid.iter().map(|tag| tag.get_ref().0.clone()).collect();
+        group.name.clone_from(&keys.name);
+        super::arrivals::fill(&mut group, keys, map);
         Ok(group)
     }
 
@@ -132,6 +135,13 @@ struct Size {
 }
 
 fn size(keys: &GroupTable) -> Result<Size, &'static str> {
+    if let Some(path) = &keys.path {
+        let is_alone = keys.count.is_none() && keys.positions.is_none() && keys.start.is_none();
+        let cause = "a `path` is two or more points for one person, in place of `count`, `start` and `positions`";
+        return (is_alone && path.len() > 1)
+            .then_some(Size { count: 1, scales: false })
+            .ok_or(cause);
+    }
     match (keys.count.map(|count| count.0 as usize), &keys.positions) {
         (Some(count), None) => Ok(Size { count, scales: true }),
         (None, None) => Err("a group needs a `count`, or `positions`"),

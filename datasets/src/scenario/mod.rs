@@ -1,5 +1,7 @@
 //! Scenario files: from their tables to a [`Scenario`].
 
+mod arrivals;
+mod changes;
 mod crowd;
 mod ground;
 mod groups;

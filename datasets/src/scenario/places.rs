@@ -32,6 +32,12 @@ impl Reader<'_> {
             }
         }
         for &(table, count) in &scattered {
+            if !table.get_ref().line.is_empty() {
+                return Err(self.refuse(
+                    table,
+                    "a `line` belongs to one place: give its `position` or `slots`",
+                ));
+            }
             slots += count * capacity(table.get_ref());
             if slots > MOST_SCATTERED_SLOTS {
                 let cause =
@@ -79,6 +85,7 @@ impl Reader<'_> {
                 };
                 slots.iter().all(is_free).then(|| Place {
                     kind: keys.kind.clone(),
+                    batch: keys.batch,
                     level,
                     slots,
                     ..Place::default()
@@ -101,7 +108,7 @@ fn capacity(keys: &PlaceTable) -> usize {
     keys.capacity.map_or(1, |capacity| capacity.0 as usize)
 }
 
-fn fixed(keys: &PlaceTable, map: &Map) -> Result<Place, Problem> {
+pub(super) fn fixed(keys: &PlaceTable, map: &Map) -> Result<Place, Problem> {
     let frame = Frame::of(map.plan());
     let is_scattered = keys.count.is_some() || keys.per_agent.is_some() || keys.area.is_some();
     let (slots, level): (Vec<Vec2>, i8) = match (&keys.slots, keys.position) {
@@ -126,7 +133,17 @@ fn fixed(keys: &PlaceTable, map: &Map) -> Result<Place, Problem> {
             "the slot ({x:.2}, {y:.2}) is outside the walkable area{of_level}"
         )));
     }
-    Ok(Place { kind: keys.kind.clone(), level, slots, ..Place::default() })
+    let line = keys.line.iter().map(|point| point.local(map.plan())).collect();
+    let place = Place {
+        name: keys.name.clone(),
+        line,
+        batch: keys.batch,
+        ..Place::new(&keys.kind, slots, level)
+    };
+    if place.batch || !place.line.is_empty() {
+        place.check_on(map)?;
+    }
+    Ok(place)
 }
 
 /// Slots in a ring, so that each can be reached while the others are in use.

@@ -1,5 +1,9 @@
 //! A scenario file as it is written. `docs/scenarios.md` describes every key.
 
+use super::arrivals::{CompanionTable, PartySize, Rate};
+use super::changes::{
+    AddObstacleTable, DropItemTable, HoldSignalTable, MoveObstacleTable, MovePlaceTable,
+};
 use super::storeys::{FloorTable, LinkTable, TerrainTable};
 use super::traffic::{RoadTable, TrafficTable};
 use super::values::{Count, Name, NotNegative, Point, Positive, Speed, Thousandths};
@@ -122,6 +126,11 @@ pub(super) struct LaneTable {
 #[serde(deny_unknown_fields)]
 pub(super) struct PlaceTable {
     pub(super) kind: String,
+    pub(super) name: Option<String>,
+    #[serde(default)]
+    pub(super) line: Vec<Point>,
+    #[serde(default)]
+    pub(super) batch: bool,
     pub(super) slots: Option<Vec<Point>>,
     pub(super) position: Option<Point>,
     pub(super) count: Option<Count<1_000_000>>,
@@ -135,9 +144,12 @@ pub(super) struct PlaceTable {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct GroupTable {
-    /// For overrides, which find it in the parsed file.
-    #[serde(rename = "name")]
-    _name: Option<String>,
+    pub(super) name: Option<String>,
+    pub(super) rate: Option<Rate>,
+    pub(super) party: Option<PartySize>,
+    #[serde(default)]
+    pub(super) companions: Vec<CompanionTable>,
+    pub(super) path: Option<Vec<Point>>,
     pub(super) count: Option<Count<MOST_COUNT>>,
     pub(super) start: Option<Spanned<String>>,
     pub(super) positions: Option<Vec<Point>>,
@@ -177,12 +189,29 @@ pub(super) struct ViewerTable {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct EventTable {
+    /// For overrides, which find it in the parsed file.
+    #[serde(rename = "name")]
+    _name: Option<String>,
     pub(super) at: NotNegative<MOST_SECONDS>,
+    pub(super) every: Option<Positive<MOST_SECONDS>>,
+    pub(super) until: Option<NotNegative<MOST_SECONDS>>,
     #[serde(default)]
     pub(super) set: BTreeMap<String, toml::Value>,
     pub(super) close: Option<LanesTable>,
     pub(super) open: Option<LanesTable>,
     pub(super) move_viewer: Option<MoveViewerTable>,
+    pub(super) add_obstacle: Option<AddObstacleTable>,
+    pub(super) move_obstacle: Option<MoveObstacleTable>,
+    pub(super) remove_obstacle: Option<String>,
+    pub(super) add_place: Option<PlaceTable>,
+    pub(super) move_place: Option<MovePlaceTable>,
+    pub(super) shut_place: Option<String>,
+    pub(super) open_place: Option<String>,
+    pub(super) remove_place: Option<String>,
+    pub(super) hold_signal: Option<HoldSignalTable>,
+    pub(super) release_signal: Option<Name>,
+    pub(super) drop_item: Option<DropItemTable>,
+    pub(super) hand_back: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -191,6 +220,7 @@ pub(super) struct LanesTable {
     pub(super) tag: Option<Name>,
     pub(super) near: Option<Point>,
     pub(super) radius: Option<Positive<100_000>>,
+    pub(super) level: Option<i8>,
 }
 
 #[derive(Deserialize)]

@@ -4,6 +4,7 @@ use super::Reader;
 use super::tables::{EventTable, LanesTable, ScenarioTable, ViewerTable};
 use super::values::Point;
 use crate::map::Frame;
+use throng_layers::map::Map;
 use throng_layers::{Problem, Vec2};
 use throng_sim::{Happening, Scenario, TimedEvent, Viewer};
 
@@ -15,6 +16,8 @@ const USUAL_RADIUS: f32 = 1.0;
 const FARTHEST_VIEWER: f32 = 100_000.0;
 const MOST_VIEWERS: usize = 64;
 const MOST_EVENTS: usize = 10_000;
+/// Counting each change, each time that it happens.
+const MOST_REPEATED: usize = 100_000;
 
 impl Reader<'_> {
     pub(super) fn timeline(&self, table: &ScenarioTable, to: &mut Scenario) -> Result<(), Problem> {
@@ -35,13 +38,26 @@ impl Reader<'_> {
             let viewer = viewer(table.get_ref(), &ground);
             to.viewers.push(viewer.map_err(|cause| self.refuse(table, cause))?);
         }
-        for table in &table.event {
-            let all = happenings(table.get_ref(), &ground).map_err(|c| self.refuse(table, c))?;
-            to.events.extend(all.into_iter().map(|what| {
-                let mut event = TimedEvent::new(table.get_ref().at.0 as f32, what);
-                event.origin = self.origin(table);
-                event
-            }));
+        for event in &table.event {
+            let (keys, origin) = (event.get_ref(), self.origin(event));
+            let mut all = happenings(keys, &ground, &to.map).map_err(|c| self.refuse(event, c))?;
+            all.extend(self.changes(keys, table, to).map_err(|problem| problem.at(&origin))?);
+            if all.is_empty() && keys.hand_back.is_none() {
+                return Err(self.refuse(event, "an event needs `set`, `close`, `open`, `move_viewer`, `hand_back`, or a change to an obstacle, a place, a signal or an item"));
+            }
+            for at in times(keys, to.seconds).map_err(|cause| self.refuse(event, cause))? {
+                to.events.extend(all.iter().map(|what| {
+                    let mut event = TimedEvent::new(at as f32, what.clone());
+                    event.origin = origin.clone();
+                    event
+                }));
+            }
+            if keys.every.is_some() && to.events.len() > MOST_REPEATED {
+                return Err(self.refuse(
+                    event,
+                    format!("the events come to more than the limit of {MOST_REPEATED}"),
+                ));
+            }
         }
         Ok(())
     }
@@ -92,7 +108,25 @@ fn viewer(keys: &ViewerTable, ground: &Ground) -> Result<Viewer, String> {
     Ok(viewer)
 }
 
-fn happenings(keys: &EventTable, ground: &Ground) -> Result<Vec<Happening>, String> {
+/// When an event happens: once, or again and again up to `until` or the end.
+fn times(keys: &EventTable, seconds: f32) -> Result<impl Iterator<Item = f64>, String> {
+    let (at, until) = (keys.at.0, keys.until.map_or(seconds.into(), |it| it.0));
+    let (every, repeats) = match keys.every {
+        None if keys.until.is_some() => {
+            return Err("`until` has no meaning without `every`".to_owned());
+        }
+        None => (0.0, 0),
+        Some(every) => (every.0, ((until - at) / every.0 + 1e-9) as usize),
+    };
+    let times = (0..=repeats).map(move |repeat| at + every * repeat as f64);
+    if repeats < MOST_EVENTS {
+        Ok(times)
+    } else {
+        Err(format!("it repeats more than the limit of {MOST_EVENTS} times"))
+    }
+}
+
+fn happenings(keys: &EventTable, ground: &Ground, map: &Map) -> Result<Vec<Happening>, String> {
     let mut all = Vec::new();
     for (key, value) in &keys.set {
         let number = value.as_bool().map(i64::from).or(value.as_integer());
@@ -102,23 +136,31 @@ fn happenings(keys: &EventTable, ground: &Ground) -> Result<Vec<Happening>, Stri
         all.push(Happening::SetKey { key: key.clone(), value });
     }
     for (lanes, closed) in [(&keys.close, true), (&keys.open, false)] {
-        all.extend(lanes.as_ref().map(|lanes| set_lanes(lanes, closed, ground)).transpose()?);
+        all.extend(lanes.as_ref().map(|lanes| set_lanes(lanes, closed, map)).transpose()?);
     }
     if let Some(keys) = &keys.move_viewer {
         let to = ground.viewpoint(keys.to, keys.relative)?;
         all.push(Happening::MoveViewer { viewer: keys.viewer as usize, to });
     }
-    if all.is_empty() {
-        return Err("an event needs `set`, `close`, `open` or `move_viewer`".to_owned());
-    }
+
     Ok(all)
 }
 
-fn set_lanes(keys: &LanesTable, closed: bool, ground: &Ground) -> Result<Happening, String> {
+fn set_lanes(keys: &LanesTable, closed: bool, map: &Map) -> Result<Happening, String> {
     if keys.near.is_none() && (keys.tag.is_none() || keys.radius.is_some()) {
         return Err("name the lanes by `tag`, by `near` and `radius`, or by both".to_owned());
     }
     let radius = keys.radius.map_or(USUAL_RADIUS, f32::from);
-    let near = keys.near.map(|point| (ground.point(point, false), radius));
-    Ok(Happening::SetLanes { tag: keys.tag.clone().map(|tag| tag.0), near, closed })
+    let (tag, near) = (
+        keys.tag.clone().map(|tag| tag.0),
+        keys.near.map(|point| (point.local(map.plan()), radius)),
+    );
+    let in_space =
+        keys.near.filter(|point| keys.level.is_none() && point.metres(map.plan().axes).1.is_some());
+    let found =
+        in_space.map(|point| point.spot(map, 0)).transpose().map_err(|problem| problem.message)?;
+    Ok(match keys.level.or(found.map(|spot| spot.1)) {
+        Some(level) => Happening::SetLanesOn { level, tag, near, closed },
+        None => Happening::SetLanes { tag, near, closed },
+    })
 }

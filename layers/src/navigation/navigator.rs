@@ -5,6 +5,7 @@ use super::rides::Rides;
 use super::walker::Walker;
 use crate::lod::Shifts;
 use crate::map::{Map, Overlay};
+use crate::party::Parties;
 use crate::prefetch::prefetch;
 use crate::sets::Whereabouts;
 use crate::{AgentId, Archive, Body, Destination, Motion, MoveStatus, MoveTarget};
@@ -83,6 +84,8 @@ pub struct NavigateBatch<'a> {
     pub rides: &'a mut Rides,
     #[doc(hidden)]
     pub overlay: &'a mut Overlay,
+    #[doc(hidden)]
+    pub parties: &'a Parties,
     #[doc(hidden)]
     pub __non_exhaustive: (),
 }

@@ -191,6 +191,32 @@ pub struct Outcome {
     /// `goals_completed`, by the goal's name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub goals_by_kind: BTreeMap<String, u64>,
+    /// Waits and throughput, by the kind of place.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub places: BTreeMap<String, PlaceUse>,
+}
+
+/// How the places of one kind were used. Counts are of people, and not of parties.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PlaceUse {
+    /// Those who completed an action there.
+    pub served: u64,
+    /// The same in a simulated minute.
+    pub per_minute: f64,
+    /// Those who got their turn through a line or a queue.
+    pub waited: u64,
+    /// Their mean wait, in simulated seconds.
+    pub mean_wait_s: f64,
+    /// Their longest.
+    pub longest_wait_s: f64,
+    /// Times that someone found a line too long, or left a line or a queue with no turn.
+    pub gave_up: u64,
+    /// Batches started.
+    pub batches: u64,
+    /// The mean slots taken in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_load: Option<f64>,
 }
 
 /// The delay in one budgeted queue.

@@ -13,7 +13,8 @@ mod trial;
 pub use device::{Basis, BudgetAnswer, Calibration, Device, Stretch, TimedCrowd};
 pub use file::{FILE_NAME, FORMAT, Record, Results, ResultsError, intact_length};
 pub use measurement::{
-    Contest, LAYERS, Layers, Lod, Measurement, Memory, Outcome, TickMs, Tiers, Town, Traffic, Wait,
+    Contest, LAYERS, Layers, Lod, Measurement, Memory, Outcome, PlaceUse, TickMs, Tiers, Town,
+    Traffic, Wait,
 };
 pub use picture::{Person, Picture, Scene};
 pub(crate) use picture::{VIEW_STEPS, View};

@@ -53,6 +53,18 @@ impl Group {
         self.start.count().min((self.arrived_by(seconds) - 1e-4).ceil() as usize)
     }
 
+    /// The time in seconds by which all who ever come are due.
+    #[doc(hidden)]
+    pub fn last_arrival(&self) -> f64 {
+        let (ever, mut low, mut high) =
+            (self.due_by(f64::INFINITY), f64::from(self.enters_at), 1e9);
+        while !self.rate.is_empty() && high - low > 1e-3 {
+            let middle = low.midpoint(high);
+            *if self.due_by(middle) < ever { &mut low } else { &mut high } = middle;
+        }
+        low
+    }
+
     /// The size of each party in turn. They add up to the group's count; none means that all come alone.
     pub(crate) fn party_sizes(&self, seed: u64, index: usize) -> Vec<u8> {
         let Some([least, most]) = self.party.map(|it| it.map(usize::from)) else {

@@ -145,6 +145,7 @@ impl NavigateData<'_> {
             shifts: self.tiers.shifts(),
             rides: &mut self.rides,
             overlay: &mut self.overlay,
+            parties: &self.parties,
             __non_exhaustive: (),
         };
         *self.work += self.navigating.navigator.navigate(tick, batch);

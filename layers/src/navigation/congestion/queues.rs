@@ -74,11 +74,17 @@ impl DoorQueues {
         (self.free_at[door as usize] - tick.time()).max(0.0) as f32
     }
 
-    /// Gives an agent the next turn, and returns the seconds until then.
-    pub(in crate::navigation) fn join(&mut self, door: u32, tick: &Tick, body: Body) -> f32 {
+    /// Gives a party of `people` the next turn, and returns the seconds until then.
+    pub(in crate::navigation) fn join(
+        &mut self,
+        door: u32,
+        tick: &Tick,
+        body: Body,
+        people: u32,
+    ) -> f32 {
         let wait = self.wait(door, tick);
         self.free_at[door as usize] =
-            tick.time() + f64::from(wait + self.queue(door, body).headway);
+            tick.time() + f64::from(wait + self.queue(door, body).headway * people as f32);
         wait
     }
 

@@ -204,8 +204,14 @@ impl<R: Router> Walkers<R> {
                 leave_berth(&mut self.kerbs, walker);
                 walker.ticket = Ticket::for_door(door);
                 let queues = pass.congestion.as_mut().map(|congestion| &mut congestion.queues);
-                let wait =
-                    queues.map(|queues| queues.join(door, pass.tick, travellers.bodies[slot]));
+                let wait = queues.map(|queues| {
+                    queues.join(
+                        door,
+                        pass.tick,
+                        travellers.bodies[slot],
+                        pass.batch.parties.people(slot),
+                    )
+                });
                 self.step_again(pass, slot, true, wait);
             }
         }
