@@ -12,12 +12,24 @@ const ELBOW_ROOM: f32 = 0.2;
 const IN_FILE: f32 = 0.75;
 /// Metres ahead for which a place abreast must be clear.
 const FORESIGHT: f32 = 2.0;
+/// Metres round a leader that are looked at all at once.
+const OPEN: f32 = 2.3;
 /// Seconds in which a follower means to make up what it is out of place.
 const CLOSING: f32 = 0.8;
 /// It hurries at up to this multiple of its free speed.
 const HURRY: f32 = 1.35;
-/// Metres that a follower is behind its place in file when its leader slows, and when it stops.
-const LAGGING: [f32; 2] = [0.8, 2.3];
+/// Metres that a follower is behind its place in file when its leader slows, stops, turns back, and
+/// goes back at full pace.
+const LAGGING: [f32; 4] = [1.2, 3.0, 3.5, 5.0];
+/// Metres from its place beyond which a follower walks straight at it.
+const ASTRAY: f32 = 1.5;
+/// Metres per second at which it moves sideways into place.
+const SIDLING: f32 = 0.3;
+/// Metres in front of its leader within which it keeps up this share of the pace, and from which it comes back.
+const IN_FRONT: [f32; 2] = [1.5, 3.0];
+const DAWDLING: f32 = 0.6;
+/// A leader who makes less than this share of its pace is in a crowd, with no room abreast.
+const HELD_UP: f32 = 0.7;
 /// Metres from a leader who stands at which the first follower does, and what each further one adds.
 const HUDDLE: [f32; 2] = [0.9, 0.15];
 
@@ -47,14 +59,32 @@ pub struct Formation<'a> {
     pub leader: Member,
     /// The unit vector along which it walks; zero if it stands.
     pub heading: Vec2,
-    /// Metres per second along that.
+    /// Metres per second that it makes along that, as if on the flat.
     pub pace: f32,
+    /// Those that it tries for.
+    pub wanted: f32,
+    /// Whether nothing solid is near it; see [`Self::look_around`].
+    pub is_in_the_open: bool,
 }
 
 impl Formation<'_> {
+    fn middle(&self) -> Vec2 {
+        self.leader.position + self.heading * (FORESIGHT / 4.0)
+    }
+
+    /// Most parties are in the open, and one look round the leader then spares each follower several.
+    pub fn look_around(&mut self) {
+        let (middle, level) = (self.middle(), self.leader.level);
+        self.is_in_the_open = !self.map.walls.within(middle, level, OPEN)
+            && self.obstacles.has_room(middle, level, OPEN);
+    }
+
     fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
-        self.map.in_sight(from, to, self.leader.level)
-            && self.obstacles.clear([from, to], self.leader.level, radius / 2.0)
+        let is_within =
+            |point: Vec2| point.distance_squared(self.middle()) < (OPEN - radius).powi(2);
+        self.is_in_the_open && is_within(from) && is_within(to)
+            || self.map.in_sight(from, to, self.leader.level)
+                && self.obstacles.clear([from, to], self.leader.level, radius / 2.0)
     }
 
     /// The offset from the leader of a follower's place abreast, if that is clear for so many metres.
@@ -106,20 +136,38 @@ impl Formation<'_> {
                 stand(leader.move_towards(from, HUDDLE[0] + HUDDLE[1] * member.rank as f32), 0.3)
             });
         }
-        let abreast = self.abreast(member, FORESIGHT).map(|offset| leader + offset).filter(sees);
+        let abreast =
+            (self.pace > HELD_UP * self.wanted).then(|| self.abreast(member, FORESIGHT)).flatten();
         let behind = || {
             Some(leader - self.heading * (IN_FILE * member.rank as f32))
                 .filter(|it| sees(it) && self.is_clear(*it, leader, member.radius))
         };
-        let velocity = match abreast.or_else(behind) {
-            Some(place) => self.heading * self.pace + (place - from) / CLOSING,
-            None if sees(&leader) => {
-                let gap = from.distance(leader) - IN_FILE * member.rank as f32;
-                (leader - from).normalize_or_zero() * (self.pace + gap / CLOSING).max(0.0)
-            }
-            None => return None,
+        let (ahead, error) =
+            match abreast.map(|offset| leader + offset).filter(sees).or_else(behind) {
+                Some(place)
+                    if from.distance(place) < ASTRAY || (place - from).dot(self.heading) < 0.0 =>
+                {
+                    (self.heading, place - from)
+                }
+                Some(place) => ((place - from).normalize_or_zero(), place - from),
+                None if sees(&leader) => {
+                    let ahead = (leader - from).normalize_or_zero();
+                    (ahead, leader - from - ahead * (IN_FILE * member.rank as f32))
+                }
+                None => return None,
+            };
+        // A hard pull into place would fight its avoidance, and going backwards would block those behind.
+        let (along, aside) = (error.dot(ahead), error.dot(ahead.perp()));
+        let slowest = match (from - leader).dot(self.heading) {
+            lead if lead > IN_FRONT[1] => -member.speed / 2.0,
+            // One who has got in front must not stop in its leader's way.
+            lead if lead > 0.0 && lead < IN_FRONT[0] => self.wanted * DAWDLING,
+            _ => 0.0,
         };
-        let velocity = velocity.clamp_length_max(member.speed * HURRY);
+        let speed = (self.pace.midpoint(self.wanted) + along / CLOSING)
+            .max(slowest)
+            .min(member.speed * HURRY);
+        let velocity = ahead * speed + ahead.perp() * (aside / CLOSING).clamp(-SIDLING, SIDLING);
         Some(MoveTarget {
             point: from + velocity,
             speed: velocity.length(),
@@ -127,7 +175,8 @@ impl Formation<'_> {
         })
     }
 
-    /// The share of its pace that the leader keeps up, for this follower's sake.
+    /// The share of its pace that the leader keeps up, for this follower's sake. Below zero it goes back for
+    /// it, since a crowd would carry off someone who only stood.
     pub fn patience(&self, member: &Member, is_in_sight: bool) -> f32 {
         let offset = member.position - self.leader.position;
         let lag = offset.length() - IN_FILE * member.rank as f32;
@@ -136,6 +185,8 @@ impl Formation<'_> {
             1.0
         } else {
             ((LAGGING[1] - lag) / (LAGGING[1] - LAGGING[0])).clamp(0.0, 1.0)
+                - ((lag - LAGGING[2]) / (LAGGING[3] - LAGGING[2]))
+                    .clamp(0.0, f32::from(member.level == self.leader.level))
         }
     }
 

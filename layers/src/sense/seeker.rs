@@ -114,7 +114,8 @@ impl<'a> Seeker<'a> {
         let kept = target.memory.is_some() || self.slot.is_none();
         let when = if kept { self.scene.tick.index } else { self.mind.draws.into() };
         let mut random = self.random("target", [when, number.into()]);
-        let (map, reach) = (self.scene.map, (anchor, target.within));
+        let (map, reach, own) =
+            (self.scene.map, (anchor, target.within), (self.position, self.level));
         let mut point_near = |centre, radius| {
             Some(Found::ground((map.random_point_near(centre, level, radius, &mut random)?, level)))
         };
@@ -123,12 +124,20 @@ impl<'a> Seeker<'a> {
                 let spots = (0..4).map_while(|_| {
                     map.random_spot_near(anchor, (anchor, level), target.within, &mut random)
                 });
-                spots
-                    .map(Found::ground)
-                    .find(|it| self.scene.obstacles.has_room(it.point, it.level, CLEAR))
+                let mut last = None;
+                for spot in spots
+                    .filter(|&(point, level)| self.scene.obstacles.has_room(point, level, CLEAR))
+                {
+                    last = Some(Found::ground(spot));
+                    let climb = self.climb((anchor, level), || spot);
+                    if climb == 0.0 || spot.0.distance(anchor) + climb <= target.within {
+                        break;
+                    }
+                }
+                last
             }
             TargetKind::Item(kind) => {
-                let penalty = |id| self.item(id).map(|it| self.climb(|| (it.point, it.level)));
+                let penalty = |id| self.item(id).map(|it| self.climb(own, || (it.point, it.level)));
                 self.item(self.known.items.by_kind[usize::from(*kind)].best(
                     self.position,
                     reach,
@@ -143,7 +152,7 @@ impl<'a> Seeker<'a> {
                     (place.slots[0], place.level)
                 };
                 let penalty =
-                    |place| Some(self.wait_at(place, target)? + self.climb(|| spot(place)));
+                    |place| Some(self.wait_at(place, target)? + self.climb(own, || spot(place)));
                 let subject = self.known.places.by_target[usize::from(number)].best(
                     self.position,
                     reach,
@@ -155,8 +164,9 @@ impl<'a> Seeker<'a> {
                 let spot = |slot: u32| {
                     (self.scene.position(slot as usize), self.scene.levels[slot as usize])
                 };
-                let fit =
-                    |other| self.still_fits(target, other).then(|| self.climb(|| spot(other.1)));
+                let fit = |other| {
+                    self.still_fits(target, other).then(|| self.climb(own, || spot(other.1)))
+                };
                 Some(self.other(self.known.neighbours.best(self.position, reach, fit)?))
             }
             TargetKind::AwayFrom(other) => {
@@ -194,14 +204,10 @@ impl<'a> Seeker<'a> {
 
     /// What the height of a spot adds to the way there, in metres.
     #[inline]
-    fn climb(&self, spot: impl Fn() -> (Vec2, i8)) -> f32 {
+    fn climb(&self, from: (Vec2, i8), spot: impl Fn() -> (Vec2, i8)) -> f32 {
         let map = self.scene.map;
         let height = |(point, level)| map.height(point, level);
-        if map.has_heights() {
-            CLIMB * (height(spot()) - height((self.position, self.level))).abs()
-        } else {
-            0.0
-        }
+        if map.has_heights() { CLIMB * (height(spot()) - height(from)).abs() } else { 0.0 }
     }
 
     /// An item, while it is there and nobody else is fetching it.

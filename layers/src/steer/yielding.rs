@@ -6,6 +6,7 @@
 
 use super::stands;
 use crate::map::Map;
+use crate::party::Parties;
 use crate::sets::{AwakeSet, Residence};
 use crate::{AgentId, Archive, Problem, Tick};
 use glam::Vec2;
@@ -85,6 +86,8 @@ pub struct Yielding {
 struct Scene<'a> {
     map: &'a Map,
     awake: &'a AwakeSet,
+    /// Those who walk together, and not the parties to a standoff.
+    companions: &'a Parties,
     turn: u32,
 }
 
@@ -143,6 +146,19 @@ impl Scene<'_> {
             && (stalls[row] >= PATIENCE[1] || is_narrow())
     }
 
+    /// A follower who drove its leader off would go after it, and drive it on for ever. And companions
+    /// are torn apart by backing off, so they do it only where two cannot pass.
+    fn may_send_back(&self, row: usize, other: usize) -> bool {
+        let AwakeSet { slots, positions, bodies, .. } = self.awake;
+        let [own, theirs] = [row, other].map(|row| slots[row] as usize);
+        let across = (positions[other] - positions[row]).normalize_or_zero().perp()
+            * (1.5 * (bodies[row].radius + bodies[other].radius));
+        let is_tight = |row: usize| !self.sees(row, across) && !self.sees(row, -across);
+        self.companions.of(theirs).is_none()
+            || self.companions.leader(own) != self.companions.leader(theirs)
+                && (is_tight(row) || is_tight(other))
+    }
+
     /// The clear direction that is nearest to `wanted`.
     fn way_out(&self, row: usize, wanted: Vec2) -> Vec2 {
         const TWELFTH: Vec2 = Vec2::new(0.866_025_4, 0.5);
@@ -174,6 +190,9 @@ impl Scene<'_> {
             return None;
         }
         let yields = party.is_yielding(self.turn);
+        if !yields && !self.may_send_back(row, other) {
+            return None;
+        }
         let (rank, way) =
             if yields { (party.shared, party.retreat) } else { (party.rank(), steering[row]) };
         let (way, heading) = (way.try_normalize()?, steering[other].normalize_or_zero());
@@ -253,6 +272,7 @@ impl Yielding {
         map: &Map,
         awake: &mut AwakeSet,
         residences: &[Residence],
+        companions: &Parties,
     ) {
         let row_of = |party: &Party| residences[party.slot as usize].row();
         self.parties.retain(|party| {
@@ -264,7 +284,7 @@ impl Yielding {
         let turn = tick.index / ticks;
         if tick.index.is_multiple_of(ticks) {
             count_stalls(tick, awake);
-            let scene = Scene { map, awake, turn };
+            let scene = Scene { map, awake, companions, turn };
             self.admit(&scene);
             self.look_around(&scene, row_of);
             self.make_calls(&scene, row_of);

@@ -7,6 +7,7 @@ use specs::{ReadExpect, ReadStorage, System, WriteExpect};
 use std::sync::Arc;
 use throng_layers::avoidance::MovedBodies;
 use throng_layers::map::Map;
+use throng_layers::party::Parties;
 use throng_layers::sets::AwakeSet;
 use throng_layers::steer::Yielding;
 use throng_layers::{Tick, steer};
@@ -20,6 +21,7 @@ system_data! {
         awake: WriteExpect<'a, AwakeSet>,
         yielding: WriteExpect<'a, Yielding>,
 charges: ReadExpect<'a, Charges>,
+parties: ReadExpect<'a, Parties>,
 moved: WriteExpect<'a, MovedBodies>,
     }
 }
@@ -34,7 +36,13 @@ impl<'a> System<'a> for Steer {
         steer::steer(&data.tick, rows, positions, targets, steering);
         steer::tread(&data.tick, &data.map, &mut data.awake);
         if data.avoiding.0.congests() {
-            data.yielding.steer(&data.tick, &data.map, &mut data.awake, data.residences.slice());
+            data.yielding.steer(
+                &data.tick,
+                &data.map,
+                &mut data.awake,
+                data.residences.slice(),
+                &data.parties,
+            );
         }
         data.moved.bodies.clear();
         for (&slot, charge) in &data.charges.0 {
