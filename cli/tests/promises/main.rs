@@ -1,6 +1,7 @@
 //! One module for each promise that the command makes.
 
 mod bad_input;
+mod changing_world;
 mod diagrams;
 mod earlier_outputs;
 mod fixed_interface;

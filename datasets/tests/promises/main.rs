@@ -2,6 +2,7 @@
 
 mod behaviours;
 mod built_ins;
+mod changing_files;
 mod damaged_files;
 mod drawn_lanes;
 mod floor_plans;
@@ -9,6 +10,7 @@ mod input_limits;
 mod large_inputs;
 mod letter_case;
 mod levels;
+mod mall;
 mod openstreetmap;
 mod openstreetmap_tags;
 mod real_maps;
