@@ -86,8 +86,12 @@ impl Progress {
             if let Some(gain) = gain.filter(|_| track.blocked && elapsed <= 2.0 * TURN) {
                 self.walked = [self.walked[0] + f64::from(gain), self.walked[1] + elapsed];
             }
-            let stalls = [(track.blocked, blocked), (track.waiting, waiting)]
+            let mut stalls = [(track.blocked, blocked), (track.waiting, waiting)]
                 .map(|(goes_on, it)| extend(goes_on.then_some(it), person.position, gain, time));
+            // Moving up in a line does not end the wait.
+            if person.queued && track.waiting && !track.blocked {
+                stalls[1] = waiting;
+            }
             if stalls != [Stall::beginning(time, person.position); 2] {
                 self.stalls.insert(person.id, stalls);
             }

@@ -96,17 +96,15 @@ fn a_party_walks_abreast_at_its_childs_pace_and_in_file_in_a_passage() {
 }
 
 #[test]
-fn a_leader_waits_for_one_who_is_left_behind_and_the_next_leads_when_it_goes() {
+fn a_leader_goes_back_for_one_who_is_left_behind_and_the_next_leads_when_it_goes() {
     let mut simulation = start(&rooms(3));
     run(&mut simulation, 28.0, |_| {});
     let [leader, second, child] = [0, 1, 2].map(AgentId);
     let before = simulation.agent(leader).unwrap().position;
     simulation.set_position(child, point(10.0, 18.0), 0).unwrap();
     run(&mut simulation, 12.0, |_| {});
-    assert!(
-        before.x > 21.0 && simulation.agent(leader).unwrap().position.distance(before) < 1.5,
-        "{before}"
-    );
+    let after = simulation.agent(leader).unwrap().position;
+    assert!(before.x > 21.0 && after.x < before.x, "it went from {before} to {after}");
     simulation.despawn(leader).unwrap();
     assert_eq!(simulation.party(child).unwrap(), [second, child]);
     run(&mut simulation, 120.0, |_| {});
