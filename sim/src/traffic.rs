@@ -31,7 +31,7 @@ pub(crate) fn drive(world: &World) {
                 .any(|it| awake.positions[it.0].distance(point) - metres <= MARGIN)
     };
     let (map, overlay) = (world.fetch::<Arc<Map>>(), world.fetch::<Overlay>());
-    traffic.drive(&tick, overlay.crossings(&map), is_watched);
+    traffic.drive(&tick, overlay.crossings(&map), &awake, is_watched);
 }
 
 pub(crate) fn hash(world: &World, word: &mut impl FnMut(u64)) {

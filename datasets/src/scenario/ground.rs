@@ -122,7 +122,7 @@ impl Reader<'_> {
         &self,
         keys: &MapTable,
         agents: usize,
-        vehicles: usize,
+        vehicles: Option<usize>,
     ) -> Result<Option<(MapPlan, bool)>, Problem> {
         let plan = match (&keys.walkable, &keys.file, &keys.town, &keys.field) {
             (_, None, None, None) => return Ok(None),
@@ -133,12 +133,15 @@ impl Reader<'_> {
                     .map_err(|p| self.named_at(path, p));
             }
             (None, None, Some(town), None) => {
-                let area = grown_area(town, town::AREA_PER_AGENT, agents, MOST_TOWN)?;
-                let needed = town::AREA_PER_VEHICLE * vehicles as f32;
-                let mut plan = town::generate(area.max(needed), self.options.seed);
-                plan.notes.extend((needed > 1.2 * area).then(|| {
-                    format!("to hold its vehicles, the town has {:.1} times the pavement that its people need", needed / area)
-                }));
+                let usual = vehicles.map_or(town::AREA_PER_AGENT, |_| town::AREA_AMONG_TRAFFIC);
+                let area = grown_area(town, usual, agents, MOST_TOWN)?;
+                let area = area.max(town::AREA_PER_VEHICLE * vehicles.unwrap_or(0) as f32);
+                let mut plan = town::generate(area, self.options.seed);
+                plan.roads.notes.push(format!(
+                    "with its traffic the town has {:.1} m² of pavement for each agent; without, it has {}",
+                    area / agents.max(1) as f32,
+                    town.area_per_agent.map_or(town::AREA_PER_AGENT, f32::from)
+                ));
                 plan
             }
             (None, None, None, Some(field)) => {

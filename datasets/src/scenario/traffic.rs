@@ -42,9 +42,11 @@ pub(super) struct RoadTable {
 }
 
 impl ScenarioTable {
-    /// The vehicles that it asks for by number.
-    pub(super) fn vehicles(&self) -> usize {
-        self.traffic.as_ref().and_then(|it| it.get_ref().count).map_or(0, |count| count.0 as usize)
+    /// The vehicles that it asks for by number, if it asks for any in any way.
+    pub(super) fn vehicles(&self) -> Option<usize> {
+        let keys = self.traffic.as_ref()?.get_ref();
+        let (count, per_km) = (keys.count.map(|it| it.0), keys.per_km.map(|it| it.0));
+        (count.or(per_km)? > 0.0).then_some(count.unwrap_or(0.0) as usize)
     }
 }
 
@@ -77,7 +79,7 @@ impl Reader<'_> {
                 self.refuse(spanned, format!("`count` must be a whole number, not {count}"))
             );
         } else if plan.roads.all.is_empty()
-            && (count > 0.0 || keys.per_km.is_some_and(|it| it.0 > 0.0) && keys.count.is_none())
+            && table.vehicles().is_some()
         {
             return Err(self.refuse(
                 spanned,

@@ -99,6 +99,18 @@ impl Crossings {
         all
     }
 
+    /// Takes away the waiting slots within `reach` of a point, but for the last at each kerb.
+    pub(super) fn keep_clear(&mut self, point: Vec2, level: i8, reach: f32) {
+        let near: Vec<_> = self.near(point, level, reach + 5.0 * SLOT_SPACING).collect();
+        for (at, _) in near {
+            for slots in &mut self.crossings[at].slots {
+                if slots.iter().any(|slot| slot.distance(point) >= reach) {
+                    slots.retain(|slot| slot.distance(point) >= reach);
+                }
+            }
+        }
+    }
+
     pub(super) fn retime(&mut self, signals: &[Signal]) {
         self.crossings.iter_mut().for_each(|it| it.signal = signals[it.timing as usize]);
     }

@@ -1,4 +1,5 @@
-//! Who may take a turn. A vehicle reserves its whole way through a junction, and room beyond it.
+//! Who may take a turn. A vehicle reserves its whole way through a junction, and room beyond it. Where
+//! two ways meet, the one that was reserved first goes first, so no ring of vehicles can wait for itself.
 
 use super::driving::STANDING_GAP;
 use super::vehicle::NONE;
@@ -15,7 +16,15 @@ const FORESIGHT: f32 = 1.5;
 /// Seconds from the line within which a vehicle with the right of way holds others back.
 const ACCEPTED_GAP: f32 = 4.0;
 /// Seconds of waiting that one step of rank is worth. So the right of way starves nobody.
-const RANK: f32 = 6.0;
+const RANK: f32 = 4.0;
+/// The same for following another vehicle through, which loses no time.
+const PLATOON: f32 = 12.0;
+/// Seconds of waiting at a light after which a vehicle has missed a green, and those before the next
+/// from which it then holds others back. A large junction takes that long to empty.
+const MISSED: f32 = 40.0;
+const EARLY: f32 = 12.0;
+/// Metres per second at which a vehicle is on its way out, so that another may come in behind it.
+const LEAVING: f32 = 1.0;
 /// Seconds for which a bid stands. A far vehicle renews its own less often.
 const BID_LASTS: f32 = 0.4;
 /// Seconds without room beyond, after which a vehicle takes another turn.
@@ -59,35 +68,38 @@ impl Traffic {
         }
         let (stretch, speed) = (network.stretch_of(vehicle.lanes[0]), vehicle.speed);
         let metres = stretch.length - vehicle.front;
-        let is_green = || {
-            stretch.light.is_none_or(|it| {
-                network.lights[it as usize].green_for(now.crossings, now.tick.time()) > 0.0
-            })
+        let is_green_in = |seconds: f32| {
+            let time = now.tick.time() + f64::from(seconds);
+            stretch
+                .light
+                .is_none_or(|it| network.lights[it as usize].green_for(now.crossings, time) > 0.0)
         };
         if vehicle.holds_turn() {
-            if metres > 0.0 && speed * speed < 2.0 * STOPPING * metres && !is_green() {
+            if metres > 0.0 && speed * speed < 2.0 * STOPPING * metres && !is_green_in(0.0) {
                 self.give_up_turn(index);
                 return metres;
             }
             let next = network.stretch_of(vehicle.lanes[1]);
-            return if next.turns.is_empty() {
-                f32::MAX
-            } else {
-                vehicle.shift + next.length - vehicle.front
-            };
+            let beyond = if next.turns.is_empty() { f32::MAX } else { vehicle.shift + next.length - vehicle.front };
+            let conflicts = network.conflicts_of(vehicle.turn).iter().filter(|it| metres + it.from > -1.0);
+            let is_taken = |conflict: &&Conflict| self.in_the_way(now, conflict, (vehicle.reserved, index)).is_some();
+            return conflicts.filter(is_taken).fold(beyond, |least, it| least.min(metres + it.from));
         }
         let asks_from = AT_THE_LINE + speed * (FORESIGHT + speed * (0.5 / ASKING));
         let is_next = || {
             self.vehicles.get(vehicle.leaders[0] as usize).is_none_or(|leader| leader.holds_turn())
         };
-        if metres > asks_from.max(speed * ACCEPTED_GAP)
-            || vehicle.is_changing()
-            || !is_next()
-            || !is_green()
-        {
+        if metres > asks_from.max(speed * ACCEPTED_GAP) || vehicle.is_changing() || !is_next() {
             return metres;
         }
-        if self.ask(now, index, metres <= asks_from) { f32::MAX } else { metres }
+        let is_green = is_green_in(0.0);
+        let has_missed = now.tick.index.saturating_sub(vehicle.asked) as f32 * now.tick.dt > MISSED;
+        let may_bid = is_green || has_missed && is_green_in(EARLY);
+        if may_bid && self.ask(now, index, is_green && metres <= asks_from) {
+            f32::MAX
+        } else {
+            metres
+        }
     }
 
     /// Bids for the turn, and takes it if the vehicle `is_ready` and nothing is in its way.
@@ -103,7 +115,10 @@ impl Traffic {
         let (at, asked) = (vehicle.turn, vehicle.asked);
         let turn = &network.turns[at as usize];
         let lacks_room = !self.has_room(network, turn, index);
-        let order = asked + u32::from(20 - turn.rank) * tick.steps(RANK);
+        let has_light = network.stretch_of(turn.from).light.is_some();
+        let rank = if has_light { turn.rank % 2 } else { turn.rank };
+        let lead = if self.junctions.holders[at as usize] > 0 { 0 } else { tick.steps(PLATOON) };
+        let order = asked + lead + u32::from(20 - rank) * tick.steps(RANK);
         self.junctions.bids[at as usize] =
             Bid { until: tick.index + tick.steps(BID_LASTS), order, lacks_room };
         if lacks_room && (tick.index - asked + 1).is_multiple_of(tick.steps(PATIENCE))
@@ -111,6 +126,7 @@ impl Traffic {
         {
             self.take_other_turn(now, index, true);
         }
+        let metres = network.stretch_of(turn.from).length - self.vehicles[index].front;
         let gives_way = |conflict: &Conflict| {
             let (bid, other) = (
                 self.junctions.bids[conflict.turn as usize],
@@ -118,36 +134,59 @@ impl Traffic {
             );
             let is_before = bid.until > tick.index && (bid.order, conflict.turn) < (order, at);
             (is_before && (!bid.lacks_room || other.to == turn.to))
-                || self.is_in_the_way(now, conflict)
+                || self.in_the_way(now, conflict, (NONE, 0)).is_some_and(|(left, speed)| {
+                    speed < LEAVING || left > metres + conflict.from * 1.5
+                })
         };
         let conflicts =
             &network.conflicts[turn.conflicts.start as usize..turn.conflicts.end as usize];
+        if is_ready
+            && tick.index - self.vehicles[index].moved > 2400
+            && tick.index % 150 == 0
+            && std::env::var("DBG").is_ok()
+        {
+            // DBG
+            let v = &self.vehicles[index]; // DBG
+            eprintln!(
+                "t{} v{} at {:.0} stood {} turn {at} len {:.0} room {} ways {:?}",
+                tick.index / 30,
+                v.id,
+                network.stretch_of(turn.from).ends[1],
+                (tick.index - v.moved) / 30,
+                turn.line.length,
+                !lacks_room,
+                conflicts
+                    .iter()
+                    .filter(|c| gives_way(c))
+                    .map(|c| (c.turn, self.in_the_way(now, c, (NONE, 0))))
+                    .collect::<Vec<_>>()
+            ); // DBG
+        } // DBG
         if !is_ready || lacks_room || conflicts.iter().any(gives_way) {
             return false;
         }
         let vehicle = &mut self.vehicles[index];
         (vehicle.lanes[1], vehicle.shift) =
             (turn.to, network.lanes[turn.from as usize].line.length + turn.line.length);
+        vehicle.reserved = tick.index;
         self.junctions.holders[at as usize] += 1;
         self.junctions.bids[at as usize].until = 0;
         self.join(turn.to, self.queues[turn.to as usize].members.len(), index);
         true
     }
 
+    /// The last vehicle that reserved a conflicting turn `before` a tick and slot, if it has not passed
+    /// the conflict yet: the metres that it has left to, and its speed.
     #[inline]
-    fn is_in_the_way(&self, now: Now<'_>, conflict: &Conflict) -> bool {
-        self.junctions.holders[conflict.turn as usize] > 0 && {
-            let turn = &now.network.turns[conflict.turn as usize];
-            let members = self.queues[turn.to as usize]
-                .members
-                .iter()
-                .rev()
-                .map(|&it| &self.vehicles[it as usize]);
-            let mut holders = members.filter(|it| it.holds_turn() && it.turn == conflict.turn);
-            holders.next().is_some_and(|last| {
-                last.rear_in(turn.to, now.tick) + turn.line.length < conflict.until
-            })
+    fn in_the_way(&self, now: Now<'_>, conflict: &Conflict, before: (u32, usize)) -> Option<(f32, f32)> {
+        if self.junctions.holders[conflict.turn as usize] == 0 {
+            return None;
         }
+        let turn = &now.network.turns[conflict.turn as usize];
+        let members = self.queues[turn.to as usize].members.iter().rev().map(|&it| (it as usize, &self.vehicles[it as usize]));
+        let (_, last) = members.into_iter().find(|&(slot, it)| it.holds_turn() && it.turn == conflict.turn && (it.reserved, slot) < before)?;
+        let left = conflict.until - last.rear_in(turn.to, now.tick) - turn.line.length;
+        (left > 0.0).then_some((left, last.speed))
     }
 
     /// Whether the vehicle would fit in the lane beyond a turn, if all who cannot leave that stopped.

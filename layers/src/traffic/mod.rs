@@ -15,6 +15,7 @@ mod vehicle;
 pub use vehicle::{VehicleKind, VehicleView};
 
 use crate::map::{Crossing, Map, Network};
+use crate::sets::AwakeSet;
 use crate::{Problem, Tick};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -86,6 +87,8 @@ pub struct Traffic {
     trips: trips::Trips,
     zones: people::Zones,
     next_id: u32,
+    /// Vehicles that wait to come onto the map.
+    absent: usize,
     counts: TrafficCounts,
 }
 
@@ -116,6 +119,7 @@ impl Traffic {
             trips: trips::Trips::new(network, count),
             zones: people::Zones::new(count),
             next_id: 0,
+            absent: count,
             counts: TrafficCounts::default(),
         };
         traffic.spread(Now { tick, network, crossings: map.crossings() })?;
@@ -128,6 +132,7 @@ impl Traffic {
         &mut self,
         tick: &Tick,
         crossings: &[Crossing],
+        awake: &AwakeSet,
         is_watched: impl Fn(Vec2, f32) -> bool,
     ) {
         let map = Arc::clone(&self.map);
@@ -141,7 +146,7 @@ impl Traffic {
             }
             if has_turn {
                 match self.vehicles[index].lanes[0] {
-                    NONE => self.come_in(now, index),
+                    NONE => self.come_in(now, index, awake),
                     lane => {
                         let stretch = now.network.stretch_of(lane);
                         self.is_near[index] = is_watched(

@@ -2,8 +2,8 @@
 //!
 //! A vehicle near walkable ground lays a *zone* along its way: the ground that it will sweep. It stops
 //! for anyone in that. The first part, which it is on or cannot stop short of, is its *claim*, and
-//! nobody may step into it. Where people would never leave a gap, a vehicle that has waited claims
-//! further, and those already there walk out.
+//! nobody may step into it. Where people would never leave a gap, a vehicle that has waited *clears* its
+//! way through the junction: newcomers wait, and those who are already crossing walk out.
 
 use super::vehicle::NONE;
 use super::{Traffic, Vehicle};
@@ -20,16 +20,24 @@ const SQUARE: f32 = 8.0;
 /// Metres per second squared: the braking that a claim leaves room for, and that a zone does.
 const FIRM: f32 = 3.5;
 const GENTLE: f32 = 1.8;
-/// Metres that every claim has before the vehicle, and that one has which is meant to clear a way.
+/// Metres that every claim has before the vehicle, and the least and most that it clears.
 const LEAST_CLAIM: f32 = 0.4;
-const CLEARING: f32 = 9.0;
-/// Seconds for which a vehicle waits for a gap, unless it is blocking a junction.
-const PATIENCE: f32 = 3.0;
+const CLEARED: [f32; 2] = [9.0, 30.0];
+/// Metres from a way that is being cleared within which people wait. Each picks a distance of their
+/// own, so that those who walk out can pass between them.
+const WAITING: [f32; 2] = [0.6, 3.0];
+/// Seconds for which a vehicle waits for a gap, unless it is blocking a junction. If its way is still
+/// not clear after the second figure, it lets people by for the third, as they have locked each other in.
+const PATIENCE: f32 = 5.0;
+const IN_VAIN: f32 = 15.0;
+const RELENTING: f32 = 5.0;
 /// Metres between a body and a zone: within which it is in the way, that people keep, and from which
 /// they heed a vehicle and it them.
 const IN_THE_WAY: f32 = 0.1;
 const KEPT: f32 = 0.25;
 const HEEDED: f32 = 0.8;
+/// Metres from their target within which someone in the way is not passing through, and steps aside.
+const ARRIVING: f32 = 1.5;
 /// Metres of radius that zones are indexed for. A larger body is seen that much later.
 const BODY: f32 = 0.6;
 /// Metres short of a person at which a vehicle's line is drawn.
@@ -51,7 +59,9 @@ struct Zone {
     bounds: [Vec2; 2],
     /// Metres before the vehicle's front.
     claim: f32,
-    is_clearing: bool,
+    clears: Option<f32>,
+    /// The same to its stop line, if it can still wait there for a junction to be clear.
+    line: Option<f32>,
     /// Whether someone has held it up on this tick.
     is_held: bool,
 }
@@ -75,6 +85,8 @@ pub(super) struct Zones {
     /// By hashed square: the last entry. Each entry is a zone, and the entry before it.
     squares: Vec<u32>,
     entries: Vec<[u32; 2]>,
+    /// The zones round one person.
+    near: Vec<u32>,
     /// Rows of people who must not come nearer to something: the way out of it, and the metres left.
     barred: Vec<(u32, Vec2, f32)>,
 }
@@ -88,7 +100,26 @@ impl Zones {
             Vec::with_capacity(16 * room),
             Vec::with_capacity(32 * room),
         );
-        Self { points, zones, squares: vec![NONE; (8 * room).next_power_of_two()], entries, barred }
+        Self {
+            points,
+            zones,
+            squares: vec![NONE; (8 * room).next_power_of_two()],
+            entries,
+            near: Vec::with_capacity(64),
+            barred,
+        }
+    }
+
+    fn find(&mut self, point: Vec2) {
+        self.near.clear();
+        let mut entry = self.squares[self.square((point / SQUARE).floor().as_ivec2())];
+        while let Some(&[at, before]) = self.entries.get(entry as usize) {
+            let [low, high] = self.zones[at as usize].bounds;
+            if point.clamp(low, high) == point && self.near.last() != Some(&at) {
+                self.near.push(at);
+            }
+            entry = before;
+        }
     }
 
     fn square(&self, at: IVec2) -> usize {
@@ -105,12 +136,17 @@ impl Zones {
     ) {
         let (lane, speed) = (network.lanes[vehicle.lanes[0] as usize].line, vehicle.speed);
         let (length, front) = (vehicle.kind.length(), vehicle.front_in(vehicle.lanes[0], tick));
+        let claim = LEAST_CLAIM + speed * (0.3 + speed * (0.5 / FIRM));
+        let line = Some(lane.length - front)
+            .filter(|&it| vehicle.holds_turn() && it >= claim - LEAST_CLAIM);
+        let is_committed = vehicle.holds_turn() && line.is_none() && vehicle.impatience >= 0.0;
+        let has_green =
+            vehicle.holds_turn() && network.stretch_of(vehicle.lanes[0]).light.is_some();
         let is_clearing =
-            vehicle.impatience >= PATIENCE || (vehicle.holds_turn() && front > lane.length + 1.0);
-        let claim = LEAST_CLAIM
-            + speed * (0.3 + speed * (0.5 / FIRM))
-            + if is_clearing { CLEARING } else { 0.0 };
-        let sight = claim.max(5.0 + speed * (1.0 + speed * (0.5 / GENTLE)));
+            is_committed || vehicle.impatience >= if has_green { tick.dt } else { PATIENCE };
+        let through = (vehicle.shift - front).clamp(0.0, CLEARED[1]);
+        let clears = is_clearing.then_some((claim + CLEARED[0]).max(through));
+        let sight = clears.unwrap_or(through).max(5.0 + speed * (1.0 + speed * (0.5 / GENTLE)));
         let sight =
             if vehicle.holds_turn() { sight } else { sight.min(lane.length - front).max(0.0) };
         let is_walked = |metres: f32| vehicle.line_at(network, metres).0.is_walked;
@@ -147,8 +183,9 @@ impl Zones {
         }
         let Some([from, to]) = walked else { return self.points.truncate(first) };
         let points = first + from.saturating_sub(1)..self.points.len().min(first + to + 2);
+        let heeded = if is_clearing { WAITING[1] } else { HEEDED };
         let reach =
-            |it: &Point| [-1.0, 1.0].map(|side| it.at + side * (it.half_width + HEEDED + BODY));
+            |it: &Point| [-1.0, 1.0].map(|side| it.at + side * (it.half_width + heeded + BODY));
         let bounds = crate::map::bounds(self.points[points.clone()].iter().flat_map(reach));
         let [low, high] = bounds.map(|it| (it / SQUARE).floor().as_ivec2());
         for at in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
@@ -162,7 +199,8 @@ impl Zones {
             points,
             bounds,
             claim,
-            is_clearing,
+            clears: clears.map(|it| it.min(sight)),
+            line,
             is_held: false,
         });
     }
@@ -239,61 +277,78 @@ impl Traffic {
         });
         for row in awake.rows.iter().map(|&row| row as usize) {
             let body = (awake.positions[row], awake.bodies[row].radius, awake.levels[row]);
-            let (mut entry, mut last) =
-                (zones.squares[zones.square((body.0 / SQUARE).floor().as_ivec2())], NONE);
-            while let Some(&[at, before]) = zones.entries.get(entry as usize) {
-                let zone = &mut zones.zones[at as usize];
-                entry = before;
-                if std::mem::replace(&mut last, at) == at
-                    || body.0.clamp(zone.bounds[0], zone.bounds[1]) != body.0
-                {
-                    continue;
-                }
-                let (points, steering) = (
-                    &zones.points[zone.points.start as usize..zone.points.end as usize],
-                    &mut awake.steering[row],
-                );
-                let Some(whole) = contact(points, f32::MAX, body).filter(|it| it.gap < HEEDED)
-                else {
-                    continue;
+            zones.find(body.0);
+            let Zones { points, zones, near, barred, .. } = zones;
+            let points =
+                |zone: &Zone| &points[zone.points.start as usize..zone.points.end as usize];
+            let (wanted, is_moved) = (awake.steering[row], moved.iter().any(|it| it.0 == row));
+            let is_leaving = |zone: &Zone| {
+                let way = zone.clears.and_then(|end| contact(points(zone), end, body));
+                way.is_some_and(|it| {
+                    it.gap < IN_THE_WAY || it.gap < 2.0 * HEEDED && wanted.dot(it.outward) > 0.5
+                })
+            };
+            let is_crossing = near.iter().any(|&at| is_leaving(&zones[at as usize]));
+            for &at in &*near {
+                let (zone, steering) = (&mut zones[at as usize], &mut awake.steering[row]);
+                let (points, vehicle) = (points(zone), &mut vehicles[zone.vehicle as usize]);
+                let Some(whole) = contact(points, f32::MAX, body) else { continue };
+                let up_to = |end: f32| {
+                    if whole.ahead < end - SPACING {
+                        Some(whole)
+                    } else {
+                        contact(points, end, body)
+                    }
                 };
-                let vehicle = &mut vehicles[zone.vehicle as usize];
-                let would_cross = whole.ahead > zone.claim + 1.0
-                    && !zone.is_clearing
-                    && steering.dot(whole.outward) < -0.5;
+                let may_cross = whole.ahead > zone.claim + 1.0 && zone.clears.is_none();
+                let would_cross =
+                    may_cross && whole.gap < HEEDED && wanted.dot(whole.outward) < -0.5;
                 if would_cross || (whole.gap < IN_THE_WAY && whole.ahead > -vehicle.kind.length()) {
-                    (vehicle.free, zone.is_held) =
-                        (vehicle.free.min(whole.ahead - body.1 - SHORT), true);
+                    let short = (whole.ahead - body.1 - SHORT).min(zone.line.unwrap_or(f32::MAX));
+                    (vehicle.free, zone.is_held) = (vehicle.free.min(short), true);
                 }
-                let heeds = |it: &Contact| it.gap < HEEDED && moved.iter().all(|it| it.0 != row);
-                let Some(claim) = contact(points, zone.claim, body).filter(heeds) else { continue };
-                let is_inside = claim.gap < IN_THE_WAY;
-                if is_inside {
+                if is_moved || whole.gap >= WAITING[1] {
+                    continue;
+                }
+                let claim = (whole.gap < HEEDED).then(|| up_to(zone.claim)).flatten();
+                let cleared = zone.clears.and_then(up_to);
+                if cleared.or(claim).is_some_and(|it| it.gap < IN_THE_WAY) {
                     let is_open = |side: Vec2| {
-                        map.in_sight(body.0, body.0 + side * (KEPT + body.1 - claim.gap), body.2)
+                        map.in_sight(body.0, body.0 + side * (KEPT + body.1 - whole.gap), body.2)
                     };
-                    *steering = way_out(*steering, &whole, awake.bodies[row].speed, is_open);
-                } else {
-                    let pressing = (-steering.dot(claim.outward)).max(0.0);
-                    *steering += claim.outward
-                        * (pressing * ((HEEDED - claim.gap) / (HEEDED - KEPT - 0.1)).min(1.0));
+                    let is_there = awake.targets[row].point.distance(body.0) < ARRIVING;
+                    *steering = way_out(
+                        if is_there { Vec2::ZERO } else { *steering },
+                        &whole,
+                        awake.bodies[row].speed,
+                        is_open,
+                    );
+                } else if let Some(way) = cleared.filter(|_| !is_crossing || zone.line.is_none()) {
+                    let own = crate::random::mix(awake.ids[row].0.into()) as u8;
+                    let waits_at = WAITING[0] + (WAITING[1] - WAITING[0]) * f32::from(own) / 256.0;
+                    if way.gap < waits_at && wanted.normalize_or_zero().dot(way.outward) < -0.5 {
+                        (*steering, awake.stalls[row]) = (Vec2::ZERO, 0);
+                    }
+                    keep_off(way, row, steering, barred);
+                    continue;
                 }
                 // Someone who is in the claim may walk through it, but not into the vehicle.
-                let solid = if is_inside {
-                    contact(points, LEAST_CLAIM.min(zone.claim), body)
-                } else {
-                    Some(claim)
-                };
-                zones
-                    .barred
-                    .extend(solid.map(|it| (row as u32, it.outward, (it.gap - KEPT).max(0.0))));
+                match claim.filter(|it| it.gap >= IN_THE_WAY) {
+                    Some(claim) => keep_off(claim, row, steering, barred),
+                    None => barred.extend(
+                        claim.and(up_to(LEAST_CLAIM.min(zone.claim))).map(|it| it.bar(row)),
+                    ),
+                }
             }
         }
         for zone in &zones.zones {
             let vehicle = &mut vehicles[zone.vehicle as usize];
             vehicle.impatience = match (zone.is_held, vehicle.speed) {
+                _ if vehicle.impatience > IN_VAIN => -RELENTING,
+                _ if vehicle.impatience < 0.0 => vehicle.impatience + tick.dt,
                 (true, ..2.0) => vehicle.impatience + tick.dt,
                 (_, 3.0..) => 0.0,
+                _ if !vehicle.holds_turn() => vehicle.impatience.min(PATIENCE),
                 _ => vehicle.impatience,
             };
         }
@@ -310,12 +365,27 @@ impl Traffic {
     }
 }
 
+impl Contact {
+    fn bar(&self, row: usize) -> (u32, Vec2, f32) {
+        (row as u32, self.outward, (self.gap - KEPT).max(0.0))
+    }
+}
+
+fn keep_off(zone: Contact, row: usize, steering: &mut Vec2, barred: &mut Vec<(u32, Vec2, f32)>) {
+    if zone.gap < HEEDED {
+        let pressing = (-steering.dot(zone.outward)).max(0.0);
+        *steering +=
+            zone.outward * (pressing * ((HEEDED - zone.gap) / (HEEDED - KEPT - 0.1)).min(1.0));
+        barred.push(zone.bar(row));
+    }
+}
+
 /// Someone who is crossing a claim goes on. Anyone else steps aside, if there is room.
 fn way_out(steering: Vec2, zone: &Contact, speed: f32, is_open: impl Fn(Vec2) -> bool) -> Vec2 {
     let left = zone.forward.perp();
     let side = left * 1.0_f32.copysign(zone.outward.dot(left));
     match stands(steering)
-        || steering.normalize_or_zero().dot(left).abs() < 0.5
+        || steering.normalize_or_zero().dot(left).abs() < 0.25
         || zone.ahead < LEAST_CLAIM
     {
         false => steering,

@@ -19,14 +19,14 @@ impl Vehicle {
         ]
     }
 
-    fn words(&self) -> [u32; 8] {
+    fn words(&self) -> [u32; 9] {
         [
             self.stamp,
             self.lanes[0],
             self.lanes[1],
             self.turn,
             self.moved,
-            self.asked,
+            self.asked, self.reserved,
             self.id,
             self.kind as u32,
         ]
@@ -68,12 +68,12 @@ impl Traffic {
         let (map, count) = (std::sync::Arc::clone(&self.map), self.vehicles.len());
         let (network, damaged) = (&map.network, || Archive::damaged("traffic.words"));
         let numbers = archive.checked("traffic.numbers", 8 * count, f32::is_finite)?.as_chunks().0;
-        let words = archive.get::<u32>("traffic.words", 8 * count)?.as_chunks().0;
+        let words = archive.get::<u32>("traffic.words", 9 * count)?.as_chunks().0;
         self.junctions.holders.fill(0);
         for (vehicle, (numbers, words)) in self.vehicles.iter_mut().zip(numbers.iter().zip(words)) {
             let [front, speed, acceleration, shift, changed_at, free, keenness, impatience] =
                 *numbers;
-            let [stamp, first, second, turn, moved, asked, id, kind] = *words;
+            let [stamp, first, second, turn, moved, asked, reserved, id, kind] = *words;
             let (kind, lanes, leaders) = (
                 *VehicleKind::ALL.get(kind as usize).ok_or_else(damaged)?,
                 [first, second],
@@ -92,7 +92,7 @@ impl Traffic {
                 free,
                 keenness,
                 moved,
-                asked,
+                asked, reserved,
                 impatience,
                 id,
                 kind,
@@ -119,6 +119,7 @@ impl Traffic {
                     self.junctions.holders[turn as usize].checked_add(1).ok_or_else(damaged)?;
             }
         }
+        self.absent = self.vehicles.iter().filter(|it| it.lanes[0] == NONE).count();
         let mut unlisted: Vec<[u32; 2]> =
             self.vehicles.iter().map(|vehicle| vehicle.lanes).collect();
         let mut queues = archive.list::<u32>("traffic.queues")?.split(|&it| it == NONE);

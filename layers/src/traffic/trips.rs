@@ -2,8 +2,9 @@
 
 use super::driving::STANDING_GAP;
 use super::vehicle::{NONE, Vehicle, VehicleKind};
-use super::{Now, Traffic};
+use super::{Now, Queue, Traffic};
 use crate::map::Network;
+use crate::sets::AwakeSet;
 use crate::{Problem, Random};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -15,6 +16,10 @@ const KEPT: usize = 15;
 const MOST_EXPANSIONS: usize = 2000;
 /// Seconds that a route counts for a junction, and for one with lights.
 const DELAYS: [f32; 2] = [3.0, 12.0];
+/// The same for each vehicle that is in a lane already.
+const BEHIND: f32 = 4.0;
+/// Standing vehicles in a lane at which no more come in by it.
+const QUEUE: usize = 3;
 /// The most by which a driver likes to be over or under the limit, as a share of it.
 const KEENNESS: f32 = 0.08;
 /// Metres that must be free at the start of a lane for a vehicle to come in.
@@ -45,8 +50,14 @@ impl Trips {
         Self { routes: vec![[NONE; KEPT + 1]; count], visits, searches: 0, open, fastest }
     }
 
-    /// A* for the quickest way on empty roads.
-    fn search(&mut self, network: &Network, from: u32, goal: u32) -> Option<Route> {
+    /// A* for the quickest way, with the queues as they are now.
+    fn search(
+        &mut self,
+        network: &Network,
+        queues: &[Queue],
+        from: u32,
+        goal: u32,
+    ) -> Option<Route> {
         self.searches += 1;
         self.open.clear();
         self.open.push(Reverse((0, from)));
@@ -70,8 +81,10 @@ impl Trips {
             let delay = DELAYS[usize::from(network.stretches[stretch as usize].light.is_some())];
             for (_, turn, next) in network.turns_from(stretch) {
                 let road = &network.stretches[next as usize];
+                let queued = queues[turn.to as usize].members.len() as f32;
                 let seconds = self.visits[stretch as usize].1
                     + delay
+                    + queued * BEHIND
                     + (turn.line.length + road.length) / road.speed;
                 let visit = &mut self.visits[next as usize];
                 if visit.0 != self.searches || seconds < visit.1 {
@@ -84,13 +97,13 @@ impl Trips {
     }
 }
 
-/// Somewhere that can be reached, by a random drive that prefers main roads to side roads and dead ends.
-fn wander(network: &Network, from: u32, random: &mut Random) -> u32 {
+/// Somewhere that can be reached, by a random drive that prefers main roads. `leaving` weighs a way out.
+fn wander(network: &Network, from: u32, leaving: f32, random: &mut Random) -> u32 {
     let (mut at, mut left) = (from, random.between(TRIP[0], TRIP[1]));
     while left > 0.0 {
         let weight = |next: u32| match &network.stretches[next as usize] {
             _ if next == from => 0.0,
-            it if it.turns.is_empty() => 0.25,
+            it if it.turns.is_empty() => leaving,
             it => 1.0 + f32::from(it.priority) / 2.0,
         };
         let options = network.turns_from(at).map(|it| it.2).filter(|&it| weight(it) > 0.0);
@@ -121,6 +134,7 @@ impl Traffic {
         (self.vehicles[index], self.trips.routes[index][0], self.next_id) =
             (vehicle, NONE, self.next_id + 1);
         self.join(vehicle.lanes[0], self.queues[vehicle.lanes[0] as usize].members.len(), index);
+        self.absent -= 1;
         self.choose_turn(now, index);
     }
 
@@ -165,7 +179,7 @@ impl Traffic {
     }
 
     /// Tries one lane that comes onto the map, or with none, any lane.
-    pub(super) fn come_in(&mut self, now: Now<'_>, index: usize) {
+    pub(super) fn come_in(&mut self, now: Now<'_>, index: usize, awake: &AwakeSet) {
         let (network, mut random) =
             (now.network, Random::keyed(now.tick.seed, "entry", &[index as u32, now.tick.index]));
         let source =
@@ -175,9 +189,13 @@ impl Traffic {
         let last = self.queues[lane as usize].members.last().map(|&it| &self.vehicles[it as usize]);
         let is_clear = last.is_none_or(|last| last.rear_in(lane, now.tick) > ENTRY)
             && self.fullness(lane) + ENTRY <= line.length;
-        // It would appear on top of whoever walks there.
-        let is_walked = network.lines.of(line).iter().take(ENTRY as usize).any(|it| it.is_walked);
-        if is_clear && !is_walked {
+        let middle = network.lines.at(line, ENTRY / 3.0).point;
+        let is_near = |&row: &u32| awake.positions[row as usize].distance(middle) < ENTRY / 2.0;
+        let is_walked = || line.is_walked && awake.rows.iter().any(is_near);
+        let members = self.queues[lane as usize].members.iter();
+        let standing = members.filter(|&&it| self.vehicles[it as usize].speed < 1.0).count();
+        let is_only_way = network.sources.len() == 1;
+        if is_clear && (standing < QUEUE || is_only_way || random.below(64) == 0) && !is_walked() {
             self.put(
                 now,
                 index,
@@ -195,7 +213,7 @@ impl Traffic {
             .into_iter()
             .filter(|&lane| lane != NONE)
             .for_each(|lane| self.quit(lane, index));
-        self.vehicles[index] = Vehicle::ABSENT;
+        (self.vehicles[index], self.absent) = (Vehicle::ABSENT, self.absent + 1);
     }
 
     /// The vehicle has come onto a stretch. At its destination it takes another.
@@ -213,11 +231,13 @@ impl Traffic {
         self.counts.trips += u64::from(route[0] == here);
         if !is_on_route || route[1] == NONE {
             let mut random = Random::keyed(now.tick.seed, "trip", &[vehicle.id, now.tick.index]);
+            // Where more ways lead out than in, the map would empty.
+            let leaving = if self.absent > 1 + self.vehicles.len() / 50 && now.tick.index > 0 { 0.0 } else { 0.25 };
             let goals = std::iter::once(route[0])
-                .chain(std::iter::repeat_with(|| wander(network, here, &mut random)).take(2));
+                .chain(std::iter::repeat_with(|| wander(network, here, leaving, &mut random)).take(2));
             let found = goals
                 .filter(|&goal| goal != NONE && goal != here)
-                .find_map(|goal| self.trips.search(network, here, goal));
+                .find_map(|goal| self.trips.search(network, &self.queues, here, goal));
             route = found.unwrap_or([NONE; KEPT + 1]);
         }
         self.trips.routes[index] = route;

@@ -83,6 +83,8 @@ pub(super) struct Vehicle {
     /// The last tick on which it moved, and that on which it first asked for its turn.
     pub(super) moved: u32,
     pub(super) asked: u32,
+    /// The tick on which it reserved its turn.
+    pub(super) reserved: u32,
     /// Seconds for which people have held it up.
     pub(super) impatience: f32,
     pub(super) id: u32,
@@ -104,6 +106,7 @@ impl Vehicle {
         keenness: 1.0,
         moved: 0,
         asked: NONE,
+        reserved: 0,
         impatience: 0.0,
         id: 0,
         kind: VehicleKind::Car,

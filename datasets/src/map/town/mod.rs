@@ -13,6 +13,8 @@ use throng_layers::map::{MapPlan, Signal, Street};
 
 /// Square metres of pavement and crossing for each agent, unless the scenario says otherwise.
 pub(crate) const AREA_PER_AGENT: f32 = 3.2;
+/// The same where there are vehicles. A denser crowd blocks the corners while it waits for them.
+pub(crate) const AREA_AMONG_TRAFFIC: f32 = 10.0;
 /// The same for each vehicle, which gives about 15 to a kilometre of lane.
 pub(crate) const AREA_PER_VEHICLE: f32 = 146.0;
 

@@ -8,6 +8,8 @@ use glam::Vec2;
 /// Metres between the middles of two vehicles that pass: their width, and room for the points of a
 /// line being a metre apart.
 const APART: f32 = WIDEST + 0.45;
+/// Metres from where two turns into one lane first touch to where they are as one.
+const MERGED: usize = 5;
 /// Pairs of points that are compared.
 const MOST_COMPARED: u64 = 3_000_000_000;
 
@@ -17,11 +19,21 @@ pub(crate) struct Conflict {
     pub(crate) turn: u32,
     /// Metres along it that a vehicle's rear must have passed to be out of the way.
     pub(crate) until: f32,
+    /// Metres along the turn that it is in the way of, up to which that one is clear of it.
+    pub(crate) from: f32,
 }
 
 /// Where a vehicle's ends pass, and its middle.
 fn swept(sample: &Sample) -> [Vec2; 2] {
     [sample.point, sample.point + sample.inward]
+}
+
+fn touches(a: &Sample, line: &[Sample]) -> bool {
+    line.iter().any(|b| {
+        a.point.distance_squared(b.point) < LONGEST * LONGEST
+            && a.level == b.level
+            && swept(a).iter().any(|&a| swept(b).iter().any(|&b| a.distance_squared(b) < APART * APART))
+    })
 }
 
 pub(super) fn find(network: &mut Network) -> Result<(), Problem> {
@@ -45,24 +57,18 @@ pub(super) fn find(network: &mut Network) -> Result<(), Problem> {
         };
         for other in near.iter().copied().filter(is_rival) {
             let (ours, theirs) = (lines.of(own.line), lines.of(turns[other].line));
-            let touches = |a: &Sample| {
-                a.point.clamp(low - LONGEST, high + LONGEST) == a.point
-                    && ours.iter().any(|b| {
-                        a.point.distance_squared(b.point) < LONGEST * LONGEST
-                            && a.level == b.level
-                            && swept(a).iter().any(|&a| {
-                                swept(b).iter().any(|&b| a.distance_squared(b) < APART * APART)
-                            })
-                    })
-            };
             compared += (ours.len() * theirs.len()) as u64;
-            let last = if turns[other].to == own.to {
-                Some(theirs.len())
-            } else {
-                theirs.iter().rposition(touches)
+            let is_near = |it: &Sample| it.point.clamp(low - LONGEST, high + LONGEST) == it.point;
+            let meets = |it: &Sample| is_near(it) && touches(it, ours);
+            // Once two have run together, the later one simply follows.
+            let last = match turns[other].to == own.to {
+                true => Some((theirs.iter().rposition(|it| !meets(it)).unwrap_or(0) + MERGED).min(theirs.len())),
+                false => theirs.iter().rposition(meets),
             };
-            conflicts
-                .extend(last.map(|last| Conflict { turn: other as u32, until: last as f32 + 1.0 }));
+            conflicts.extend(last.map(|last| {
+                let from = ours.iter().position(|it| touches(it, theirs)).unwrap_or(0) as f32 - 1.0;
+                Conflict { turn: other as u32, until: last as f32 + 1.0, from }
+            }));
         }
         turns[at].conflicts = first..conflicts.len() as u32;
         if compared > MOST_COMPARED {

@@ -6,9 +6,9 @@ use crate::map::{Crossing, Groups, Map, Signal};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Seconds: for people to start over, and to finish; then for each phase, green, yellow and all red.
-const WALK: f32 = 15.0;
+const WALK: f32 = 12.0;
 const CLEARING: f32 = 5.0;
-const GREEN: [f32; 2] = [22.0, 14.0];
+const GREEN: [f32; 2] = [24.0, 18.0];
 const YELLOW: f32 = 3.0;
 const ALL_RED: f32 = 1.0;
 /// Metres from a turn's middle line within which it passes over a crossing.
@@ -53,11 +53,9 @@ pub(super) fn put_up(map: &mut Map, network: &mut Network) {
     let (mut crossed, mut has_lights) =
         (vec![BTreeSet::new(); stretches as usize], BTreeSet::new());
     let lit: BTreeSet<u32> = map.plan.roads.lights.iter().copied().collect();
-    for turn in &network.turns {
+    for (at, turn) in (0..).zip(&network.turns) {
         let from = network.lanes[turn.from as usize].stretch;
-        for conflict in
-            &network.conflicts[turn.conflicts.start as usize..turn.conflicts.end as usize]
-        {
+        for conflict in network.conflicts_of(at) {
             junctions.join([
                 from,
                 network.lanes[network.turns[conflict.turn as usize].from as usize].stretch,

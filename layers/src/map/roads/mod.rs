@@ -172,6 +172,12 @@ impl Network {
         &self.stretches[self.lanes[lane as usize].stretch as usize]
     }
 
+    #[inline]
+    pub(crate) fn conflicts_of(&self, turn: u32) -> &[Conflict] {
+        let Range { start, end } = self.turns[turn as usize].conflicts;
+        &self.conflicts[start as usize..end as usize]
+    }
+
     /// The turns from a stretch, each with its index and the stretch that it leads to.
     #[inline]
     pub(crate) fn turns_from(
@@ -191,6 +197,17 @@ impl Map {
         let mut network = turns::join(self, &arcs);
         conflicts::find(&mut network)?;
         lights::put_up(self, &mut network);
+        let lines =
+            network.turns.iter().map(|it| it.line).chain(network.lanes.iter().map(|it| it.line));
+        for sample in lines.flat_map(|line| network.lines.of(line)).filter(|it| it.is_walked) {
+            // As far as a van cuts the bend. People step back for a lorry.
+            let cut = sample.inward / 4.0;
+            self.crossings.keep_clear(
+                sample.point + cut,
+                sample.level,
+                LANE_WIDTH / 2.0 + cut.length(),
+            );
+        }
         self.network = network;
         Ok(())
     }

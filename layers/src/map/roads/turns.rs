@@ -15,7 +15,7 @@ const MOST_TRIED: usize = 200;
 /// The cosine of the sharpest change of direction at one junction.
 const SHARPEST: f32 = -0.8;
 /// Metres each side of a junction in which a turn leaves the lanes for a curve.
-const CURVE: usize = 7;
+const CURVE: usize = 6;
 /// The cosine within which a turn is straight on.
 const STRAIGHT: f32 = 0.8;
 
