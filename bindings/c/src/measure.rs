@@ -14,7 +14,6 @@ pub(crate) type throng_progress_callback =
 /// What to measure, and how. docs/engines.md lists the keys.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[cfg_attr(not(feature = "measure"), expect(dead_code, reason = "it is only checked"))]
 struct Method {
     budgets_ms: Option<Vec<f64>>,
     soak_seconds: f64,
