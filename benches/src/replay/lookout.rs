@@ -1,9 +1,9 @@
 //! Looking at a simulation, for a recording or a live feed: the agents, and what is around them.
 
-use super::changes;
 use super::minds::{self, MindReader};
 use super::stage::{self, points};
 use super::storeys::Storeys;
+use super::{changes, traffic};
 use std::sync::Arc;
 use throng_reports::replay::{Changes, Frame, Item, Sighting, Stage};
 use throng_sim::{AgentView, MindView, Simulation};
@@ -43,9 +43,15 @@ impl Lookout {
             position: item.position.into(),
             kind: item.kind,
         });
+        let vehicles: Vec<_> = (simulation.vehicles())
+            .map(|vehicle| traffic::vehicle(simulation.map(), &self.storeys, &vehicle))
+            .collect();
         let closed = (0..).zip(simulation.closed_lanes()).filter(|&(_, closed)| closed);
         Frame {
             crowd: simulation.len() as u32,
+            traffic: vehicles.len() as u32,
+            vehicles,
+            lights: traffic::lights(simulation),
             viewers: points(&simulation.viewers()),
             closed_lanes: closed.map(|(lane, _)| lane).collect(),
             changes: Arc::clone(&self.changes),

@@ -8,6 +8,7 @@ mod minds;
 mod sightings;
 mod stage;
 mod storeys;
+mod traffic;
 
 pub use feed::Feed;
 

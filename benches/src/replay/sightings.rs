@@ -66,7 +66,11 @@ impl Sightings {
         if !ticks.is_multiple_of(self.frame_ticks) {
             return None;
         }
-        self.thinning.make_room(index, self.frame_seconds(), crowd);
+        self.thinning.make_room(
+            index,
+            self.frame_seconds(),
+            crowd + simulation.scenario().traffic.count as u32,
+        );
         if !self.thinning.keeps_frame(index) {
             return None;
         }
@@ -76,13 +80,10 @@ impl Sightings {
         }
         let agents = self.agents(simulation);
         let looks = agents.iter().filter(|agent| agent.route.is_some()).count();
-        self.thinning.count(agents.len(), looks);
-        Some(Frame {
-            index,
-            thinning: self.thinning,
-            agents,
-            ..self.lookout.surroundings(simulation)
-        })
+        let mut around = self.lookout.surroundings(simulation);
+        around.vehicles.retain(|vehicle| self.thinning.keeps_agent(vehicle.id));
+        self.thinning.count(agents.len() + around.vehicles.len(), looks);
+        Some(Frame { index, thinning: self.thinning, agents, ..around })
     }
 
     fn agents(&mut self, simulation: &Simulation) -> Vec<Sighting> {

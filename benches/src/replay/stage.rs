@@ -1,7 +1,7 @@
 //! The map and the names of a run, as its page shows them.
 
-use super::minds;
 use super::storeys::Storeys;
+use super::{minds, traffic};
 use glam::Vec2;
 use throng_layers::map::{self, LinkKind, Map};
 use throng_reports::replay::{Crossing, Ground, Lane, Link, Place, Stage, Viewer};
@@ -89,6 +89,8 @@ fn scenery(map: &Map, storeys: &Storeys) -> Stage {
         buildings: map.plan().scenery.iter().map(|building| points(&building.outline)).collect(),
         lanes: lanes.collect(),
         links: links.collect(),
+        roads: traffic::roads(map),
+        stop_lines: traffic::stop_lines(map),
         storeys: storeys.floors.clone(),
         relief: storeys.relief(map),
         crossings: crossings.collect(),

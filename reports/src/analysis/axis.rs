@@ -83,7 +83,10 @@ impl Axis {
             Self::Cache => format!("{value} caches"),
             Self::Threads => counted(combination.threads as usize, "thread"),
             Self::Parameter(name) if value == UNSET => format!("default {name}"),
-            Self::Parameter(name) => format!("{name}={value}"),
+            Self::Parameter(name) => match value.parse() {
+                Ok(vehicles) if name == "traffic.count" => counted(vehicles, "vehicle"),
+                _ => format!("{name}={value}"),
+            },
             Self::Agents => format!("{} agents", count(combination.agents)),
             _ => value,
         }

@@ -4,6 +4,7 @@ use crate::results::Measurement;
 
 /// An agent counts as stuck after this long, so a shorter run cannot find any.
 const STUCK_AFTER_S: f64 = 60.0;
+const VEHICLE_STUCK_AFTER_S: f64 = 120.0;
 
 pub(crate) fn per(amount: f64, divisor: f64) -> Option<f64> {
     (divisor > 0.0).then(|| amount / divisor)
@@ -140,4 +141,43 @@ pub(crate) fn plan_cache_hits(run: &Measurement) -> Option<f64> {
 /// Goal switches per agent-minute.
 pub(crate) fn switch_rate(run: &Measurement) -> Option<f64> {
     per(work(run, "goal_switches")?, agent_minutes(run)?)
+}
+
+pub(crate) fn vehicles(run: &Measurement) -> Option<f64> {
+    Some(run.traffic?.vehicles as f64)
+}
+
+/// Milliseconds of the mean tick that go on vehicles.
+pub(crate) fn traffic_ms(run: &Measurement) -> Option<f64> {
+    Some(run.layers.traffic? * mean_crowd(run)? / 1e6)
+}
+
+pub(crate) fn vehicle_cost(run: &Measurement) -> Option<f64> {
+    Some(run.traffic?.ns_per_vehicle_tick)
+}
+
+/// Metres per second, standing included.
+pub(crate) fn vehicle_speed(run: &Measurement) -> Option<f64> {
+    Some(run.traffic?.mean_speed_m_s)
+}
+
+pub(crate) fn stuck_vehicle_share(run: &Measurement) -> Option<f64> {
+    let (stuck, length) = (run.traffic?.stuck, run.warm_up_s + run.seconds);
+    per(stuck as f64, vehicles(run)?).filter(|_| stuck > 0 || length > VEHICLE_STUCK_AFTER_S)
+}
+
+pub(crate) fn collisions(run: &Measurement) -> Option<f64> {
+    Some(run.traffic?.collisions as f64)
+}
+
+pub(crate) fn people_hit(run: &Measurement) -> Option<f64> {
+    Some(run.traffic?.people_hit as f64)
+}
+
+pub(crate) fn vehicle_red_lights(run: &Measurement) -> Option<f64> {
+    Some(run.traffic?.red_light_entries as f64)
+}
+
+pub(crate) fn vehicles_removed(run: &Measurement) -> Option<f64> {
+    Some(run.traffic?.removed as f64)
 }

@@ -2,6 +2,7 @@
 
 mod axis;
 mod capacity;
+mod costs;
 pub(crate) mod metrics;
 mod point;
 mod setup;
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use axis::Axis;
 pub(crate) use capacity::{Capacity, Crossing};
+pub(crate) use costs::{PARTS, part_cost, part_name, parts_along};
 pub(crate) use point::{Metric, Point};
 pub(crate) use setup::{Setup, method_name};
 pub(crate) use subject::{Subject, groups, label, varying, whole_stack};

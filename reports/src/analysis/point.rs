@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Axis, metrics};
+use super::{Axis, PARTS, metrics, part_cost, part_name};
 use crate::numbers::{count, percent, tally};
-use crate::results::{Cache, Combination, LAYERS, Measurement, Method, Status, Trial};
+use crate::results::{Cache, Combination, Measurement, Method, Status, Trial};
 use crate::statistics::{BySeed, Estimate, average, paired_ratio, typical};
 
 /// One figure of a run, if the run has it.
@@ -12,6 +12,7 @@ pub(crate) type Metric = fn(&Measurement) -> Option<f64>;
 
 /// Past these a crowd no longer works, whatever it costs. `throng validate` holds the same overlap.
 const MOST_STUCK_SHARE: f64 = 0.005;
+const MOST_STUCK_VEHICLES: f64 = 0.01;
 const MOST_NO_PLAN_SHARE: f64 = 0.005;
 const MOST_OVERLAP_SHARE: f64 = 0.001;
 /// Under this share of the crowd asked for, the window has missed some of it.
@@ -161,10 +162,9 @@ impl<'a> Point<'a> {
     }
 
     /// [`Self::cost`], shared among the layers as their means are, so that parts and whole agree.
-    pub(crate) fn layers(&self) -> [f64; 9] {
-        let mean =
-            |layer: usize| self.mean(|run| Some(run.layers.to_array()[layer])).unwrap_or(0.0);
-        let means: [f64; 9] = std::array::from_fn(mean);
+    pub(crate) fn layers(&self) -> [f64; PARTS] {
+        let mean = |layer: usize| self.mean(|run| part_cost(run, layer)).unwrap_or(0.0);
+        let means: [f64; PARTS] = std::array::from_fn(mean);
         let scale = self.cost().unwrap_or(0.0) / means.iter().sum::<f64>();
         means.map(|mean| if scale.is_finite() { mean * scale } else { 0.0 })
     }
@@ -180,7 +180,8 @@ impl<'a> Point<'a> {
     pub(crate) fn limiting_layers(&self) -> Vec<(&'static str, f64)> {
         let costs = self.layers();
         let total: f64 = costs.iter().sum();
-        let mut shares: Vec<_> = LAYERS.into_iter().zip(costs.map(|cost| cost / total)).collect();
+        let mut shares: Vec<_> =
+            (0..PARTS).map(part_name).zip(costs.map(|cost| cost / total)).collect();
         shares.retain(|&(_, share)| share > 0.0);
         shares.sort_by(|a, b| b.1.total_cmp(&a.1));
         shares
@@ -206,13 +207,18 @@ impl<'a> Point<'a> {
             (over(overlap, MOST_OVERLAP_SHARE), whose, "overlapped"),
             (over(metrics::stuck_share, MOST_STUCK_SHARE), "agents", "got stuck"),
             (over(metrics::no_plan_share, MOST_NO_PLAN_SHARE), "agents", "had no plan for 30 s"),
+            (over(metrics::stuck_vehicle_share, MOST_STUCK_VEHICLES), "vehicles", "got stuck"),
         ];
         let shares =
             shares.map(|(share, whose, did)| Some(format!("{} of {whose} {did}", percent(share?))));
-        let counts: [(Metric, &str, &str); 3] = [
+        let counts: [(Metric, &str, &str); 7] = [
             (metrics::outside, "agent", "left the walkable area"),
             (metrics::red_lights, "crossing", "began on red"),
             (metrics::leaked_claims, "claim", "leaked"),
+            (metrics::collisions, "pair", "of vehicles collided"),
+            (metrics::people_hit, "agent", "touched a moving vehicle"),
+            (metrics::vehicle_red_lights, "vehicle", "ran a red light"),
+            (metrics::vehicles_removed, "jammed vehicle", "had to be taken off the map"),
         ];
         let counts = counts.map(|(metric, noun, did)| {
             let mean = over(metric, 0.0)?;

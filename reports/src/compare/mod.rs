@@ -13,9 +13,9 @@ use self::outcome::OutcomeChange;
 use self::time::TimeChange;
 use self::verdict::{Doubt, Verdict};
 use self::work::WorkChange;
-use crate::analysis::{Axis, Point, Study, label, metrics, varying};
+use crate::analysis::{Axis, PARTS, Point, Study, label, metrics, part_name, varying};
 use crate::numbers::counted;
-use crate::results::{Cache, Combination, LAYERS, Results, ResultsError, Role, Trial};
+use crate::results::{Cache, Combination, Results, ResultsError, Role, Trial};
 
 /// Standard deviations of a count of chance events, past which a reshuffled crowd is no excuse.
 const BEYOND_CHANCE: f64 = 3.0;
@@ -256,6 +256,6 @@ fn same_seed<'a>([old, new]: Pair<'a>) -> impl Iterator<Item = [&'a Trial; 2]> {
 
 fn most_changed_layer(pair: Pair) -> (&'static str, f64) {
     let [old, new] = pair.map(Point::layers);
-    let changes = (0..LAYERS.len()).map(|layer| (LAYERS[layer], new[layer] - old[layer]));
+    let changes = (0..PARTS).map(|layer| (part_name(layer), new[layer] - old[layer]));
     changes.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).unwrap_or_default()
 }

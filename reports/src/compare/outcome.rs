@@ -49,7 +49,7 @@ impl Watched {
     }
 }
 
-const WATCHED: [Watched; 9] = [
+const WATCHED: [Watched; 15] = [
     Watched::new("goals per agent-minute", metrics::goal_rate, figure, Worse::Lower)
         .counting(|outcome| outcome.goals_completed),
     Watched::new("exited", metrics::exited, tally, Worse::Lower).counting(|outcome| outcome.exited),
@@ -62,6 +62,12 @@ const WATCHED: [Watched; 9] = [
     Watched::new("outside the walkable area", metrics::outside, tally, Worse::Any),
     Watched::new("entries on red", metrics::red_lights, tally, Worse::Any),
     Watched::new("leaked claims", metrics::leaked_claims, tally, Worse::Any),
+    Watched::new("vehicles' speed in m/s", metrics::vehicle_speed, figure, Worse::Lower),
+    Watched::new("vehicles stuck", metrics::stuck_vehicle_share, percent, Worse::Above(0.01)),
+    Watched::new("vehicles taken off", metrics::vehicles_removed, tally, Worse::Above(0.0)),
+    Watched::new("collisions", metrics::collisions, tally, Worse::Any),
+    Watched::new("people hit", metrics::people_hit, tally, Worse::Any),
+    Watched::new("vehicles through red", metrics::vehicle_red_lights, tally, Worse::Any),
 ];
 
 /// The figures that changed on the seeds that both sides ran.

@@ -11,7 +11,7 @@ use super::{Heading, Plot};
 use crate::statistics::Estimate;
 
 /// More lines than this cannot be told apart. There is room for one for each layer.
-pub(crate) const MOST_SERIES: usize = 9;
+pub(crate) const MOST_SERIES: usize = 10;
 /// More names than this would bury the points.
 const MOST_TAGS: usize = 16;
 /// An interval may stretch the axis by this factor past its value; a longer one runs off the plot.

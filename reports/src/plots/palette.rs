@@ -27,8 +27,8 @@ const CHOICES: [RGBColor; 8] = [
     rgb(0x999999),
 ];
 
-/// Paul Tol's muted set, in the order of [`LAYERS`](crate::results::LAYERS).
-pub(crate) const LAYER_COLOURS: [RGBColor; 9] = [
+/// Paul Tol's muted set, in the order of [`LAYERS`](crate::results::LAYERS), and a dark grey for traffic.
+pub(crate) const LAYER_COLOURS: [RGBColor; 10] = [
     rgb(0x999933),
     rgb(0x332288),
     rgb(0x882255),
@@ -38,6 +38,7 @@ pub(crate) const LAYER_COLOURS: [RGBColor; 9] = [
     rgb(0xaa4499),
     rgb(0x88ccee),
     rgb(0x44aa99),
+    rgb(0x555c68),
 ];
 
 /// From the high tier to off.

@@ -9,7 +9,8 @@ use super::lettering::{shortened, width};
 use super::palette::{INK, LAYER_COLOURS};
 use super::scale::{Ruler, Scale};
 use super::{Heading, Plot};
-use crate::results::{LAYERS, Timeline};
+use crate::analysis::{PARTS, part_name, parts_along};
+use crate::results::Timeline;
 
 /// `levels` are named times in milliseconds. The axis reaches at least `ceiling_ms`, so that
 /// timelines shown together can share it.
@@ -23,24 +24,23 @@ pub(crate) fn draw_timeline(
 }
 
 fn draw_on(canvas: &mut Canvas, timeline: &Timeline, levels: &[(f64, String)], ceiling_ms: f64) {
-    let points = &timeline.layers_us;
+    let points = parts_along(timeline);
     let time = |point: usize| timeline.start_s + point as f64 * timeline.step_s;
     let stacked =
         |point: usize, layers: usize| points[point][..layers].iter().sum::<f32>() as f64 / 1e3;
-    let used: Vec<usize> =
-        (0..LAYERS.len()).filter(|&l| points.iter().any(|p| p[l] > 0.0)).collect();
+    let used: Vec<usize> = (0..PARTS).filter(|&l| points.iter().any(|p| p[l] > 0.0)).collect();
     let window = time(0)..=time(points.len());
     let marks: Vec<_> =
         timeline.marks.iter().filter(|mark| window.contains(&mark.time_s)).take(24).collect();
 
     let keys: Vec<_> =
-        used.iter().map(|&l| (Key::Fill(LAYER_COLOURS[l]), LAYERS[l].to_owned())).collect();
+        used.iter().map(|&l| (Key::Fill(LAYER_COLOURS[l]), part_name(l).to_owned())).collect();
     canvas.legend(&keys);
     let ruler = Ruler::linear(&match timeline.ticks_per_point {
         0 | 1 => "Tick (ms)".to_owned(),
         ticks => format!("Slowest tick of every {ticks} (ms)"),
     });
-    let heights = (0..points.len()).map(|point| stacked(point, LAYERS.len())).chain([ceiling_ms]);
+    let heights = (0..points.len()).map(|point| stacked(point, PARTS)).chain([ceiling_ms]);
     let scales = [Scale::spanning(*window.start(), *window.end()), Scale::new(&ruler, heights)];
     let room = Room { height: 170.0, above: if marks.is_empty() { 0.0 } else { 18.0 }, levels };
     let mut frame = Frame::draw(canvas, scales, ["Simulated time (s)", &ruler.title], &room);

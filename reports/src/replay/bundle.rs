@@ -24,6 +24,7 @@ const VIEWER: &[&str] = &[
     include_str!("scripts/relief.js"),
     include_str!("scripts/links.js"),
     include_str!("scripts/places.js"),
+    include_str!("scripts/traffic.js"),
     include_str!("scripts/backdrop.js"),
     include_str!("scripts/storeys.js"),
     include_str!("scripts/density.js"),
@@ -38,6 +39,7 @@ const VIEWER: &[&str] = &[
     include_str!("scripts/controls.js"),
 ];
 const RECORDED: &[&str] = &[
+    include_str!("scripts/fleet.js"),
     include_str!("scripts/film.js"),
     include_str!("scripts/finding.js"),
     include_str!("scripts/address.js"),

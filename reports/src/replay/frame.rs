@@ -3,18 +3,19 @@
 //! `scripts/rows.js` reads the rows back.
 
 use super::changes::items_row;
-use super::{Changes, Item, Thinning, centimetres};
+use super::traffic::lights_row;
+use super::{Aspect, Changes, Item, Thinning, Vehicle, centimetres};
 use std::sync::Arc;
 
 /// Steps of stored speed in one metre per second.
-const SPEED_STEPS: f32 = 20.0;
+pub(super) const SPEED_STEPS: f32 = 20.0;
 /// Steps of stored height in one metre.
 const HEIGHT_STEPS: f32 = 10.0;
 /// Steps of a stored score or cost in one unit.
 const SCORE_STEPS: f32 = 100.0;
 
 /// How many rows [`Frame::world_rows`] gives.
-pub(super) const WORLD_ROWS: usize = 5;
+pub(super) const WORLD_ROWS: usize = 6;
 
 /// One moment. Indices refer to the [`Stage`](super::Stage).
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,12 @@ pub struct Frame {
     pub crowd: u32,
     /// Those whom the thinning keeps.
     pub agents: Vec<Sighting>,
+    /// Every vehicle on the map, seen or not.
+    pub traffic: u32,
+    /// The vehicles that the thinning keeps.
+    pub vehicles: Vec<Vehicle>,
+    /// What each stop line's light shows.
+    pub lights: Vec<Aspect>,
     /// Where each viewer is.
     pub viewers: Vec<[f32; 2]>,
     /// The lanes that are closed.
@@ -119,11 +126,12 @@ impl Frame {
     /// A row for each kind of thing, so that one kind's comings and goings shift no other's cells.
     pub(super) fn world_rows(&self) -> [Vec<i32>; WORLD_ROWS] {
         [
-            vec![self.crowd as i32],
+            vec![self.crowd as i32, self.traffic as i32],
             self.viewers.iter().flat_map(|viewer| viewer.map(centimetres)).collect(),
             self.closed_lanes.iter().map(|&lane| lane as i32).collect(),
             self.changes.row(),
             items_row(&self.items),
+            lights_row(&self.lights),
         ]
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bundle::{joined, page};
 use super::frame::{length_first, route_row};
-use super::{Frame, centimetres};
+use super::{Frame, Vehicle, centimetres};
 
 /// A script that defines `LiveView` (`scripts/host.js`), to which a page gives
 /// [`Stage::to_json`](super::Stage::to_json) and then each [`Frame::live_cells`].
@@ -18,6 +18,7 @@ impl Frame {
     pub fn live_cells(&self) -> Vec<i32> {
         let mut cells = vec![self.index as i32];
         cells.extend(self.world_rows().into_iter().flat_map(length_first));
+        cells.extend(length_first(self.vehicles.iter().flat_map(Vehicle::row).collect()));
         cells.push(self.agents.len() as i32);
         for agent in &self.agents {
             cells.push(agent.id as i32);

@@ -12,6 +12,7 @@ mod recording;
 mod stage;
 mod thinning;
 mod track;
+mod traffic;
 
 pub use changes::{Changes, Item, Obstacle};
 pub use frame::{Frame, Mind, NodeMark, Sighting, Step};
@@ -20,6 +21,7 @@ pub use page::{OPENING, Page};
 pub use recording::Recording;
 pub use stage::{Crossing, Ground, Key, Lane, Link, Place, Profession, Relief, Stage, Viewer};
 pub use thinning::Thinning;
+pub use traffic::{Aspect, Road, StopLine, Vehicle};
 
 /// The page keeps lengths as whole centimetres.
 fn centimetres(metres: f32) -> i32 {

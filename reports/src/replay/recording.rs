@@ -15,9 +15,11 @@ pub struct Recording {
     pub(super) jams: BTreeMap<(u32, u32), u32>,
     world: [Track; WORLD_ROWS],
     lives: BTreeMap<u32, Life>,
+    /// Each has only its motion.
+    vehicles: BTreeMap<u32, Life>,
 }
 
-/// One agent, from the first frame that it is in to the last.
+/// One agent or vehicle, from the first frame that it is in to the last.
 #[derive(Debug, Default)]
 struct Life {
     first_frame: u32,
@@ -31,8 +33,8 @@ struct Life {
 impl Recording {
     /// A replay with no frames yet.
     pub fn new(stage: Stage) -> Self {
-        let (thinning, jams, world, lives) = Default::default();
-        Self { stage, thinning, last_frame: 0, jams, world, lives }
+        let (thinning, jams, world, lives, vehicles) = Default::default();
+        Self { stage, thinning, last_frame: 0, jams, world, lives, vehicles }
     }
 
     /// Adds the next frame. Indices start at 0, and skip only what the frame's thinning drops.
@@ -43,10 +45,11 @@ impl Recording {
         for (track, row) in self.world.iter_mut().zip(frame.world_rows()) {
             track.set(index, &row);
         }
+        for vehicle in &frame.vehicles {
+            Life::seen(&mut self.vehicles, vehicle.id, index).motion.set(index, &vehicle.row());
+        }
         for agent in &frame.agents {
-            let born = || Life { first_frame: index, ..Life::default() };
-            let life = self.lives.entry(agent.id).or_insert_with(born);
-            life.last_frame = index;
+            let life = Life::seen(&mut self.lives, agent.id, index);
             life.motion.set(index, &agent.motion_row());
             life.state.set(index, &agent.state_row());
             if let Some(route) = &agent.route {
@@ -70,6 +73,7 @@ impl Recording {
         let before = std::mem::replace(&mut self.thinning, thinning);
         if thinning.agent_step != before.agent_step {
             self.lives.retain(|&id, _| thinning.keeps_agent(id));
+            self.vehicles.retain(|&id, _| thinning.keeps_agent(id));
         }
         if thinning.mind_step != before.mind_step {
             for (_, life) in self.lives.iter_mut().filter(|(id, _)| !thinning.keeps_mind(**id)) {
@@ -81,13 +85,22 @@ impl Recording {
             self.last_frame -= self.last_frame % step;
             self.world.iter_mut().for_each(|track| track.thin(step));
             self.lives.retain(|_, life| life.thin(step));
+            self.vehicles.retain(|_, life| life.thin(step));
         }
     }
 
-    /// The world's tracks, then each agent's id, first and last frame, motion and state.
+    /// The world's tracks; the vehicles, each with its first and last frame and its motion; then each
+    /// agent's id, first and last frame, motion and state.
     pub(super) fn crowd_bytes(&self) -> Vec<u8> {
         let mut out = Vec::new();
         self.world.iter().for_each(|track| track.write(&mut out));
+        write_number(&mut out, self.vehicles.len() as u32);
+        for life in self.vehicles.values() {
+            [life.first_frame, life.last_frame]
+                .into_iter()
+                .for_each(|it| write_number(&mut out, it));
+            life.motion.write(&mut out);
+        }
         for (&id, life) in &self.lives {
             for number in [id, life.first_frame, life.last_frame] {
                 write_number(&mut out, number);
@@ -110,6 +123,13 @@ impl Recording {
 }
 
 impl Life {
+    fn seen(lives: &mut BTreeMap<u32, Self>, id: u32, frame: u32) -> &mut Self {
+        let life =
+            lives.entry(id).or_insert_with(|| Self { first_frame: frame, ..Self::default() });
+        life.last_frame = frame;
+        life
+    }
+
     /// Returns whether it is still in any frame.
     fn thin(&mut self, step: u32) -> bool {
         self.first_frame = self.first_frame.next_multiple_of(step);

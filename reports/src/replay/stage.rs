@@ -1,6 +1,6 @@
 //! What stays the same all through a replay. `scripts/stage.js` reads it.
 
-use super::centimetres;
+use super::{Road, StopLine, centimetres};
 use crate::diagram::Diagram;
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -28,6 +28,10 @@ pub struct Stage {
     pub relief: Vec<Relief>,
     /// Lifts, escalators, ladders and jumps.
     pub links: Vec<Link>,
+    /// Where vehicles drive. There are none without vehicles.
+    pub roads: Vec<Road>,
+    /// In the order of [`Frame::lights`](super::Frame::lights).
+    pub stop_lines: Vec<StopLine>,
     /// The outlines of buildings.
     #[serde(serialize_with = "lines")]
     pub buildings: Vec<Vec<[f32; 2]>>,
@@ -202,7 +206,7 @@ pub(super) fn steps(points: &[[f32; 2]]) -> Vec<i32> {
     points.iter().flat_map(step).collect()
 }
 
-fn line<S: Serializer>(points: &[[f32; 2]], serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn line<S: Serializer>(points: &[[f32; 2]], serializer: S) -> Result<S::Ok, S::Error> {
     steps(points).serialize(serializer)
 }
 

@@ -38,7 +38,7 @@ impl Thinning {
         index.is_multiple_of(self.frame_step)
     }
 
-    /// Whether to record this agent.
+    /// Whether to record the agent, or the vehicle, with this id.
     pub fn keeps_agent(&self, id: u32) -> bool {
         id.is_multiple_of(self.agent_step)
     }
@@ -48,7 +48,7 @@ impl Thinning {
         id.is_multiple_of(self.mind_step)
     }
 
-    /// Makes room for a frame of `crowd` agents, after frames that are `frame_s` apart.
+    /// Makes room for a frame of `crowd` agents and vehicles, after frames that are `frame_s` apart.
     pub fn make_room(&mut self, index: u32, frame_s: f64, crowd: u32) {
         while crowd / self.agent_step > MOST_AT_ONCE {
             self.halve_agents();

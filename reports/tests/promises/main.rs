@@ -12,3 +12,4 @@ mod report_is_honest;
 mod results_format;
 mod shards_merge;
 mod synthetic;
+mod traffic;

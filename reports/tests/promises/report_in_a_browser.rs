@@ -32,6 +32,7 @@ fn passes_the_checks_in(browser: &str) {
         ("everything", everything()),
         ("hundreds", hundreds()),
         ("awkward", awkward()),
+        ("traffic", crate::traffic::city()),
         ("real", Results::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("reference")).unwrap()),
     ];
     for (name, results) in reports {

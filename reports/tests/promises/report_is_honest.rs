@@ -236,10 +236,10 @@ fn one_crowd_size_is_projected_and_noise_gives_no_verdict() {
 
 #[test]
 fn a_plot_that_leaves_lines_out_says_so() {
-    let stacks: Vec<String> = (0..10).map(|choice| format!("selector=s{choice}")).collect();
+    let stacks: Vec<String> = (0..11).map(|choice| format!("selector=s{choice}")).collect();
     let stacks: Vec<&str> = stacks.iter().map(String::as_str).collect();
     let page = Written::new(&exact(&[1000, 4000], &stacks).results).file("report.html");
-    assert!(page.contains("9 of 10)"));
+    assert!(page.contains("10 of 11)"));
 }
 
 #[test]

@@ -44,7 +44,7 @@ function addressParts(player, film) {
           if (storey !== undefined && !(Number.isInteger(storey) && storey >= 0 && storey < Math.max(top, 1))) {
             return storeys.several ? `The storeys are 1 to ${top}, or all.` : "This map has one storey.";
           }
-          storeys.show(storey);
+          storeys.choose(storey);
           return "";
         },
       },

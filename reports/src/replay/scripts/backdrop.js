@@ -6,6 +6,7 @@ import { drawGround, trace, writeCaptions } from "./ground.js";
 import { drawLinks } from "./links.js";
 import { drawObstacles, drawPlaces } from "./places.js";
 import { Floors } from "./relief.js";
+import { drawRoads } from "./traffic.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Pose, Source, World } from "./rows.js" */
@@ -58,7 +59,10 @@ export class Backdrop {
     const { camera, scenery, storeys, floors } = this;
     const pen = this.#pen("ground");
     const faint = storeys.several ? this.#pen("other-ground") : pen;
-    if (floors.storeys.length === 0) drawGround(pen, camera, scenery);
+    /** @param {number} level */
+    const roadsOn = (level) => drawRoads(pen, camera, scenery.roads.filter((road) => road.level === level));
+    if (floors.storeys.length === 0) drawGround(pen, camera, scenery, roadsOn);
+    else drawRoads(faint, camera, scenery.roads);
     floors.storeys.forEach((_, storey) => floors.draw(storeys.shows(storey) ? pen : faint, camera, storey));
     if (showing("lanes")) {
       trace(pen, camera, storeys.keep(scenery.lanes), false);

@@ -103,7 +103,7 @@ function connectLayers(player) {
   const { source } = player;
   const { stage } = source;
   const sizes = {
-    signals: stage.crossings.length,
+    signals: stage.crossings.length + stage.stop_lines.length,
     places: stage.places.length,
     parties: stage.has_parties,
     viewers: source.world(source.lastFrame).viewers.length + stage.tier_distances.length,

@@ -1,9 +1,9 @@
 // A simulation that is running: its newest frame, and the picked agent's past. See live.rs for the cells.
 
 import { Life } from "./life.js";
-import { HEIGHT_STEPS, SPEED_STEPS, STATE_CELLS, WORLD_ROWS, readMind, readRoute, readState, readWorld } from "./rows.js";
+import { HEIGHT_STEPS, SPEED_STEPS, STATE_CELLS, VEHICLE_CELLS, WORLD_ROWS, readMind, readRoute, readState, readVehicle, readWorld } from "./rows.js";
 
-/** @import { Pose, Source, State } from "./rows.js" */
+/** @import { Pose, Source, State, Vehicle } from "./rows.js" */
 /** @import { Stage } from "./stage.js" */
 /** @import { Changes } from "./track.js" */
 
@@ -29,6 +29,8 @@ export class Feed {
   agentStep = 1;
   /** @type {Pose[]} */
   #poses = [];
+  /** @type {Vehicle[]} */
+  #vehicles = [];
   #world = readWorld(Array(WORLD_ROWS).fill([]));
   /** @type {Life | undefined} */
   #life = undefined;
@@ -47,6 +49,8 @@ export class Feed {
     const row = () => [...cells.subarray(at + 1, (at += cells[at] + 1))];
     const frame = (this.lastFrame = cells[at++]);
     this.#world = readWorld(Array.from({ length: WORLD_ROWS }, row));
+    const driven = row();
+    this.#vehicles = Array.from({ length: driven.length / VEHICLE_CELLS }, (_, it) => readVehicle(driven, it * VEHICLE_CELLS));
     this.#poses = [];
     for (let left = cells[at++]; left > 0; left--, at += MOTION_CELLS + STATE_CELLS) {
       this.#poses.push({
@@ -85,6 +89,10 @@ export class Feed {
 
   world() {
     return this.#world;
+  }
+
+  vehicles() {
+    return this.#vehicles;
   }
 
   poses() {

@@ -1,5 +1,6 @@
 // Every agent in every frame, unpacked so that any moment can be shown at once.
 
+import { Fleet } from "./fleet.js";
 import { Life } from "./life.js";
 import { HEIGHT_STEPS, SPEED_STEPS, WORLD_ROWS, readMind, readRoute, readState, readWorld } from "./rows.js";
 import { Changes, eachRow } from "./track.js";
@@ -52,6 +53,7 @@ export class Film {
     this.agentStep = extent.agent_step;
     this.jams = extent.jams.map(([id, from, to]) => ({ id, from: Math.ceil(from / step), to: Math.floor(to / step) }));
     this.#world = Array.from({ length: WORLD_ROWS }, () => Changes.of(crowd.track(), step, (row) => row.slice()));
+    this.fleet = new Fleet(crowd, step);
     let samples = 0;
     while (!crowd.done) {
       const id = crowd.number();
@@ -122,6 +124,11 @@ export class Film {
   /** @param {number} frame */
   world(frame) {
     return readWorld(this.#world.map((rows) => rows.at(frame) ?? []));
+  }
+
+  /** @param {number} time */
+  vehicles(time) {
+    return this.fleet.at(time);
   }
 
   /** @param {number} frame */

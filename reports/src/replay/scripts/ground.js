@@ -9,11 +9,12 @@
  * @param {Camera} camera
  * @param {Line[]} lines
  * @param {boolean} closed
+ * @param {number} margin Metres by which a line is thick.
  */
-export function trace(pen, camera, lines, closed) {
+export function trace(pen, camera, lines, closed, margin = 0) {
   pen.beginPath();
   for (const line of lines) {
-    if (!camera.sees(line)) continue;
+    if (!camera.sees(line, margin)) continue;
     const { points } = line;
     const [startX, startY] = [camera.screenX(points[0]), camera.screenY(points[1])];
     pen.moveTo(startX, startY);
@@ -33,13 +34,15 @@ export function trace(pen, camera, lines, closed) {
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
  * @param {Scenery} scenery
+ * @param {(level: number) => void} drawUnder Draws what lies just under a level's ground.
  */
-export function drawGround(pen, camera, scenery) {
+export function drawGround(pen, camera, scenery, drawUnder) {
   trace(pen, camera, scenery.buildings, true);
   pen.fillStyle = "#d7dbe1";
   pen.fill();
-  pen.lineWidth = camera.scale < 2 ? 0.5 : 1;
   for (const { level, rings } of scenery.levels) {
+    drawUnder(level);
+    pen.lineWidth = camera.scale < 2 ? 0.5 : 1;
     // A tunnel is dashed, and a bridge lets what is under it show through.
     trace(pen, camera, rings, true);
     pen.fillStyle = level < 0 ? "#f2f3f5" : level > 0 ? "#fffdf5cc" : "#ffffff";
@@ -47,8 +50,8 @@ export function drawGround(pen, camera, scenery) {
     pen.strokeStyle = level > 0 ? "#7f8896" : "#b3bac4";
     pen.setLineDash(level < 0 && camera.scale > 1 ? [4, 3] : []);
     pen.stroke();
+    pen.setLineDash([]);
   }
-  pen.setLineDash([]);
 }
 
 /** @typedef {{ text: string, x: number, y: number, colour: string }} Caption Its middle, in pixels. */

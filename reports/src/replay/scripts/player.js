@@ -10,6 +10,7 @@ import { Legend, showScale } from "./legend.js";
 import { drawItems } from "./places.js";
 import { Scenery } from "./stage.js";
 import { StoreyPicker } from "./storeys.js";
+import { drawLights, drawVehicles } from "./traffic.js";
 import { Transport } from "./transport.js";
 
 /** @import { Life } from "./life.js" */
@@ -34,7 +35,7 @@ export class Player {
     this.camera = new Camera(this.scenery.bounds);
     this.transport = new Transport(source, () => this.redraw());
     this.legend = new Legend(source, () => this.redraw());
-    this.storeys = new StoreyPicker(source.stage.storeys, () => this.redraw());
+    this.storeys = new StoreyPicker(source.stage.storeys, () => this.redraw(), () => this.#lastSeen()?.state.storey);
     this.storeys.show(this.storeys.tally(source.poses(0)));
     this.backdrop = new Backdrop(source, this.scenery, this.camera, this.storeys);
     this.inspector = new Inspector(source, (frame) => this.transport.seek(frame));
@@ -64,7 +65,7 @@ export class Player {
     const { source, camera, storeys } = this;
     const { time, frame } = this.transport;
     this.inspector.show(this.picked, frame);
-    if (this.picked && input("follow").checked) this.#follow(this.picked, time);
+    if (input("follow").checked) this.#follow();
     const [world, poses] = [source.world(frame), source.poses(time)];
     this.shown = storeys.several ? poses.filter(({ state }) => storeys.shows(state.storey)) : poses;
     storeys.tally(poses);
@@ -84,13 +85,14 @@ export class Player {
     this.drawn();
   }
 
-  /**
-   * One who has left, or is yet to come, is followed to where it does so.
-   * @param {Life} life
-   * @param {number} time
-   */
-  #follow({ id, first, last }, time) {
-    const pose = this.source.pose(id, Math.min(Math.max(time, first), last));
+  /** The picked agent. One who has left, or is yet to come, is where it does so. */
+  #lastSeen() {
+    const { picked, transport } = this;
+    return picked && this.source.pose(picked.id, Math.min(Math.max(transport.time, picked.first), picked.last));
+  }
+
+  #follow() {
+    const pose = this.#lastSeen();
     if (!pose) return;
     this.camera.centre(pose.x, pose.y);
     if (this.storeys.chosen !== undefined) this.storeys.show(pose.state.storey);
@@ -100,15 +102,20 @@ export class Player {
    * @param {CanvasRenderingContext2D} pen
    * @param {World} world
    */
-  #drawFixtures(pen, { closed, changes, items }) {
+  #drawFixtures(pen, { closed, changes, items, lights, traffic }) {
     const { camera, scenery, storeys } = this;
     const seconds = this.source.seconds(this.transport.time);
     const crossings = scenery.crossings.map((crossing, index) => ({ ...crossing, held: changes.heldSignals.get(index) }));
     if (showing("signals")) drawSignals(pen, camera, storeys.keep(crossings), seconds);
+    if (showing("signals")) drawLights(pen, camera, scenery.stopLines, lights);
     drawClosedLanes(pen, camera, storeys.keep(closed.map((lane) => scenery.lanes[lane])));
     const kinds = items.map(({ kind, lying }) => ({ kind, lying: storeys.keep(lying) }));
     drawItems(pen, camera, kinds.flatMap(({ lying }) => lying));
     this.legend.listItems(kinds.map(({ kind, lying }) => [kind, lying.length]));
+    const vehicles = storeys.keep(this.source.vehicles(this.transport.time));
+    drawVehicles(pen, camera, vehicles);
+    part("vehicles").hidden = scenery.roads.length === 0;
+    say(part("vehicle-count"), `${vehicles.length < traffic ? `${grouped(vehicles.length)} of ` : ""}${grouped(traffic)}`);
   }
 
   /** @param {CanvasRenderingContext2D} pen */

@@ -1,4 +1,4 @@
-// The rows of whole numbers that frame.rs and changes.rs write, and what the viewer asks of a source of them.
+// The rows of whole numbers that frame.rs, changes.rs and traffic.rs write, and what the viewer asks of a source of them.
 
 import { Line, readPlace } from "./stage.js";
 import { pairs, pointsOf } from "./track.js";
@@ -16,6 +16,7 @@ import { pairs, pointsOf } from "./track.js";
  * @property {(frame: number) => World} world
  * @property {(time: number) => Pose[]} poses Everyone who is there.
  * @property {(id: number, time: number) => Pose | undefined} pose
+ * @property {(time: number) => Vehicle[]} vehicles
  * @property {(id: number) => Life} life
  * @property {(frame: number) => Jam[]} jamsAt
  * @property {(field: keyof State, names: string[]) => number[]} taken The values that anyone has.
@@ -33,6 +34,7 @@ import { pairs, pointsOf } from "./track.js";
  * @typedef {{ id: number, from: number, to: number }} Jam The frames in which an agent is stuck.
  * @typedef {{ active: boolean, met: boolean, unmet: boolean, score: number | null }} Mark
  * @typedef {ReturnType<typeof readState>} State
+ * @typedef {ReturnType<typeof readVehicle>} Vehicle
  * @typedef {ReturnType<typeof readMind>} Mind
  * @typedef {ReturnType<typeof readWorld>} World
  */
@@ -40,7 +42,8 @@ import { pairs, pointsOf } from "./track.js";
 export const SPEED_STEPS = 20;
 export const HEIGHT_STEPS = 10;
 export const STATE_CELLS = 12;
-export const WORLD_ROWS = 5;
+export const WORLD_ROWS = 6;
+export const VEHICLE_CELLS = 7;
 const SCORE_STEPS = 100;
 const LARGEST_SCORE = 2 ** 31 - 1;
 
@@ -66,9 +69,25 @@ export function readState(cells, at = 0) {
   };
 }
 
+/**
+ * @param {ArrayLike<number>} cells
+ * @param {number} at Where the row starts.
+ */
+export function readVehicle(cells, at) {
+  return {
+    x: cells[at] / 100,
+    y: cells[at + 1] / 100,
+    heading: (cells[at + 2] * Math.PI) / 180,
+    speed: cells[at + 3] / SPEED_STEPS,
+    length: cells[at + 4] / 100,
+    width: cells[at + 5] / 100,
+    storey: cells[at + 6],
+  };
+}
+
 /** @param {number[][]} rows */
-export function readWorld([[crowd = 0], viewers, closed, changes, items]) {
-  return { crowd, viewers: pointsOf(viewers), closed, changes: readChanges(changes), items: readItems(items) };
+export function readWorld([[crowd = 0, traffic = 0], viewers, closed, changes, items, lights]) {
+  return { crowd, traffic, viewers: pointsOf(viewers), closed, lights, changes: readChanges(changes), items: readItems(items) };
 }
 
 /** Reads a row from its start. Past its end, every list is empty. */

@@ -23,6 +23,8 @@
  * @property {number[]} storeys
  * @property {Relief[]} relief
  * @property {{ kind: string, ends: number[], storeys: [number, number], one_way: boolean }[]} links
+ * @property {{ points: number[], level: number }[]} roads
+ * @property {number[][]} stop_lines
  * @property {number[][]} buildings
  * @property {[ends: number[], storey: number][]} lanes
  * @property {(Signal & { ends: number[], storey: number })[]} crossings
@@ -86,18 +88,20 @@ export class Scenery {
   constructor(stage) {
     /** @param {number[][]} all */
     const lines = (all) => all.map((steps) => new Line(steps));
-    const levels = [...new Set(stage.ground.map(({ level }) => level))].sort((a, b) => a - b);
+    const levels = [...new Set([...stage.ground, ...stage.roads].map(({ level }) => level))].sort((a, b) => a - b);
     this.levels = levels.map((level) => {
       const areas = stage.ground.filter((area) => area.level === level);
       return { level, rings: lines(areas.flatMap(({ rings }) => rings)) };
     });
+    this.roads = stage.roads.map(({ points, level }) => Object.assign(new Line(points), { level }));
+    this.stopLines = lines(stage.stop_lines);
     this.buildings = lines(stage.buildings);
     this.lanes = stage.lanes.map(([ends, storey]) => Object.assign(new Line(ends), { storey }));
     this.links = stage.links.map((link) => ({ ...link, line: new Line(link.ends) }));
     this.crossings = stage.crossings.map((signal) => ({ ...signal, line: new Line(signal.ends) }));
     this.places = stage.places.map(readPlace);
     this.bounds = new Bounds();
-    for (const ring of this.levels.flatMap(({ rings }) => rings)) {
+    for (const ring of [...this.levels.flatMap(({ rings }) => rings), ...this.roads]) {
       this.bounds.grow(ring.left, ring.bottom);
       this.bounds.grow(ring.right, ring.top);
     }

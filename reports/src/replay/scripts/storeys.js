@@ -12,8 +12,10 @@ export class StoreyPicker {
   /**
    * @param {number[]} heights Metres, ascending.
    * @param {() => void} changed
+   * @param {() => number | undefined} followed The storey of the agent that is picked.
    */
-  constructor(heights, changed) {
+  constructor(heights, changed, followed) {
+    this.followed = followed;
     this.count = heights.length;
     this.several = heights.length > 1;
     this.changed = changed;
@@ -52,11 +54,12 @@ export class StoreyPicker {
   }
 
   /**
-   * As the user asks. Following an agent would take the choice back.
+   * As the user asks. Following an agent on another would take the choice back.
    * @param {number | undefined} storey
    */
   choose(storey) {
-    if (storey !== undefined && storey !== this.chosen) input("follow").checked = false;
+    const followed = this.followed();
+    if (storey !== undefined && followed !== undefined && storey !== followed) input("follow").checked = false;
     this.show(storey);
     this.changed();
   }

@@ -1,12 +1,11 @@
 //! Where the time goes, and how each layer's share grows with the crowd.
 
 use super::marks::{crowd_ruler, layer_bars, name_with_awake};
-use crate::analysis::{Axis, Point, Subject, metrics, varying};
+use crate::analysis::{Axis, PARTS, Point, Subject, metrics, part_cost, part_name, varying};
 use crate::numbers::{count, figure, listed, percent, times, with_interval};
 use crate::plots::palette::LAYER_COLOURS;
 use crate::plots::{Chart, Heading, Look, Plot, Ruler, Series};
 use crate::report::document::{Cell, Section, TableOf};
-use crate::results::LAYERS;
 use crate::statistics::{Estimate, growth};
 
 /// A layer under this share of the tick is mostly the clock's own noise.
@@ -106,23 +105,22 @@ fn bars(subject: &Subject, largest: &Point) -> Plot {
 }
 
 fn notable_layers(curve: &[&Point]) -> Vec<usize> {
-    let matters =
-        |layer: usize, costs: [f64; 9]| costs[layer] > SMALLEST_SHARE * costs.iter().sum::<f64>();
-    (0..LAYERS.len())
-        .filter(|&layer| curve.iter().any(|point| matters(layer, point.layers())))
-        .collect()
+    let matters = |layer: usize, costs: [f64; PARTS]| {
+        costs[layer] > SMALLEST_SHARE * costs.iter().sum::<f64>()
+    };
+    (0..PARTS).filter(|&layer| curve.iter().any(|point| matters(layer, point.layers()))).collect()
 }
 
 /// A layer's part of [`Point::layers`], which the bars and tables show, with its own interval.
 fn layer_cost(point: &Point, layer: usize) -> Option<Estimate> {
-    let own = point.typical(|run| Some(run.layers.to_array()[layer]))?;
+    let own = point.typical(|run| part_cost(run, layer))?;
     let scale = point.layers()[layer] / own.value;
     Some(if scale.is_finite() { own.map(|ns| ns * scale) } else { own })
 }
 
 fn growth_plot(subject: &Subject, curve: &[&Point]) -> Plot {
     let series = |layer: usize| Series {
-        name: LAYERS[layer].to_owned(),
+        name: part_name(layer).to_owned(),
         look: Look { colour: LAYER_COLOURS[layer], shape: layer, dashes: 0 },
         points: (curve.iter())
             .map(|point| (point.present() as f64, layer_cost(point, layer)))
@@ -137,10 +135,10 @@ fn growth_plot(subject: &Subject, curve: &[&Point]) -> Plot {
 
 fn growth_table(section: &mut Section, subject: &Subject, curve: &[&Point]) {
     let (layers, ends) = (notable_layers(curve), [curve[0], curve[curve.len() - 1]]);
-    let fit = |layer: usize| exponent(curve, move |run| Some(run.layers.to_array()[layer]));
+    let fit = |layer: usize| exponent(curve, move |run| part_cost(run, layer));
     let mut table =
         TableOf::new(format!("Growth of each layer: {}", subject.setting(curve)), &layers)
-            .column("Layer", |&layer| Cell::text(LAYERS[layer]));
+            .column("Layer", |&layer| Cell::text(part_name(layer)));
     for end in ends {
         let head = format!("At {}|ns/agent-tick", count(end.present()));
         table = table.column(&head, |&layer| Cell::estimate(layer_cost(end, layer), figure));

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::analysis::{Axis, Metric, Point, Study, groups, label, varying};
+use crate::analysis::{Axis, Metric, PARTS, Point, Study, groups, label, part_name, varying};
 use crate::numbers::{figure, plain};
 use crate::plots::palette::{LAYER_COLOURS, choice};
 use crate::plots::{Bar, Bars, Heading, Look, Plot, Ruler, Series};
-use crate::results::LAYERS;
 
 /// A choice's place on its axis, the same throughout a report.
 fn place(study: &Study, axis: &Axis, point: &Point) -> usize {
@@ -113,6 +112,8 @@ pub(super) fn layer_bars(heading: Heading, points: &[(String, &Point)]) -> Plot 
             figure: format!("{} ns", figure(point.layers().iter().sum())),
         })
     };
-    let legend = LAYER_COLOURS.into_iter().zip(LAYERS.map(String::from)).collect();
+    let used =
+        (0..PARTS).filter(|&part| points.iter().any(|(_, point)| point.layers()[part] > 0.0));
+    let legend = used.map(|part| (LAYER_COLOURS[part], part_name(part).to_owned())).collect();
     Bars { heading, legend, bars: points.iter().map(bar).collect() }.draw()
 }

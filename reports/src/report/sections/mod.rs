@@ -26,6 +26,7 @@ mod steps;
 mod threads;
 mod ticks;
 mod timing;
+mod traffic;
 
 use super::document::Section;
 use crate::analysis::{Study, Subject};
@@ -49,6 +50,7 @@ pub(super) fn all(study: &Study) -> (Option<Plot>, Vec<Section>) {
         quality::section(study, &subjects),
         heat::section(&subjects),
         lod::section(study, &subjects),
+        traffic::section(study, &subjects),
         threads::section(study, &subjects),
         caches::section(study, &subjects),
         ticks::spread(study, &subjects),
@@ -73,6 +75,7 @@ pub(super) fn all(study: &Study) -> (Option<Plot>, Vec<Section>) {
         "contest",
         "choices",
         "lod",
+        "traffic",
         "threads",
         "worst-frame",
         "published",

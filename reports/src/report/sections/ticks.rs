@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use super::columns::{awake_cell, name_cell};
 use super::marks::{look, name_with_awake, stack_axes};
-use crate::analysis::{Axis, Point, Study, Subject, label, metrics, varying};
+use crate::analysis::{
+    Axis, PARTS, Point, Study, Subject, label, metrics, part_name, parts_along, varying,
+};
 use crate::numbers::{count, figure, listed, times};
 use crate::plots::{Chart, Heading, Plot, Ruler, Series, draw_timeline};
 use crate::report::document::{Cell, Section, TableOf};
-use crate::results::{LAYERS, Measurement, Timeline};
+use crate::results::{Measurement, Timeline};
 use crate::statistics::{Estimate, median};
 
 const MOST_TIMELINES: usize = 12;
@@ -147,12 +149,12 @@ fn worst(point: &Point) -> Option<f64> {
 
 /// The layer that took longest in the recorded run's slowest tick.
 fn culprit(point: &Point) -> Option<&'static str> {
-    let ticks = &timed_run(point)?.1.layers_us;
+    let ticks = parts_along(timed_run(point)?.1);
     let slowest = ticks.iter().max_by(|a, b| a.iter().sum::<f32>().total_cmp(&b.iter().sum()))?;
     let usual =
         |layer: usize| median(&ticks.iter().map(|tick| f64::from(tick[layer])).collect::<Vec<_>>());
     let excess = |layer: usize| f64::from(slowest[layer]) - usual(layer);
-    Some(LAYERS[(0..LAYERS.len()).max_by(|&a, &b| excess(a).total_cmp(&excess(b)))?])
+    (0..PARTS).max_by(|&a, &b| excess(a).total_cmp(&excess(b))).map(part_name)
 }
 
 fn wait_table(section: &mut Section, rows: &[(&Subject, &Point)]) {
