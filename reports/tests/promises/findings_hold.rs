@@ -1,7 +1,9 @@
 //! A finding is true of the runs behind it: of the crowd that was there, the scenario that ran, and
 //! every pair that it names.
 
-use throng_reports::results::{Basis, BudgetAnswer, Machine, Measurement, Results, Status};
+use throng_reports::results::{
+    Basis, BudgetAnswer, Machine, Measurement, PlaceUse, Results, Status,
+};
 
 use crate::report_is_honest::{Written, exact};
 use crate::synthetic::{Lab, combination, with_runs};
@@ -169,4 +171,15 @@ fn a_devices_budget_answers_make_a_report_by_themselves() {
     written.says("Largest crowd on", "2,400 in 1 ms and at least 5,000 in 2 ms, with warm caches");
     assert_eq!(written.report.warnings, [""; 0]);
     assert!(written.file("report.html").contains("2 budget answers, measured on Pixel 6"));
+}
+
+#[test]
+fn a_kind_of_place_has_a_row_with_its_throughput_and_its_wait() {
+    let ride = PlaceUse { per_minute: 36.5, waited: 9, mean_wait_s: 71.3, ..PlaceUse::default() };
+    let results = with_runs(&exact(&[1000], &[""]).results, |run| {
+        run.outcome.places.insert("carousel".into(), ride);
+    });
+    let page = Written::new(&results).file("report.html");
+    let row = page.split("<tr").find(|row| row.contains("carousel")).unwrap();
+    assert!(row.contains("36.5") && row.contains("71.3"), "{row}");
 }

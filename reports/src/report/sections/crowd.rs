@@ -7,6 +7,7 @@ use crate::analysis::{Point, Study, Subject, metrics};
 use crate::numbers::{figure, percent, rounded, tally};
 use crate::plots::draw_picture;
 use crate::report::document::{Cell, Section, TableOf};
+use crate::results::PlaceUse;
 
 const MOST_PICTURES: usize = 6;
 
@@ -52,7 +53,10 @@ pub(super) fn section(study: &Study) -> Section {
         .averaged("Trip|p95 s", |run| run.town?.trip_p95_s, figure)
         .outcomes();
     section.table(table.done());
-    subjects.iter().take(MOST_PICTURES).for_each(|subject| goals_by_kind(&mut section, subject));
+    for subject in subjects.iter().take(MOST_PICTURES) {
+        goals_by_kind(&mut section, subject);
+        places_by_kind(&mut section, subject);
+    }
     section
 }
 
@@ -72,5 +76,24 @@ fn goals_by_kind(section: &mut Section, subject: &Subject) {
         .column("Share|of all goals", |goal| {
             Cell::number((all > 0.0).then(|| goal.1 / all), percent)
         });
+    section.table(table.done());
+}
+
+fn places_by_kind(section: &mut Section, subject: &Subject) {
+    let Some(&point) = subject.curve.iter().rfind(|point| point.is_sound()) else { return };
+    let kinds: BTreeSet<&String> = point.runs().flat_map(|run| run.outcome.places.keys()).collect();
+    let kinds: Vec<_> = kinds.into_iter().collect();
+    let cell = |kind: &str, pick: fn(&PlaceUse) -> Option<f64>| {
+        Cell::number(point.mean(|run| pick(run.outcome.places.get(kind)?)), figure)
+    };
+    let table = TableOf::new(format!("Places, by kind: {}", subject.setting(&[point])), &kinds)
+        .column("Place", |kind| Cell::text(*kind))
+        .column("Served|people a minute", |kind| cell(kind, |it| Some(it.per_minute)))
+        .column("Wait|mean s", |kind| cell(kind, |it| (it.waited > 0).then_some(it.mean_wait_s)))
+        .column("Wait|longest s", |kind| {
+            cell(kind, |it| (it.waited > 0).then_some(it.longest_wait_s))
+        })
+        .column("Gave up|times", |kind| cell(kind, |it| Some(it.gave_up as f64)))
+        .column("Load|people a batch", |kind| cell(kind, |it| it.mean_load));
     section.table(table.done());
 }
