@@ -57,11 +57,13 @@ export const moment = (seconds) => `${seconds.toFixed(1)} s`;
 export function wipe(canvas, size) {
   const ratio = Math.min(devicePixelRatio, 2);
   const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)];
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  // Setting a size empties it too. Chromium prints a cleared rectangle as white, over the canvases below.
+  const anew = canvas.width !== width || canvas.height !== height || document.body.classList.contains("printing");
+  if (anew) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
   if (!pen) throw new Error("This browser cannot draw on a canvas.");
   pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-  pen.clearRect(0, 0, size.width + 1, size.height + 1);
+  if (!anew) pen.clearRect(0, 0, size.width + 1, size.height + 1);
   pen.lineJoin = "round";
   return pen;
 }

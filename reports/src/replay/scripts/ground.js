@@ -3,6 +3,9 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Line, Scenery } from "./stage.js" */
 
+/** Pixels within which one caption stands for all that would say the same. */
+const CAPTION_REACH = 150;
+
 /**
  * Adds the lines that are in view to a new path, without the corners too close together to see.
  * @param {CanvasRenderingContext2D} pen
@@ -57,19 +60,20 @@ export function drawGround(pen, camera, scenery, drawUnder) {
 /** @typedef {{ text: string, x: number, y: number, colour: string }} Caption Its middle, in pixels. */
 
 /**
- * Leaves out a caption that would cover an earlier one.
+ * Leaves out a caption that would cover an earlier one, or repeat one close by.
  * @param {CanvasRenderingContext2D} pen
  * @param {Caption[]} captions
  */
 export function writeCaptions(pen, captions) {
   Object.assign(pen, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   Object.assign(pen, { strokeStyle: "#ffffffd8", lineWidth: 3 });
-  /** @type {{ x: number, y: number, half: number }[]} */
+  /** @type {{ text: string, x: number, y: number, half: number }[]} */
   const written = [];
   for (const { text, x, y, colour } of captions) {
     const half = pen.measureText(text).width / 2 + 3;
     if (written.some((at) => Math.abs(at.y - y) < 13 && Math.abs(at.x - x) < at.half + half)) continue;
-    written.push({ x, y, half });
+    if (written.some((at) => at.text === text && Math.hypot(at.x - x, at.y - y) < CAPTION_REACH)) continue;
+    written.push({ text, x, y, half });
     pen.fillStyle = colour;
     pen.strokeText(text, x, y);
     pen.fillText(text, x, y);

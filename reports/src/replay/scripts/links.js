@@ -37,8 +37,9 @@ export function drawLinks(pen, camera, links, shown) {
     }
     pen.restore();
     if (camera.scale < LINK_NAMES_FROM) return [];
-    const [here, there] = [storeys[ends[0]], storeys[1 - ends[0]]];
-    const way = here === there || ends.length > 1 ? "" : ` ${oneWay && ends[0] === 1 ? "from" : "to"} ${there + 1}`;
+    const there = storeys[1 - ends[0]];
+    const bothWays = ends.length > 1 ? "" : ` to storey ${there + 1}`;
+    const way = oneWay && storeys[0] !== storeys[1] ? (storeys[1] > storeys[0] ? " up" : " down") : bothWays;
     // Beside the end, on the side away from the link itself.
     const below = kind !== "lift" && y > Math.min(fromY, toY) + half;
     return [{ text: kind + way, x, y: y + (below ? 1 : -1) * (half + 9), colour: LINK_INK }];

@@ -11,7 +11,7 @@ import { trace } from "./ground.js";
 const SLOTS_FROM = 3;
 const NAMES_FROM = 9;
 /** With no more places than this in view, they are named from as far out as their slots show. */
-const FEW_PLACES = 60;
+const FEW_PLACES = 200;
 const ITEM_COLOUR = "#7a4a12";
 
 /**

@@ -72,13 +72,13 @@ export class StoreyPicker {
   /**
    * Shows how many are on each.
    * @param {Pose[]} poses
-   * @returns {number} The storey with most.
+   * @returns {number} The storey to start on: the player's, or the one with most.
    */
   tally(poses) {
     if (!this.several) return 0;
     const counts = Array(this.count).fill(0);
     for (const { state } of poses) counts[state.storey]++;
     for (const { storey, count } of this.#rows) say(count, grouped(storey === undefined ? poses.length : counts[storey]));
-    return counts.indexOf(Math.max(...counts));
+    return poses.find(({ state }) => state.moved)?.state.storey ?? counts.indexOf(Math.max(...counts));
   }
 }
