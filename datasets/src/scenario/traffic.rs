@@ -78,9 +78,7 @@ impl Reader<'_> {
             return Err(
                 self.refuse(spanned, format!("`count` must be a whole number, not {count}"))
             );
-        } else if plan.roads.all.is_empty()
-            && table.vehicles().is_some()
-        {
+        } else if plan.roads.all.is_empty() && table.vehicles().is_some() {
             return Err(self.refuse(
                 spanned,
                 "vehicles need roads: the generated town, OpenStreetMap, or a [[road]]",

@@ -85,21 +85,6 @@ impl Traffic {
                 );
             }
         }
-        if tick.index - vehicle.moved > 1200
-            && tick.index % 600 == 0
-            && vehicle.free < 10.0
-            && std::env::var("DBG").is_ok()
-        {
-            // DBG
-            eprintln!(
-                "t{} v{} at {:.0} people {:.1} holds {}",
-                tick.index / 30,
-                vehicle.id,
-                vehicle.view(now.network, tick, true).position,
-                vehicle.free,
-                vehicle.holds_turn()
-            ); // DBG
-        } // DBG
         limits.stop_in(line.min(vehicle.free));
         let (seconds, share) = (
             ticks as f32 * tick.dt,

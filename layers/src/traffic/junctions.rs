@@ -80,10 +80,19 @@ impl Traffic {
                 return metres;
             }
             let next = network.stretch_of(vehicle.lanes[1]);
-            let beyond = if next.turns.is_empty() { f32::MAX } else { vehicle.shift + next.length - vehicle.front };
-            let conflicts = network.conflicts_of(vehicle.turn).iter().filter(|it| metres + it.from > -1.0);
-            let is_taken = |conflict: &&Conflict| self.in_the_way(now, conflict, (vehicle.reserved, index)).is_some();
-            return conflicts.filter(is_taken).fold(beyond, |least, it| least.min(metres + it.from));
+            let beyond = if next.turns.is_empty() {
+                f32::MAX
+            } else {
+                vehicle.shift + next.length - vehicle.front
+            };
+            let conflicts =
+                network.conflicts_of(vehicle.turn).iter().filter(|it| metres + it.from > -1.0);
+            let is_taken = |conflict: &&Conflict| {
+                self.in_the_way(now, conflict, (vehicle.reserved, index)).is_some()
+            };
+            return conflicts
+                .filter(is_taken)
+                .fold(beyond, |least, it| least.min(metres + it.from));
         }
         let asks_from = AT_THE_LINE + speed * (FORESIGHT + speed * (0.5 / ASKING));
         let is_next = || {
@@ -138,31 +147,7 @@ impl Traffic {
                     speed < LEAVING || left > metres + conflict.from * 1.5
                 })
         };
-        let conflicts =
-            &network.conflicts[turn.conflicts.start as usize..turn.conflicts.end as usize];
-        if is_ready
-            && tick.index - self.vehicles[index].moved > 2400
-            && tick.index % 150 == 0
-            && std::env::var("DBG").is_ok()
-        {
-            // DBG
-            let v = &self.vehicles[index]; // DBG
-            eprintln!(
-                "t{} v{} at {:.0} stood {} turn {at} len {:.0} room {} ways {:?}",
-                tick.index / 30,
-                v.id,
-                network.stretch_of(turn.from).ends[1],
-                (tick.index - v.moved) / 30,
-                turn.line.length,
-                !lacks_room,
-                conflicts
-                    .iter()
-                    .filter(|c| gives_way(c))
-                    .map(|c| (c.turn, self.in_the_way(now, c, (NONE, 0))))
-                    .collect::<Vec<_>>()
-            ); // DBG
-        } // DBG
-        if !is_ready || lacks_room || conflicts.iter().any(gives_way) {
+        if !is_ready || lacks_room || network.conflicts_of(at).iter().any(gives_way) {
             return false;
         }
         let vehicle = &mut self.vehicles[index];
@@ -178,13 +163,24 @@ impl Traffic {
     /// The last vehicle that reserved a conflicting turn `before` a tick and slot, if it has not passed
     /// the conflict yet: the metres that it has left to, and its speed.
     #[inline]
-    fn in_the_way(&self, now: Now<'_>, conflict: &Conflict, before: (u32, usize)) -> Option<(f32, f32)> {
+    fn in_the_way(
+        &self,
+        now: Now<'_>,
+        conflict: &Conflict,
+        before: (u32, usize),
+    ) -> Option<(f32, f32)> {
         if self.junctions.holders[conflict.turn as usize] == 0 {
             return None;
         }
         let turn = &now.network.turns[conflict.turn as usize];
-        let members = self.queues[turn.to as usize].members.iter().rev().map(|&it| (it as usize, &self.vehicles[it as usize]));
-        let (_, last) = members.into_iter().find(|&(slot, it)| it.holds_turn() && it.turn == conflict.turn && (it.reserved, slot) < before)?;
+        let members = self.queues[turn.to as usize]
+            .members
+            .iter()
+            .rev()
+            .map(|&it| (it as usize, &self.vehicles[it as usize]));
+        let (_, last) = members.into_iter().find(|&(slot, it)| {
+            it.holds_turn() && it.turn == conflict.turn && (it.reserved, slot) < before
+        })?;
         let left = conflict.until - last.rear_in(turn.to, now.tick) - turn.line.length;
         (left > 0.0).then_some((left, last.speed))
     }

@@ -232,9 +232,14 @@ impl Traffic {
         if !is_on_route || route[1] == NONE {
             let mut random = Random::keyed(now.tick.seed, "trip", &[vehicle.id, now.tick.index]);
             // Where more ways lead out than in, the map would empty.
-            let leaving = if self.absent > 1 + self.vehicles.len() / 50 && now.tick.index > 0 { 0.0 } else { 0.25 };
-            let goals = std::iter::once(route[0])
-                .chain(std::iter::repeat_with(|| wander(network, here, leaving, &mut random)).take(2));
+            let leaving = if self.absent > 1 + self.vehicles.len() / 50 && now.tick.index > 0 {
+                0.0
+            } else {
+                0.25
+            };
+            let goals = std::iter::once(route[0]).chain(
+                std::iter::repeat_with(|| wander(network, here, leaving, &mut random)).take(2),
+            );
             let found = goals
                 .filter(|&goal| goal != NONE && goal != here)
                 .find_map(|goal| self.trips.search(network, &self.queues, here, goal));

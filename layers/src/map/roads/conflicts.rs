@@ -32,7 +32,9 @@ fn touches(a: &Sample, line: &[Sample]) -> bool {
     line.iter().any(|b| {
         a.point.distance_squared(b.point) < LONGEST * LONGEST
             && a.level == b.level
-            && swept(a).iter().any(|&a| swept(b).iter().any(|&b| a.distance_squared(b) < APART * APART))
+            && swept(a)
+                .iter()
+                .any(|&a| swept(b).iter().any(|&b| a.distance_squared(b) < APART * APART))
     })
 }
 
@@ -62,7 +64,10 @@ pub(super) fn find(network: &mut Network) -> Result<(), Problem> {
             let meets = |it: &Sample| is_near(it) && touches(it, ours);
             // Once two have run together, the later one simply follows.
             let last = match turns[other].to == own.to {
-                true => Some((theirs.iter().rposition(|it| !meets(it)).unwrap_or(0) + MERGED).min(theirs.len())),
+                true => Some(
+                    (theirs.iter().rposition(|it| !meets(it)).unwrap_or(0) + MERGED)
+                        .min(theirs.len()),
+                ),
                 false => theirs.iter().rposition(meets),
             };
             conflicts.extend(last.map(|last| {
