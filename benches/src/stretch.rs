@@ -54,14 +54,18 @@ impl Survey {
         quantile(&loads, share)
     }
 
-    /// Where the stretch with the highest such level starts, from `first` on.
-    fn peak(&self, first: usize, length: usize, share: f64) -> usize {
+    /// Where the stretch with the highest such level starts, from `first` on, of those that hold no cue.
+    /// A larger crowd takes longer to come in, so a stretch with only the start of an arrival costs
+    /// the same whatever the crowd. What follows a cue has a stretch of its own.
+    fn peak(&self, first: usize, length: usize, share: f64, cues: &[usize]) -> Option<usize> {
         let last = self.loads.len().saturating_sub(length);
-        let starts = (first.min(last)..=last).step_by(length.div_ceil(10));
+        let starts = (first.min(last)..=last)
+            .step_by(length.div_ceil(10))
+            .filter(|&start| !cues.iter().any(|&cue| start < cue && cue < start + length));
         let levels: Vec<_> =
             starts.map(|start| (start, self.level(start, length, share))).collect();
         let highest = levels.iter().map(|&(_, level)| level).fold(0.0, f64::max);
-        levels.iter().find(|&&(_, level)| level >= AS_BUSY * highest).map_or(0, |&(start, _)| start)
+        levels.iter().find(|&&(_, level)| level >= AS_BUSY * highest).map(|&(start, _)| start)
     }
 
     fn dwindles_before(&self, tick: usize) -> bool {
@@ -70,14 +74,6 @@ impl Survey {
             [before, after].map(|part| part.iter().max().map_or(0.0, |&n| n as f64));
         before > DWINDLING * after
     }
-}
-
-/// Moves a stretch back to end at a cue that falls inside it, unless it would then begin before
-/// `first`. A larger crowd takes longer to come in, so a stretch that holds only the start of an
-/// arrival costs the same whatever the crowd. What follows a cue has a stretch of its own.
-fn clear_of(cues: &[usize], start: usize, length: usize, first: usize) -> usize {
-    let inside = cues.iter().filter(|&&cue| start < cue && cue < start + length).min();
-    inside.and_then(|cue| cue.checked_sub(length)).filter(|&back| back >= first).unwrap_or(start)
 }
 
 pub(crate) fn window_of(stretch: &Stretch) -> Window {
@@ -104,10 +100,10 @@ impl Harness {
         let cued = cues(&inputs.scenario)
             .map(|cue| (ticks(cue.time_s), format!("the busiest, from when {}", cue.name)));
         let cue_ticks: Vec<usize> = cues(&inputs.scenario).map(|cue| ticks(cue.time_s)).collect();
-        let peaks = [0.99, 0.5].map(|share| {
-            let start = survey.peak(first, length, share);
-            (clear_of(&cue_ticks, start, length, first), "the busiest".into())
-        });
+        let peaks = [0.99, 0.5]
+            .into_iter()
+            .filter_map(|share| survey.peak(first, length, share, &cue_ticks))
+            .map(|start| (start, "the busiest".into()));
 
         let mut found: Vec<(usize, String)> =
             cued.filter(|cue| cue.0 < survey.loads.len()).collect();
@@ -165,8 +161,11 @@ mod tests {
 
     #[test]
     fn a_stretch_does_not_end_just_after_a_cue() {
-        let starts = [100, 110, 111, 119, 120].map(|start| clear_of(&[120], start, 10, 60));
-        assert_eq!(starts, [100, 110, 110, 110, 120]);
-        assert_eq!(clear_of(&[65], 60, 10, 60), 60);
+        let loads = (0..200).map(|tick| if tick == 120 { 9.0 } else { 1.0 }).collect();
+        let survey = Survey { loads, present: Vec::new() };
+        assert_eq!(survey.peak(60, 10, 0.99, &[]), Some(111));
+        assert_eq!(survey.peak(60, 10, 0.99, &[120]), Some(120));
+        assert_eq!(survey.peak(115, 10, 0.99, &[120]), Some(120));
+        assert_eq!(survey.peak(190, 10, 0.99, &[195]), None);
     }
 }

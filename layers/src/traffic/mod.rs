@@ -11,6 +11,7 @@ mod people;
 mod saved;
 mod trips;
 mod vehicle;
+mod zones;
 
 pub use vehicle::{VehicleKind, VehicleView};
 
@@ -85,7 +86,7 @@ pub struct Traffic {
     queues: Vec<Queue>,
     junctions: junctions::Junctions,
     trips: trips::Trips,
-    zones: people::Zones,
+    zones: zones::Zones,
     next_id: u32,
     /// Vehicles that wait to come onto the map.
     absent: usize,
@@ -117,7 +118,7 @@ impl Traffic {
             queues: network.lanes.iter().map(room).collect(),
             junctions: junctions::Junctions::new(network),
             trips: trips::Trips::new(network, count),
-            zones: people::Zones::new(count),
+            zones: zones::Zones::new(count),
             next_id: 0,
             absent: count,
             counts: TrafficCounts::default(),

@@ -1,0 +1,193 @@
+//! Who claims the way, and what it asks of each person near it.
+
+use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank};
+use crate::AgentId;
+use crate::map::Map;
+use crate::party::Parties;
+use crate::sets::AwakeSet;
+use crate::steer::stands;
+use glam::Vec2;
+
+/// A convoy takes nobody new after this long, so that the other side gets its turn.
+const CONVOY_LASTS: u32 = 100;
+/// The cosine between two headings below which they are opposed. Any wider, and a crowd that leaves
+/// by one door would give way to itself.
+const HEAD_ON: f32 = -0.7;
+/// Metres that one who yields leaves beside the claimant's line.
+const BERTH: f32 = 0.1;
+
+/// What one contender asks of someone near it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Call {
+    pub(super) to: AgentId,
+    pub(super) row: u32,
+    pub(super) rank: Rank,
+    /// The way to go, which is zero to stand aside; `None` is to join the convoy.
+    pub(super) away: Option<Vec2>,
+    pub(super) until: u32,
+}
+
+/// What a turn sees.
+pub(super) struct Scene<'a> {
+    pub(super) map: &'a Map,
+    pub(super) awake: &'a AwakeSet,
+    pub(super) parties: &'a Parties,
+    pub(super) turn: u32,
+}
+
+impl Scene<'_> {
+    pub(super) fn contender(&self, row: usize) -> Contender {
+        let (id, slot) = (self.awake.ids[row], self.awake.slots[row]);
+        let priority = (i32::from(i8::MAX) - i32::from(self.awake.priorities[row])) as u32;
+        let size = 255 - (self.awake.bodies[row].radius * 10.0) as u32;
+        let own = [priority << 8 | size, self.turn, id.0];
+        let until = self.turn + CLAIM_LASTS;
+        Contender {
+            id,
+            slot,
+            own,
+            shared: LAST,
+            yields_to: 0,
+            until,
+            in_vain: 0,
+            retreat: Vec2::ZERO,
+        }
+    }
+
+    fn sees(&self, row: usize, offset: Vec2) -> bool {
+        let from = self.awake.positions[row];
+        self.map.in_sight(from, from + offset, self.awake.levels[row])
+    }
+
+    /// Whether someone has been held up by a wall for long enough to claim the way.
+    pub(super) fn loses_patience(&self, row: usize) -> bool {
+        let (AwakeSet { positions, levels, bodies, stalls, steering, .. }, map) =
+            (self.awake, self.map);
+        let radius = bodies[row].radius;
+        let is_narrow = || {
+            let [heading, left] =
+                [steering[row], steering[row].perp()].map(|it| it.normalize_or_zero() * radius);
+            [3.0, 6.0].into_iter().any(|ahead| {
+                [left, -left].into_iter().all(|side| {
+                    !self.sees(row, 4.0 * side) || !self.sees(row, ahead * heading + 3.0 * side)
+                })
+            })
+        };
+        map.walls.within(positions[row], levels[row], radius + 0.4)
+            && (stalls[row] >= PATIENCE[1] || is_narrow())
+    }
+
+    /// A follower who drove its leader off would go after it, and drive it on for ever. And companions
+    /// are torn apart by backing off, so they do it only where two cannot pass.
+    fn may_send_back(&self, row: usize, other: usize) -> bool {
+        let AwakeSet { slots, positions, bodies, .. } = self.awake;
+        let [own, theirs] = [row, other].map(|row| slots[row] as usize);
+        let across = (positions[other] - positions[row]).normalize_or_zero().perp()
+            * (1.5 * (bodies[row].radius + bodies[other].radius));
+        let is_tight = |row: usize| !self.sees(row, across) && !self.sees(row, -across);
+        self.parties.of(theirs).is_none()
+            || self.parties.leader(own) != self.parties.leader(theirs)
+                && (is_tight(row) || is_tight(other))
+    }
+
+    /// The clear direction that is nearest to `wanted`.
+    pub(super) fn way_out(&self, row: usize, wanted: Vec2) -> Vec2 {
+        const TWELFTH: Vec2 = Vec2::new(0.866_025_4, 0.5);
+        let (radius, first) = (self.awake.bodies[row].radius, wanted.normalize_or_zero());
+        let mut turned = [first; 2];
+        let ways = (0..4).flat_map(|_| {
+            turned = [turned[0].rotate(TWELFTH), turned[1].rotate(TWELFTH * Vec2::new(1.0, -1.0))];
+            turned
+        });
+        [first]
+            .into_iter()
+            .chain(ways)
+            .find(|&way| self.sees(row, way * (radius + 0.35)))
+            .unwrap_or(first)
+    }
+
+    /// What the contender in `row` asks of whoever is in row `other`, if anything.
+    pub(super) fn call(
+        &self,
+        (contender, row): (&Contender, usize),
+        (theirs, other): (Option<&Contender>, usize),
+        is_at_a_door: bool,
+    ) -> Option<Call> {
+        let AwakeSet { ids, positions, bodies, steering, stalls, targets, .. } = self.awake;
+        let (offset, span) =
+            (positions[other] - positions[row], bodies[row].radius + bodies[other].radius);
+        if other == row || offset.length() > span + REACH || !self.awake.meet(self.map, row, other)
+        {
+            return None;
+        }
+        let yields = contender.is_yielding(self.turn);
+        if !yields && !self.may_send_back(row, other) {
+            return None;
+        }
+        let (rank, way) = if yields {
+            (contender.shared, contender.retreat)
+        } else {
+            (contender.rank(), steering[row])
+        };
+        let (way, heading) = (way.try_normalize()?, steering[other].normalize_or_zero());
+        let (ahead, aside) = (way.dot(offset), way.perp_dot(offset));
+        let they_yield = theirs.is_some_and(|it| it.is_yielding(self.turn));
+        let their_rank = theirs.map_or_else(|| self.scene_rank(other), Contender::rank);
+        let call = |away, until| {
+            self.sees(row, offset).then_some(Call {
+                to: ids[other],
+                row: other as u32,
+                rank,
+                away,
+                until,
+            })
+        };
+        let is_standing = stands(steering[other]);
+        if rank >= their_rank
+            && !(they_yield && rank == their_rank && (!yields || ahead > 0.0))
+            && !is_standing
+        {
+            return None;
+        }
+        // Two who make for one door from its two sides face each other too, but aim short of each other.
+        let aims_past = |row: usize, offset: Vec2| {
+            (targets[row].point - positions[row] - offset).dot(offset) > 0.0
+        };
+        let is_head_on =
+            heading.dot(way) < HEAD_ON && aims_past(row, offset) && aims_past(other, -offset);
+        let is_jammed = heading.dot(way) < HEAD_ON && stalls[row].min(stalls[other]) >= PATIENCE[1];
+        let cuts_in = contender.shared != LAST && heading.dot(way) < 0.3;
+        let opposes =
+            heading.dot(offset) < 0.0 && ((is_head_on || is_jammed) && !is_at_a_door || cuts_in);
+        let blocks = is_standing && stalls[row] >= PATIENCE[0] / 2;
+        if !(yields || they_yield || opposes || blocks) {
+            let follows = heading.dot(way) > 0.5
+                && contender.shared != LAST
+                && self.turn < rank[1].saturating_add(CONVOY_LASTS);
+            return call(None, contender.until).filter(|_| follows);
+        }
+        if ahead > 0.0
+            && aside.abs() < span + BERTH
+            && (!yields || offset.length() < span + REACH / 2.0)
+        {
+            let side = way.perp() * if aside < 0.0 { -1.0 } else { 1.0 };
+            return call(
+                Some(offset.normalize_or_zero() + 0.5 * way + side),
+                self.turn + CLAIM_LASTS,
+            );
+        }
+        call(Some(Vec2::ZERO), self.turn + CLAIM_LASTS)
+            .filter(|_| they_yield && !yields && ahead > -span / 2.0)
+    }
+
+    /// Whether someone is getting by across the way that another wants to go.
+    pub(super) fn passes_across(&self, other: usize, row: usize) -> bool {
+        let [theirs, own] = [other, row].map(|it| self.awake.steering[it].normalize_or_zero());
+        self.awake.stalls[other] < PATIENCE[0] && theirs.perp_dot(own).abs() > -HEAD_ON
+    }
+
+    /// The rank of someone who is no contender: behind every contender of its priority and size.
+    fn scene_rank(&self, row: usize) -> Rank {
+        [self.contender(row).own[0], u32::MAX, u32::MAX]
+    }
+}
