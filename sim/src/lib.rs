@@ -39,6 +39,7 @@ mod parties;
 mod placement;
 mod population;
 mod registry;
+mod routes;
 mod scenario;
 mod schedule;
 mod sets;

@@ -119,7 +119,7 @@ fn a_mistake_is_refused_with_its_line_and_cause() {
         ("count = 12", "count = 1.5", "not 1.5"),
         ("count = 12", "", "s.toml:8: a group needs a `count`"),
         ("radius = 0.2", "target = [1, 2]", "s.toml:8: a group takes one of `exit`, `target`"),
-        ("radius = 0.2", "target = [1, 2, 3]", "s.toml:12: `group.target`: a point is two numbers"),
+        ("radius = 0.2", "target = [1, 2, 3, 4]", "s.toml:12: `group.target`: a point is two"),
         ("radius = 0.2", "avoid = ['stairs']", "s.toml:12: unknown lane tag `stairs`"),
         ("8 1, 8 9", "8 9, 8 1", "s.toml:10: the outline crosses itself at (4.5, 5)"),
         ("[map]", "[map]\ntown = {}", "s.toml:5: a scenario needs a [map] with exactly one of"),

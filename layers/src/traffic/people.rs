@@ -28,6 +28,8 @@ const KEPT: f32 = 0.25;
 pub(super) const HEEDED: f32 = 0.8;
 /// Metres from their target within which someone in the way is not passing through, and steps aside.
 const ARRIVING: f32 = 1.5;
+/// Metres per second below which people walk round a vehicle, and do not wait for it to pass.
+const PARKED: f32 = 0.3;
 /// Metres short of a person at which a vehicle's line is drawn.
 const SHORT: f32 = 0.5;
 
@@ -60,6 +62,10 @@ impl Traffic {
                     it.gap < IN_THE_WAY || it.gap < 2.0 * HEEDED && wanted.dot(it.outward) > 0.5
                 })
             };
+            let is_in_a_way = near.iter().map(|&at| &zones[at as usize]).any(|zone| {
+                let way = zone.clears.and_then(|end| contact(points(zone), end, body));
+                way.is_some_and(|it| it.gap < IN_THE_WAY)
+            });
             let is_crossing = near.iter().any(|&at| is_leaving(&zones[at as usize]));
             for &at in &*near {
                 let (zone, steering) = (&mut zones[at as usize], &mut awake.steering[row]);
@@ -84,6 +90,9 @@ impl Traffic {
                 }
                 let claim = (whole.gap < HEEDED).then(|| up_to(zone.claim)).flatten();
                 let cleared = zone.clears.and_then(up_to);
+                let is_parked = vehicle.speed < PARKED && whole.ahead < LEAST_CLAIM;
+                let must_wait =
+                    !is_crossing || zone.line.is_none() && (vehicle.holds_turn() || !is_in_a_way);
                 if cleared.or(claim).is_some_and(|it| it.gap < IN_THE_WAY) {
                     let is_open = |side: Vec2| {
                         map.in_sight(body.0, body.0 + side * (KEPT + body.1 - whole.gap), body.2)
@@ -95,7 +104,9 @@ impl Traffic {
                         awake.bodies[row].speed,
                         is_open,
                     );
-                } else if let Some(way) = cleared.filter(|_| !is_crossing || zone.line.is_none()) {
+                } else if is_parked && !vehicle.holds_turn() {
+                    *steering = way_round(*steering, &whole);
+                } else if let Some(way) = cleared.filter(|_| must_wait) {
                     let own = crate::random::mix(awake.ids[row].0.into()) as u8;
                     let waits_at = WAITING[0] + (WAITING[1] - WAITING[0]) * f32::from(own) / 256.0;
                     if way.gap < waits_at && wanted.normalize_or_zero().dot(way.outward) < -0.5 {
@@ -150,6 +161,19 @@ fn keep_off(zone: Contact, row: usize, steering: &mut Vec2, barred: &mut Vec<(u3
             zone.outward * (pressing * ((HEEDED - zone.gap) / (HEEDED - KEPT - 0.1)).min(1.0));
         barred.push(zone.bar(row));
     }
+}
+
+/// Someone whose way lies through a standing vehicle goes round behind it.
+fn way_round(steering: Vec2, zone: &Contact) -> Vec2 {
+    let (heading, left) = (steering.normalize_or_zero(), zone.forward.perp());
+    let is_behind = zone.outward.dot(zone.forward) < -0.7;
+    let side = match heading.dot(left) {
+        _ if zone.gap >= HEEDED || heading.dot(zone.outward) > -0.3 => return steering,
+        across if across.abs() > 0.4 => -across,
+        _ if is_behind => -zone.aside,
+        _ => return steering,
+    };
+    zone.outward.perp() * steering.length().copysign(side)
 }
 
 /// Someone who is crossing a claim goes on. Anyone else steps aside, if there is room.

@@ -51,7 +51,9 @@ pub(super) struct Contact {
     /// A unit vector out of it, and one along it.
     pub(super) outward: Vec2,
     pub(super) forward: Vec2,
+    /// Metres before the vehicle's front, and to the left of its middle.
     pub(super) ahead: f32,
+    pub(super) aside: f32,
 }
 
 /// What one tick works out. None of it lasts to the next.
@@ -238,5 +240,5 @@ pub(super) fn contact(
         Some(outward) => (away.length(), outward),
         None => (beside, forward.perp() * 1.0_f32.copysign(aside)),
     };
-    Some(Contact { gap: gap - radius, outward, forward, ahead: ahead + along })
+    Some(Contact { gap: gap - radius, outward, forward, ahead: ahead + along, aside })
 }

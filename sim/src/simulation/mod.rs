@@ -107,7 +107,7 @@ impl Simulation {
         world.insert(Avoiding(avoidance));
         world.insert(errands::of(&scenario)?);
         world.insert(Rides::new(map));
-        world.insert(Yielding::new());
+        world.insert(Yielding::new(room));
         world.insert(Overlay::default());
         world.insert(Version::default());
         world.insert(Parties::default());

@@ -2,18 +2,19 @@
 
 use super::Simulation;
 use crate::charges::{self, Charges, Drive};
-use crate::components::{Avoided, Body, Destination, Membership, Slice, Status};
+use crate::components::{Body, Destination, Membership, Slice, Status};
 use crate::movers::Navigating;
+use crate::routes::Routes;
 use crate::schedule::LAYERS;
 use crate::sets::{Pose, Surroundings, pose};
 use crate::tiers::Tiers;
 use crate::wakes::Visits;
 use crate::{Config, Scenario, decide};
-use specs::{ReadExpect, ReadStorage, WorldExt};
+use specs::{ReadExpect, ReadStorage};
 use std::ops::ControlFlow;
 use std::time::Duration;
 use throng_layers::map::Map;
-use throng_layers::navigation::{Rider, Rides, Travellers};
+use throng_layers::navigation::{Rider, Rides};
 use throng_layers::sets::AwakeSet;
 use throng_layers::steer;
 use throng_layers::{AgentId, MoveStatus, Problem, Tick, Tier, Vec2, Work};
@@ -67,7 +68,7 @@ system_data! {
         around: Surroundings<'a>,
         tiers: ReadExpect<'a, Tiers>,
         rides: ReadExpect<'a, Rides>,
-charges: ReadExpect<'a, Charges>,
+        charges: ReadExpect<'a, Charges>,
         groups: ReadStorage<'a, Membership>,
         bodies: ReadStorage<'a, Body>,
         orders: ReadStorage<'a, Destination>,
@@ -191,21 +192,8 @@ impl Simulation {
         agent: AgentId,
         visit: &mut dyn FnMut(Vec2) -> ControlFlow<()>,
     ) -> Result<(), Problem> {
-        let (slot, Seen { around, bodies, orders, rides, .. }) =
-            (self.slot(agent)?, self.world.system_data());
-        let avoided = self.world.read_storage::<Avoided>();
-        let slot = charges::guide(&around.parties, &self.world.fetch(), slot);
-        let travellers = Travellers {
-            ids: around.ids.slice(),
-            positions: around.anchors.slice(),
-            bodies: bodies.slice(),
-            avoided: avoided.slice(),
-            destinations: orders.slice(),
-            whereabouts: Some(around.whereabouts()),
-            rides: Some(&rides),
-            __non_exhaustive: (),
-        };
-        self.world.fetch::<Navigating>().navigator.trace_while(slot, &travellers, visit);
+        let (around, routes): (Surroundings<'_>, Routes<'_>) = self.world.system_data();
+        routes.trace(around.whereabouts(), self.slot(agent)?, visit);
         Ok(())
     }
 

@@ -22,7 +22,7 @@ system_data! {
         tick: ReadExpect<'a, Tick>,
         map: ReadExpect<'a, Arc<Map>>,
         overlay: ReadExpect<'a, Overlay>,
-tiers: ReadExpect<'a, Tiers>,
+        tiers: ReadExpect<'a, Tiers>,
         navigating: ReadExpect<'a, Navigating>,
         awake: WriteExpect<'a, AwakeSet>,
         anchors: WriteStorage<'a, Anchor>,

@@ -14,7 +14,7 @@ system_data! {
         tiers: ReadExpect<'a, Tiers>,
         budgets: ReadExpect<'a, Budgets>,
         deciding: MaybeDeciding<'a>,
-charges: ReadExpect<'a, Charges>,
+        charges: ReadExpect<'a, Charges>,
         wakes: WriteExpect<'a, Wakes>,
         visits: WriteExpect<'a, Visits>,
     }

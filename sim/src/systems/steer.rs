@@ -1,14 +1,15 @@
 //! `steer`: the velocity that each awake agent would take over its ground, and who gives way.
 
 use crate::charges::Charges;
-use crate::components::{Residence, Slice};
+use crate::components::{Anchor, Residence, Slice, Target};
 use crate::movers::Avoiding;
+use crate::routes::Routes;
 use specs::{ReadExpect, ReadStorage, System, WriteExpect};
 use std::sync::Arc;
 use throng_layers::avoidance::MovedBodies;
 use throng_layers::map::Map;
 use throng_layers::party::Parties;
-use throng_layers::sets::AwakeSet;
+use throng_layers::sets::{AwakeSet, Whereabouts};
 use throng_layers::steer::Yielding;
 use throng_layers::{Tick, steer};
 
@@ -18,11 +19,14 @@ system_data! {
         map: ReadExpect<'a, Arc<Map>>,
         avoiding: ReadExpect<'a, Avoiding>,
         residences: ReadStorage<'a, Residence>,
+        anchors: ReadStorage<'a, Anchor>,
+        targets: ReadStorage<'a, Target>,
+        routes: Routes<'a>,
         awake: WriteExpect<'a, AwakeSet>,
         yielding: WriteExpect<'a, Yielding>,
-charges: ReadExpect<'a, Charges>,
-parties: ReadExpect<'a, Parties>,
-moved: WriteExpect<'a, MovedBodies>,
+        charges: ReadExpect<'a, Charges>,
+        parties: ReadExpect<'a, Parties>,
+        moved: WriteExpect<'a, MovedBodies>,
     }
 }
 
@@ -36,12 +40,20 @@ impl<'a> System<'a> for Steer {
         steer::steer(&data.tick, rows, positions, targets, steering);
         steer::tread(&data.tick, &data.map, &mut data.awake);
         if data.avoiding.0.congests() {
+            let (tick, residences) = (&*data.tick, data.residences.slice());
+            let (anchors, targets) = (data.anchors.slice(), data.targets.slice());
+            let everyone =
+                Whereabouts { tick, residences, anchors, targets, awake: &[], legs: false };
             data.yielding.steer(
-                &data.tick,
+                tick,
                 &data.map,
                 &mut data.awake,
-                data.residences.slice(),
+                residences,
                 &data.parties,
+                &|awake, row, visit| {
+                    let whereabouts = Whereabouts { awake: &awake.positions, ..everyone };
+                    data.routes.trace(whereabouts, awake.slots[row] as usize, visit);
+                },
             );
         }
         data.moved.bodies.clear();

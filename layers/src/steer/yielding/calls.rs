@@ -1,18 +1,21 @@
 //! Who claims the way, and what it asks of each person near it.
 
-use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank};
+use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank, Trace};
 use crate::AgentId;
 use crate::map::Map;
 use crate::party::Parties;
 use crate::sets::AwakeSet;
 use crate::steer::stands;
 use glam::Vec2;
+use std::ops::ControlFlow;
 
 /// A convoy takes nobody new after this long, so that the other side gets its turn.
 const CONVOY_LASTS: u32 = 100;
 /// The cosine between two headings below which they are opposed. Any wider, and a crowd that leaves
 /// by one door would give way to itself.
 const HEAD_ON: f32 = -0.7;
+/// Metres along their routes at which two are seen to be going one way, or not.
+const FORESIGHT: f32 = 3.0;
 /// Metres that one who yields leaves beside the claimant's line.
 const BERTH: f32 = 0.1;
 
@@ -32,6 +35,7 @@ pub(super) struct Scene<'a> {
     pub(super) map: &'a Map,
     pub(super) awake: &'a AwakeSet,
     pub(super) parties: &'a Parties,
+    pub(super) trace: &'a Trace<'a>,
     pub(super) turn: u32,
 }
 
@@ -157,8 +161,9 @@ impl Scene<'_> {
             heading.dot(way) < HEAD_ON && aims_past(row, offset) && aims_past(other, -offset);
         let is_jammed = heading.dot(way) < HEAD_ON && stalls[row].min(stalls[other]) >= PATIENCE[1];
         let cuts_in = contender.shared != LAST && heading.dot(way) < 0.3;
-        let opposes =
-            heading.dot(offset) < 0.0 && ((is_head_on || is_jammed) && !is_at_a_door || cuts_in);
+        let opposes = heading.dot(offset) < 0.0
+            && ((is_head_on || is_jammed) && !is_at_a_door || cuts_in)
+            && !self.merge(row, other);
         let blocks = is_standing && stalls[row] >= PATIENCE[0] / 2;
         if !(yields || they_yield || opposes || blocks) {
             let follows = heading.dot(way) > 0.5
@@ -178,6 +183,23 @@ impl Scene<'_> {
         }
         call(Some(Vec2::ZERO), self.turn + CLAIM_LASTS)
             .filter(|_| they_yield && !yields && ahead > -span / 2.0)
+    }
+
+    /// Where someone will be some way on, and the metres to there.
+    fn onward(&self, row: usize) -> (Vec2, f32) {
+        let (mut at, mut left) = (self.awake.positions[row], FORESIGHT);
+        (self.trace)(self.awake, row, &mut |point| {
+            (at, left) = (at.move_towards(point, left), left - at.distance(point));
+            if left > 0.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        (at, FORESIGHT - left.max(0.0))
+    }
+
+    /// Whether two who face each other are about to go the same way, as into a door from its two sides.
+    fn merge(&self, row: usize, other: usize) -> bool {
+        let [(own, own_metres), (theirs, their_metres)] = [row, other].map(|it| self.onward(it));
+        own.distance(theirs) < 0.45 * (own_metres + their_metres)
+            && self.map.in_sight(own, theirs, self.awake.levels[row])
     }
 
     /// Whether someone is getting by across the way that another wants to go.

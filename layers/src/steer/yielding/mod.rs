@@ -13,6 +13,7 @@ use crate::sets::{AwakeSet, Residence};
 use crate::{AgentId, Archive, Problem, Tick};
 use calls::{Call, Scene};
 use glam::Vec2;
+use std::ops::ControlFlow;
 
 /// Seconds between turns. The counts below are of turns.
 const TURN: f32 = 0.2;
@@ -33,6 +34,9 @@ const BACKING: f32 = 0.8;
 /// Metres along the side of the squares in which neighbours are looked for, and their number.
 const SQUARE: f32 = 2.0;
 const SQUARES: usize = 4096;
+
+/// Visits the points at which the agent in a row will turn, until the visitor breaks off.
+type Trace<'a> = dyn Fn(&AwakeSet, usize, &mut dyn FnMut(Vec2) -> ControlFlow<()>) + 'a;
 
 /// Lower goes first: by priority, then size, then the turn on which it was first held up, then id.
 type Rank = [u32; 3];
@@ -90,10 +94,15 @@ impl Contender {
 }
 
 impl Yielding {
-    /// Makes room, so that an ordinary standoff allocates nothing.
-    pub fn new() -> Self {
-        let (contenders, calls) = (Vec::with_capacity(256), Vec::with_capacity(1024));
-        Self { contenders, calls, around: Vec::with_capacity(4096), near: Vec::with_capacity(128) }
+    /// Makes room for so many awake agents, so that ordinary standoffs allocate nothing.
+    pub fn new(awake: usize) -> Self {
+        let room = 256 + awake / 8;
+        Self {
+            contenders: Vec::with_capacity(room),
+            calls: Vec::with_capacity(4 * room),
+            around: Vec::with_capacity(awake),
+            near: Vec::with_capacity(128),
+        }
     }
 
     /// Takes a turn if one is due, and steers those who yield.
@@ -104,6 +113,7 @@ impl Yielding {
         awake: &mut AwakeSet,
         residences: &[Residence],
         parties: &Parties,
+        trace: &Trace<'_>,
     ) {
         let row_of = |contender: &Contender| residences[contender.slot as usize].row();
         self.contenders.retain(|contender| {
@@ -116,7 +126,7 @@ impl Yielding {
         let turn = tick.index / ticks;
         if tick.index.is_multiple_of(ticks) {
             count_stalls(tick, awake);
-            let scene = Scene { map, awake, parties, turn };
+            let scene = Scene { map, awake, parties, trace, turn };
             self.admit(&scene);
             self.look_around(&scene, row_of);
             self.make_calls(&scene, row_of);
