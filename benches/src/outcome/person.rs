@@ -58,7 +58,9 @@ impl Person {
 
     /// Whether the two are at heights at which they would touch.
     pub(crate) fn meets(&self, other: &Self) -> bool {
-        self.height.abs_diff(other.height) <= MEETING && !self.is_riding() && !other.is_riding()
+        (self.level == other.level || self.height.abs_diff(other.height) <= MEETING)
+            && !self.is_riding()
+            && !other.is_riding()
     }
 
     pub(crate) fn is_walking(&self) -> bool {

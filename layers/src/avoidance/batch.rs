@@ -24,7 +24,7 @@ pub struct AvoidBatch<'a> {
     pub velocities: &'a [Vec2],
     /// Agents and walls on different levels do not meet.
     pub levels: &'a [i8],
-    /// On a map whose levels meet, each agent's height as a byte, which then says who meets whom.
+    /// On a map whose levels meet, a byte for each agent's height or level, which then says who meets whom.
     #[doc(hidden)]
     pub storeys: Option<&'a [i8]>,
     /// Sizes and speeds.

@@ -7,7 +7,7 @@
 use super::batch::AvoidBatch;
 use crate::map::Map;
 use crate::sets::BAND;
-use crate::steer::{MEETING_STEPS, stands};
+use crate::steer::{Meeting, stands};
 use crate::{Body, Tick, prefetch};
 use glam::Vec2;
 use std::ops::{Add, Range};
@@ -102,8 +102,7 @@ pub(super) struct Grid {
     map_size: Vec2,
     /// Metres: the side of a cell.
     reach: f32,
-    /// Steps by which the storeys in two tags may differ for the agents to meet.
-    meeting: u8,
+    meeting: Meeting,
     giants: Vec<u32>,
     /// The slot of each giant, and of each near one, with the other's index in the columns. Sorted.
     giant_pairs: Vec<[u32; 2]>,
@@ -125,7 +124,7 @@ pub(super) struct Grid {
 impl Grid {
     pub(super) fn new(map: &Map) -> Self {
         let [low, high] = map.bounds();
-        Self { map_size: high - low, ..Self::default() }
+        Self { map_size: high - low, meeting: Meeting::of(map), ..Self::default() }
     }
 
     /// Sorts the awake agents into cells that span `gap` metres between the largest two bodies.
@@ -138,7 +137,6 @@ impl Grid {
         (gap, intent): (f32, f32),
         sets_giants_apart: bool,
     ) {
-        self.meeting = batch.storeys.map_or(0, |_| MEETING_STEPS);
         // Last tick's cell size is only a guess that saves a pass: the result never depends on it.
         loop {
             self.assign(tick, batch);
@@ -224,14 +222,21 @@ impl Grid {
     /// most the second.
     #[inline(always)]
     pub(super) fn meeting_tags(&self, own: u32) -> [u32; 2] {
-        let steps = u32::from(self.meeting) << SLOT_BITS;
-        [(own & !SLOT_MASK).wrapping_sub(steps), 2 * steps + SLOT_MASK]
+        let [under, over] =
+            self.meeting.span((own >> SLOT_BITS) as i8).map(|it| u32::from(it) << SLOT_BITS);
+        [(own & !SLOT_MASK).wrapping_sub(under), over + SLOT_MASK]
+    }
+
+    /// It also meets any whose tag, without the slot, is this.
+    #[inline(always)]
+    pub(super) fn met_by_all(&self) -> Option<u32> {
+        self.meeting.met_by_all().map(|storey| tag(0, storey))
     }
 
     /// Levels that meet share their buckets.
     #[inline(always)]
     fn hashed(&self, level: i8) -> i8 {
-        if self.meeting == 0 { level } else { 0 }
+        if self.meeting == Meeting::OneLevel { level } else { 0 }
     }
 
     /// Metres round a point within which [`Self::runs`] misses nobody.
@@ -295,7 +300,7 @@ impl Grid {
         self.cells = cells;
         let uncached = if batch.awake.len() > MOST_CACHED { batch.awake.len() } else { 0 };
         self.in_a_band = (uncached as f32 * (BAND / self.map_size.y).min(1.0)) as usize;
-        let kept = if self.meeting == 0 { -1 } else { 0 };
+        let kept = if self.meeting == Meeting::OneLevel { -1 } else { 0 };
         tick.each(batch.awake, &mut self.buckets[..], |chunk, buckets| {
             for (run, local) in chunk.runs() {
                 let agents = batch.positions[run.clone()].iter().zip(&batch.levels[run]);

@@ -34,6 +34,8 @@ pub(crate) const MOST_SLOTS: usize = 32;
 /// Metres between a stop line and any other way, so that passers-by never touch the crossing.
 const SET_BACK: f32 = 0.7;
 const SLOT_SPACING: f32 = 0.6;
+/// Metres by which a crossing may be lengthened at each end.
+const FARTHEST_KERB: u8 = 9;
 
 impl Crossing {
     /// `point` from the rectangle's centre, along it and across it; and its half sizes likewise.
@@ -80,7 +82,31 @@ pub(crate) struct Crossings {
 
 impl Crossings {
     pub(super) fn new(map: &Map) -> Self {
-        let crossings: Vec<Crossing> = chains(map).iter().filter_map(|c| road(map, c)).collect();
+        Self::with_slots(map, chains(map).iter().filter_map(|chain| road(map, chain)).collect())
+    }
+
+    /// With each stop line that is on a carriageway moved back to the kerb, if there is one near.
+    pub(super) fn reaching_kerbs(&self, map: &Map, is_driven: impl Fn(Vec2, i8) -> bool) -> Self {
+        let kerb = |line: Vec2, back: Vec2, level: i8| {
+            let waits_at = |line: Vec2| line + back * SLOT_SPACING;
+            (0..=FARTHEST_KERB * 4)
+                .map(|quarters| line + back * (f32::from(quarters) / 4.0))
+                .take_while(|&it| {
+                    map.in_sight(line, waits_at(it), level)
+                        && !self.within(waits_at(it), level, 0.3)
+                })
+                .find(|&it| !is_driven(waits_at(it), level))
+                .unwrap_or(line)
+        };
+        let longer = self.crossings.iter().map(|it| Crossing {
+            from: kerb(it.from, -it.forward, it.level),
+            to: kerb(it.to, it.forward, it.level),
+            ..it.clone()
+        });
+        Self::with_slots(map, longer.collect())
+    }
+
+    fn with_slots(map: &Map, crossings: Vec<Crossing>) -> Self {
         let index = Buckets::new(
             crossings.len(),
             |at| {

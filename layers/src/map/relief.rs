@@ -7,9 +7,10 @@ use glam::Vec2;
 
 /// Metres between two levels that have no surface, for telling who meets whom.
 const STOREY: f32 = 4.0;
-/// Metres from a node where two such levels join within which they are at one height, and over which
-/// they then part.
+/// Metres from a node where two such levels join within which they are at one height.
 const FOOT: f32 = 3.0;
+/// Metres further over which they part. On a map with no heights at all they part at once, and
+/// those within this of the node avoid people on every level.
 const RAMP: f32 = 8.0;
 /// Metres between two heights at one point below which they are the same ground.
 const SAME_GROUND: f32 = 0.5;
@@ -64,8 +65,7 @@ impl Map {
     }
 
     /// Whether agents on different levels can meet.
-    #[doc(hidden)]
-    pub fn levels_meet(&self) -> bool {
+    pub(crate) fn levels_meet(&self) -> bool {
         self.has_heights() || !self.relief.feet.is_empty()
     }
 
@@ -88,16 +88,31 @@ impl Map {
         if let Some(patch) = self.patch(point, level) {
             return patch.height;
         }
-        let (feet, own) = (&self.relief.feet, STOREY * f32::from(level));
-        let near = (level != 0).then(|| self.relief.index.near(point, 0.0)).into_iter().flatten();
-        let near = near.filter(|&at| feet[at].1[0] == level);
-        let nearest = near
-            .map(|at| (feet[at].0.distance(point), feet[at].1[1]))
-            .min_by(|a, b| a.0.total_cmp(&b.0));
-        nearest.map_or(own, |(metres, base)| {
+        let own = STOREY * f32::from(level);
+        self.nearest_foot(point, level).map_or(own, |(metres, base)| {
             let base = STOREY * f32::from(base);
-            base + (own - base) * ((metres - FOOT) / RAMP).clamp(0.0, 1.0)
+            match self.has_heights() {
+                true => base + (own - base) * ((metres - FOOT) / RAMP).clamp(0.0, 1.0),
+                false if metres < FOOT => base,
+                false => own,
+            }
         })
+    }
+
+    /// Whether a point of a bridge or a tunnel is near where that joins another level.
+    #[inline]
+    pub(crate) fn is_at_a_join(&self, point: Vec2, level: i8) -> bool {
+        self.nearest_foot(point, level).is_some_and(|(metres, _)| metres < RAMP)
+    }
+
+    /// The metres to where a level leaves one that is nearer the ground, and that level.
+    #[inline]
+    fn nearest_foot(&self, point: Vec2, level: i8) -> Option<(f32, i8)> {
+        let Relief { feet, index, .. } = &self.relief;
+        let near = (level != 0).then(|| index.near(point, 0.0)).into_iter().flatten();
+        near.filter(|&at| feet[at].1[0] == level)
+            .map(|at| (feet[at].0.distance(point), feet[at].1[1]))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     /// Whether a point is on a level's own ground, and not on what it borrows where it joins another.

@@ -5,7 +5,7 @@ use super::whereabouts::Residence;
 use crate::avoidance::{AvoidBatch, Avoidance};
 use crate::map::Map;
 use crate::navigation::NO_CROSSING;
-use crate::steer::MEETING_STEPS;
+use crate::steer::Meeting;
 use crate::{AgentId, Body, Motion, MoveTarget, Tick};
 use glam::Vec2;
 
@@ -215,9 +215,7 @@ impl AwakeSet {
     /// Whether two rows are near enough in height to be in each other's way.
     pub(crate) fn meet(&self, map: &Map, row: usize, other: usize) -> bool {
         match map.levels_meet() {
-            true => {
-                self.storeys[row].wrapping_sub(self.storeys[other]).unsigned_abs() <= MEETING_STEPS
-            }
+            true => Meeting::of(map).holds(self.storeys[row], self.storeys[other]),
             false => self.levels[row] == self.levels[other],
         }
     }

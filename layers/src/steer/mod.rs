@@ -3,7 +3,7 @@
 mod footing;
 mod yielding;
 
-pub(crate) use footing::MEETING_STEPS;
+pub(crate) use footing::Meeting;
 pub use footing::tread;
 pub use yielding::Yielding;
 

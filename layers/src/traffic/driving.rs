@@ -20,6 +20,8 @@ const LEAST_GAP: f32 = 0.2;
 /// Metres per second below which it stands, and seconds of that after which it is taken away.
 const STANDING: f32 = 0.2;
 const GRIDLOCK: f32 = 180.0;
+/// The share of its gap that a standing vehicle wants, above which it cannot set off.
+const BOXED_IN: f32 = 0.85;
 
 /// What limits a vehicle in one step.
 pub(super) struct Limits {
@@ -85,7 +87,9 @@ impl Traffic {
                 );
             }
         }
-        limits.stop_in(line.min(vehicle.free));
+        limits.stop_in(line);
+        let is_boxed_in = vehicle.speed < STANDING && limits.crowding > BOXED_IN;
+        limits.stop_in(vehicle.free);
         let (seconds, share) = (
             ticks as f32 * tick.dt,
             vehicle.speed / (vehicle.keenness * speed_limit(now, vehicle)),
@@ -99,6 +103,9 @@ impl Traffic {
         vehicle.speed = (vehicle.speed + vehicle.acceleration * seconds).min(most);
         if vehicle.speed <= 0.0 {
             (vehicle.speed, vehicle.acceleration) = (0.0, vehicle.acceleration.max(0.0));
+        }
+        if is_boxed_in {
+            vehicle.let_people_by();
         }
         vehicle.free = f32::MAX;
         self.counts.updates += 1;

@@ -27,8 +27,11 @@ const EARLY: f32 = 12.0;
 const LEAVING: f32 = 1.0;
 /// Seconds for which a bid stands. A far vehicle renews its own less often.
 const BID_LASTS: f32 = 0.4;
-/// Seconds without room beyond, after which a vehicle takes another turn.
+/// Seconds without room beyond after which a vehicle takes another turn, and those of any wait.
 const PATIENCE: f32 = 20.0;
+const GIVING_UP: f32 = 45.0;
+/// Metres of room in a lane below which it is kept for whoever has waited longest.
+const SCARCE: f32 = 16.0;
 
 /// A vehicle's wish to take a turn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -103,16 +106,18 @@ impl Traffic {
         }
         let is_green = is_green_in(0.0);
         let has_missed = now.tick.index.saturating_sub(vehicle.asked) as f32 * now.tick.dt > MISSED;
-        let may_bid = is_green || has_missed && is_green_in(EARLY);
-        if may_bid && self.ask(now, index, is_green && metres <= asks_from) {
+        let is_soon = is_green || has_missed && is_green_in(EARLY);
+        let is_ready = is_green && metres <= asks_from;
+        if (is_soon || has_missed) && self.ask(now, index, is_soon, is_ready) {
             f32::MAX
         } else {
             metres
         }
     }
 
-    /// Bids for the turn, and takes it if the vehicle `is_ready` and nothing is in its way.
-    fn ask(&mut self, now: Now<'_>, index: usize, is_ready: bool) -> bool {
+    /// Bids for the turn, or only for the room beyond unless its green `is_soon`. Takes the turn if the
+    /// vehicle `is_ready` and nothing is in its way.
+    fn ask(&mut self, now: Now<'_>, index: usize, is_soon: bool, is_ready: bool) -> bool {
         let (tick, network) = (now.tick, now.network);
         if network.turns[self.vehicles[index].turn as usize].from != self.vehicles[index].lanes[0]
             && is_ready
@@ -128,8 +133,15 @@ impl Traffic {
         let rank = if has_light { turn.rank % 2 } else { turn.rank };
         let lead = if self.junctions.holders[at as usize] > 0 { 0 } else { tick.steps(PLATOON) };
         let order = asked + lead + u32::from(20 - rank) * tick.steps(RANK);
-        self.junctions.bids[at as usize] =
-            Bid { until: tick.index + tick.steps(BID_LASTS), order, lacks_room };
+        self.junctions.bids[at as usize] = Bid {
+            until: tick.index + tick.steps(BID_LASTS),
+            order,
+            lacks_room: lacks_room || !is_soon,
+        };
+        if tick.index - asked == tick.steps(GIVING_UP) {
+            self.take_easiest_turn(now, index);
+            return false;
+        }
         if lacks_room && (tick.index - asked + 1).is_multiple_of(tick.steps(PATIENCE))
             || lacks_room && !self.is_near[index] && tick.index - asked > tick.steps(PATIENCE)
         {
@@ -142,7 +154,11 @@ impl Traffic {
                 &network.turns[conflict.turn as usize],
             );
             let is_before = bid.until > tick.index && (bid.order, conflict.turn) < (order, at);
-            (is_before && (!bid.lacks_room || other.to == turn.to))
+            let is_scarce = || {
+                other.to == turn.to
+                    && self.fullness(turn.to) + SCARCE > network.stretch_of(turn.to).length
+            };
+            (is_before && (!bid.lacks_room || is_scarce()))
                 || self.in_the_way(now, conflict, (NONE, 0)).is_some_and(|(left, speed)| {
                     speed < LEAVING || left > metres + conflict.from * 1.5
                 })

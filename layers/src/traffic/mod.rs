@@ -7,6 +7,7 @@
 mod changing;
 mod driving;
 mod junctions;
+mod pedestrian;
 mod people;
 mod saved;
 mod trips;

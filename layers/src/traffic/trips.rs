@@ -5,7 +5,7 @@ use super::vehicle::{NONE, Vehicle, VehicleKind};
 use super::{Now, Queue, Traffic};
 use crate::map::Network;
 use crate::sets::AwakeSet;
-use crate::{Problem, Random};
+use crate::{Problem, Random, Tick};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -18,6 +18,10 @@ const MOST_EXPANSIONS: usize = 2000;
 const DELAYS: [f32; 2] = [3.0, 12.0];
 /// The same for each vehicle that is in a lane already.
 const BEHIND: f32 = 4.0;
+/// Seconds of such waiting that halve a road's appeal to a new trip, and on any of the next three roads
+/// that have a route searched again.
+const SHUNNED: f32 = 5.0;
+const JAMMED: f32 = 12.0;
 /// Standing vehicles in a lane at which no more come in by it.
 const QUEUE: usize = 3;
 /// The most by which a driver likes to be over or under the limit, as a share of it.
@@ -54,7 +58,7 @@ impl Trips {
     fn search(
         &mut self,
         network: &Network,
-        queues: &[Queue],
+        wait: impl Fn(u32) -> f32,
         from: u32,
         goal: u32,
     ) -> Option<Route> {
@@ -81,10 +85,9 @@ impl Trips {
             let delay = DELAYS[usize::from(network.stretches[stretch as usize].light.is_some())];
             for (_, turn, next) in network.turns_from(stretch) {
                 let road = &network.stretches[next as usize];
-                let queued = queues[turn.to as usize].members.len() as f32;
                 let seconds = self.visits[stretch as usize].1
                     + delay
-                    + queued * BEHIND
+                    + wait(turn.to)
                     + (turn.line.length + road.length) / road.speed;
                 let visit = &mut self.visits[next as usize];
                 if visit.0 != self.searches || seconds < visit.1 {
@@ -97,14 +100,23 @@ impl Trips {
     }
 }
 
-/// Somewhere that can be reached, by a random drive that prefers main roads. `leaving` weighs a way out.
-fn wander(network: &Network, from: u32, leaving: f32, random: &mut Random) -> u32 {
+/// Somewhere that can be reached, by a random drive that prefers main and empty roads. `leaving` weighs a way out.
+fn wander(
+    network: &Network,
+    wait: impl Fn(u32) -> f32,
+    from: u32,
+    leaving: f32,
+    random: &mut Random,
+) -> u32 {
     let (mut at, mut left) = (from, random.between(TRIP[0], TRIP[1]));
     while left > 0.0 {
         let weight = |next: u32| match &network.stretches[next as usize] {
             _ if next == from => 0.0,
             it if it.turns.is_empty() => leaving,
-            it => 1.0 + f32::from(it.priority) / 2.0,
+            it => {
+                (1.0 + f32::from(it.priority) / 2.0)
+                    / (1.0 + (wait(it.lanes.start) / SHUNNED).powi(2))
+            }
         };
         let options = network.turns_from(at).map(|it| it.2).filter(|&it| weight(it) > 0.0);
         let mut drawn = random.unit() * options.clone().map(weight).sum::<f32>();
@@ -116,6 +128,14 @@ fn wander(network: &Network, from: u32, leaving: f32, random: &mut Random) -> u3
         (at, left) = (next, left - network.stretches[next as usize].length - 15.0);
     }
     at
+}
+
+impl Queue {
+    /// About the seconds that one who joins will wait. Its head may have stood for long already.
+    fn wait(&self, vehicles: &[Vehicle], tick: &Tick) -> f32 {
+        let stood = self.members.first().map_or(0, |&it| tick.index - vehicles[it as usize].moved);
+        self.members.len() as f32 * BEHIND + stood as f32 * tick.dt
+    }
 }
 
 impl Traffic {
@@ -229,7 +249,12 @@ impl Traffic {
         route.copy_within(2.., 1);
         route[KEPT] = NONE;
         self.counts.trips += u64::from(route[0] == here);
-        if !is_on_route || route[1] == NONE {
+        let (queues, vehicles) = (&self.queues, &self.vehicles);
+        let wait = |lane: u32| queues[lane as usize].wait(vehicles, now.tick);
+        let is_jammed = |&it: &u32| {
+            network.stretches.get(it as usize).is_some_and(|it| wait(it.lanes.start) > JAMMED)
+        };
+        if !is_on_route || route[1] == NONE || route[1..4].iter().any(is_jammed) {
             let mut random = Random::keyed(now.tick.seed, "trip", &[vehicle.id, now.tick.index]);
             // Where more ways lead out than in, the map would empty.
             let leaving = if self.absent > 1 + self.vehicles.len() / 50 && now.tick.index > 0 {
@@ -238,11 +263,12 @@ impl Traffic {
                 0.25
             };
             let goals = std::iter::once(route[0]).chain(
-                std::iter::repeat_with(|| wander(network, here, leaving, &mut random)).take(2),
+                std::iter::repeat_with(|| wander(network, wait, here, leaving, &mut random))
+                    .take(2),
             );
             let found = goals
                 .filter(|&goal| goal != NONE && goal != here)
-                .find_map(|goal| self.trips.search(network, &self.queues, here, goal));
+                .find_map(|goal| self.trips.search(network, wait, here, goal));
             route = found.unwrap_or([NONE; KEPT + 1]);
         }
         self.trips.routes[index] = route;
@@ -256,6 +282,19 @@ impl Traffic {
         self.vehicles[index].turn = turns
             .min_by_key(|&(_, turn, to)| (to != next, turn.from.abs_diff(lane)))
             .map_or(NONE, |it| it.0);
+    }
+
+    /// Of the other turns from its lane that have room, takes the one that meets the fewest.
+    pub(super) fn take_easiest_turn(&mut self, now: Now<'_>, index: usize) {
+        let (Vehicle { lanes: [lane, _], turn: own, .. }, network) =
+            (self.vehicles[index], now.network);
+        let turns = network.turns_from(network.lanes[lane as usize].stretch);
+        let others = turns.filter(|&(at, turn, _)| {
+            turn.from == lane && at != own && self.has_room(network, turn, index)
+        });
+        if let Some((turn, ..)) = others.min_by_key(|it| it.1.conflicts.len()) {
+            self.vehicles[index].turn = turn;
+        }
     }
 
     /// Takes a turn from the lane that it is in, if there is one with room or it `needs_room` not.

@@ -1,7 +1,8 @@
 //! The ground that each vehicle will sweep, and how a body stands to it.
 
 use super::Vehicle;
-use super::people::{HEEDED, PATIENCE, WAITING};
+use super::pedestrian::{HEEDED, WAITING};
+use super::people::PATIENCE;
 use super::vehicle::NONE;
 use crate::Tick;
 use crate::map::{LONGEST, Network};
@@ -173,7 +174,7 @@ impl Zones {
         }
         let Some([from, to]) = walked else { return self.points.truncate(first) };
         let points = first + from.saturating_sub(1)..self.points.len().min(first + to + 2);
-        let heeded = if is_clearing { WAITING[1] } else { HEEDED };
+        let heeded = if is_clearing { WAITING[1] + vehicle.drawn_back() } else { HEEDED };
         let reach =
             |it: &Point| [-1.0, 1.0].map(|side| it.at + side * (it.half_width + heeded + BODY));
         let bounds = crate::map::bounds(self.points[points.clone()].iter().flat_map(reach));

@@ -212,7 +212,11 @@ impl<'a> Looks<'a> {
             let tags = load_words(simd, from_tags, at);
             let (off_x, off_y) = (x - lookers.forward[0][member], y - lookers.forward[1][member]);
             let [lowest, most] = grid.meeting_tags(lookers.tags[member]);
-            let keep = (tags - lowest).simd_le(most)
+            let mut meets = (tags - lowest).simd_le(most);
+            if let Some(storey) = grid.met_by_all() {
+                meets |= (tags & !SLOT_MASK).simd_eq(storey);
+            }
+            let keep = meets
                 & !tags.simd_eq(lookers.tags[member])
                 & (off_x * off_x + off_y * off_y).simd_lt(window.reach)
                 & first_lanes(simd, window.run_end - window.at);

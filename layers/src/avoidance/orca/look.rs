@@ -79,7 +79,8 @@ impl Scene<'_> {
             let places = grid.x[span()].iter().zip(&grid.y[span()]);
             tests += run.len() as u64;
             for (((&x, &y), &tag), index) in places.zip(&grid.tags[span()]).zip(run) {
-                let counts = (tag != own) & (tag.wrapping_sub(lowest) <= most);
+                let is_met_by_all = grid.met_by_all() == Some(tag & !SLOT_MASK);
+                let counts = (tag != own) & ((tag.wrapping_sub(lowest) <= most) | is_met_by_all);
                 lists.neighbours.offer(
                     Vec2::new(x, y).distance_squared(position),
                     index,

@@ -15,6 +15,7 @@ pub use lights::Light;
 pub(crate) use line::{Line, Lines, Sample, approach};
 
 use super::Map;
+use super::buckets::Buckets;
 use crate::Problem;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -196,18 +197,31 @@ impl Map {
         let arcs = stretches::arcs(self)?;
         let mut network = turns::join(self, &arcs);
         conflicts::find(&mut network)?;
-        lights::put_up(self, &mut network);
         let lines =
             network.turns.iter().map(|it| it.line).chain(network.lanes.iter().map(|it| it.line));
-        for sample in lines.flat_map(|line| network.lines.of(line)).filter(|it| it.is_walked) {
-            // As far as a van cuts the bend. People step back for a lorry.
-            let cut = sample.inward / 4.0;
-            self.crossings.keep_clear(
-                sample.point + cut,
-                sample.level,
-                LANE_WIDTH / 2.0 + cut.length(),
-            );
-        }
+        // As far as a van cuts the bend. People step back for a lorry.
+        let driven: Vec<(Vec2, i8, f32)> = lines
+            .flat_map(|line| network.lines.of(line))
+            .filter(|it| it.is_walked)
+            .map(|it| {
+                (it.point + it.inward / 4.0, it.level, LANE_WIDTH / 2.0 + it.inward.length() / 4.0)
+            })
+            .collect();
+        let index = Buckets::new(
+            driven.len(),
+            |at| [-1.0, 1.0].map(|it| driven[at].0 + it * driven[at].2),
+            |_, _| 0.0,
+        );
+        self.crossings = self.crossings.reaching_kerbs(self, |point, level| {
+            index
+                .near(point, 0.0)
+                .map(|at| driven[at])
+                .any(|it| it.1 == level && it.0.distance(point) < it.2)
+        });
+        driven
+            .into_iter()
+            .for_each(|(point, level, reach)| self.crossings.keep_clear(point, level, reach));
+        lights::put_up(self, &mut network);
         self.network = network;
         Ok(())
     }

@@ -106,11 +106,18 @@ impl<'a, R: Router> Step<'a, R> {
         if self.is_riding(agent) {
             return None;
         }
+        let is_ordered = agent.walker.order != destination.order;
         if agent.far {
+            let lost = if is_ordered { self.ticks_to_set_off(agent) } else { 0 };
             agent.walker.crossing = NO_CROSSING;
             self.stand(agent);
+            if lost > 0 {
+                let walker = &mut *agent.walker;
+                (walker.order, walker.phase) = (destination.order, Phase::Fresh);
+                walker.wake = self.tick.index + lost;
+                return None;
+            }
         }
-        let is_ordered = agent.walker.order != destination.order;
         let walks_on = !is_ordered && agent.walker.phase == Phase::Walking;
         if walks_on && !self.rides.is_empty() && self.heeds_link(agent) {
             return None;

@@ -10,6 +10,10 @@ use glam::Vec2;
 
 /// Metres. The crowd ahead has changed by the end of a longer leg.
 const LONGEST_LEG: f32 = 40.0;
+/// Seconds that a walker loses in getting up to speed from rest: the time in which `force` relaxes.
+const SETTING_OFF: f32 = 0.19;
+/// Metres within which setting off is a noticeable part of a walk.
+const SHORT_WALK: f32 = 20.0;
 /// Metres before a closed crossing at which a leg ends.
 const STOP_SHORT: f32 = 1.0;
 /// Metres from a door beyond which a turn at it has been taken, or is no use.
@@ -20,6 +24,21 @@ const NUDGE: f32 = 0.2;
 const MOST_NUDGES: usize = 500;
 
 impl<R: Router> Step<'_, R> {
+    /// What it would lose awake in getting up to speed for a new order. That decides whether someone
+    /// who runs from a blow is hit. On a longer walk it is part of the far pace.
+    pub(super) fn ticks_to_set_off(&self, agent: &Agent<'_, R::Trail>) -> u32 {
+        let (from, goal) =
+            (self.travellers.positions[agent.slot], &self.travellers.destinations[agent.slot]);
+        if goal.arrival.is_none() || !(goal.range..SHORT_WALK).contains(&from.distance(goal.point))
+        {
+            return 0;
+        }
+        let heading = |to: Vec2| (to - from).normalize_or_zero();
+        let kept = heading(agent.target.point).dot(heading(goal.point)) * agent.target.speed;
+        let lacking = (1.0 - kept / self.free_speed(agent).max(1e-3)).clamp(0.0, 2.0);
+        (lacking * SETTING_OFF / self.tick.dt).round() as u32
+    }
+
     /// Where the next leg leads, unless the agent has arrived or needs a route.
     pub(super) fn far_aim(&self, agent: &mut Agent<'_, R::Trail>) -> Option<Aim> {
         let mut trip = self.trip(agent);

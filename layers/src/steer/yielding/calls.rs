@@ -1,6 +1,6 @@
 //! Who claims the way, and what it asks of each person near it.
 
-use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank, Trace};
+use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank, Trace, WIDE_PATIENCE};
 use crate::AgentId;
 use crate::map::Map;
 use crate::party::Parties;
@@ -78,7 +78,7 @@ impl Scene<'_> {
             })
         };
         map.walls.within(positions[row], levels[row], radius + 0.4)
-            && (stalls[row] >= PATIENCE[1] || is_narrow())
+            && (stalls[row] >= WIDE_PATIENCE || is_narrow())
     }
 
     /// A follower who drove its leader off would go after it, and drive it on for ever. And companions

@@ -19,8 +19,10 @@ use std::ops::ControlFlow;
 const TURN: f32 = 0.2;
 /// Making less than this share of the wanted speed is being held up.
 const HELD_UP: f32 = 0.15;
-/// Turns held up before a claim: in a place too narrow to pass in, and in any other.
+/// Turns held up before a claim in a place too narrow to pass in, and before two are jammed.
 const PATIENCE: [u8; 2] = [5, 30];
+/// Turns before a claim in any other place. A jam there mostly clears by itself, and sooner.
+const WIDE_PATIENCE: u8 = 100;
 /// A claim lasts this long after it was last needed, and a yield this long.
 const CLAIM_LASTS: u32 = 25;
 const YIELD_LASTS: u32 = 3;
@@ -306,7 +308,7 @@ fn count_stalls(tick: &Tick, awake: &mut AwakeSet) {
                 let is_held = (velocity.dot(*wanted) < HELD_UP * wanted.length_squared().min(2.0))
                     & !stands(*wanted);
                 *stall = if is_held {
-                    (*stall).min(2 * PATIENCE[1]) + 1
+                    (*stall).min(WIDE_PATIENCE + PATIENCE[1]) + 1
                 } else {
                     stall.saturating_sub(3)
                 };
