@@ -17,7 +17,7 @@ pub(crate) fn take(simulation: &Simulation, scenario: &str) -> Picture {
     let crowd = Person::everyone(simulation).map(|person| results::Person {
         position: person.position.to_array(),
         radius: person.radius,
-        walking: person.is_walking(),
+        walking: person.is_walking,
     });
     Picture::new(&Scene {
         scenario: scenario.to_owned(),

@@ -36,7 +36,7 @@ pub(crate) fn drive(world: &World) {
 
 pub(crate) fn hash(world: &World, word: &mut impl FnMut(u64)) {
     if let Some(traffic) = world.try_fetch::<Traffic>() {
-        traffic.hash(word);
+        traffic.feed_hash(word);
     }
 }
 

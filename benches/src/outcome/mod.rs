@@ -147,7 +147,7 @@ impl Observer {
         people.extend(Person::everyone(simulation));
         self.minds.sample(simulation, people);
         for person in &*people {
-            self.walking.add(person.is_walking());
+            self.walking.add(person.is_walking);
             if !person.is_riding() && !self.ground.contains(person.position, person.level) {
                 self.outside.insert(person.id);
             }

@@ -54,7 +54,7 @@ impl Overlap {
             {
                 self.near_viewers.add(overlaps);
             }
-            if person.is_walking() {
+            if person.is_walking {
                 self.walkers.add(overlaps);
             }
         }
@@ -76,7 +76,7 @@ mod tests {
     #[test]
     fn only_an_overlap_past_a_tenth_of_the_radii_counts() {
         let overlap = sampled(&[
-            Person { velocity: Vec2::X, tier: Tier::Low, ..Person::at(0, -0.1, 0.0) },
+            Person { is_walking: true, tier: Tier::Low, ..Person::at(0, -0.1, 0.0) },
             Person::at(1, 0.25, 0.0),
             Person::at(2, 5.0, 0.0),
             Person::at(3, 5.37, 0.0),

@@ -37,7 +37,7 @@ impl Pavement {
     pub(crate) fn sample(&mut self, people: &[Person], near: &Neighbours, ground: &mut Ground) {
         let chosen = people.iter().skip(self.turn).step_by(STRIDE);
         self.turn = (self.turn + 1) % STRIDE;
-        for walker in chosen.filter(|person| person.is_walking()) {
+        for walker in chosen.filter(|person| person.is_walking) {
             let mut others = 0;
             near.around(people, walker, REACH, |_, _| others += 1);
             let probes = self.probes.iter().map(|&offset| walker.position + offset);
@@ -66,7 +66,7 @@ mod tests {
         let mut random = Random::keyed(1, "pavement", &[]);
         let people: Vec<Person> = (0..2000)
             .map(|id| Person {
-                velocity: Vec2::X,
+                is_walking: true,
                 ..Person::at(id, random.between(0.0, 2000.0), random.between(0.0, 2.5))
             })
             .collect();

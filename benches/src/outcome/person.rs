@@ -15,8 +15,7 @@ pub(crate) struct Person {
     pub(crate) id: u32,
     /// Metres.
     pub(crate) position: Vec2,
-    /// Metres per second.
-    pub(crate) velocity: Vec2,
+    pub(crate) is_walking: bool,
     /// Metres.
     pub(crate) radius: f32,
     /// Its free walking speed, in metres per second.
@@ -38,7 +37,7 @@ impl Person {
         simulation.agents().map(move |agent| Self {
             id: agent.id.0,
             position: agent.position,
-            velocity: agent.velocity,
+            is_walking: agent.velocity.length_squared() > WALKING_SPEED * WALKING_SPEED,
             // The body, and not the wider berth that others may give someone who stands.
             radius: agent.body_radius,
             speed: agent.speed,
@@ -61,10 +60,6 @@ impl Person {
         (self.level == other.level || self.height.abs_diff(other.height) <= MEETING)
             && !self.is_riding()
             && !other.is_riding()
-    }
-
-    pub(crate) fn is_walking(&self) -> bool {
-        self.velocity.length_squared() > WALKING_SPEED * WALKING_SPEED
     }
 
     #[cfg(test)]

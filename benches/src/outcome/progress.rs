@@ -32,8 +32,8 @@ impl Stall {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Track {
-    /// When the next three were seen.
-    time: f64,
+    /// When the next three were seen, as a number of the samples.
+    sample: u32,
     position: Vec2,
     /// `None` while it has no route yet.
     landmark: Option<Landmark>,
@@ -49,6 +49,8 @@ struct Track {
 #[derive(Debug, Default)]
 pub(crate) struct Progress {
     tracks: Vec<Track>,
+    /// The seconds of each sample.
+    times: Vec<f64>,
     /// By id: the stalls of being blocked and of waiting, for the few whose stalls are older than
     /// their last look.
     stalls: BTreeMap<u32, [Stall; 2]>,
@@ -65,6 +67,8 @@ impl Progress {
         time: f64,
         route: impl Fn(&Person, &mut Visit<'_>),
     ) {
+        let sample = self.times.len() as u32;
+        self.times.push(time);
         for person in people {
             let track = entry(&mut self.tracks, person.id);
             let moving = matches!(person.status, MoveStatus::Routing | MoveStatus::UnderWay);
@@ -74,12 +78,13 @@ impl Progress {
             track.blocked &= moving && !held;
             track.waiting &= moving || held;
             let new = !track.waiting || (!track.blocked && !held);
-            let elapsed = time - track.time;
+            let last_look = self.times[track.sample as usize];
+            let elapsed = time - last_look;
             if !(moving || held) || !(new || elapsed >= TURN) {
                 continue;
             }
 
-            let since_last_look = [Stall::beginning(track.time, track.position); 2];
+            let since_last_look = [Stall::beginning(last_look, track.position); 2];
             let [blocked, waiting] = self.stalls.remove(&person.id).unwrap_or(since_last_look);
             let gain = track.look(person, |visit| route(person, visit));
             // Over a long gap only the slowest are still on the same route.
@@ -97,7 +102,7 @@ impl Progress {
             }
             track.was_stuck |= time - stalls[0].since >= STUCK_AFTER;
             track.waited_long |= time - stalls[1].since > LONG_WAIT;
-            (track.blocked, track.waiting, track.time) = (!held, true, time);
+            (track.blocked, track.waiting, track.sample) = (!held, true, sample);
         }
     }
 
@@ -108,8 +113,8 @@ impl Progress {
 
     /// Each agent that was stuck at its last look, and the seconds from and to which it got nowhere.
     pub(crate) fn jams(&self) -> impl Iterator<Item = (u32, [f64; 2])> {
-        let stalls = self.stalls.iter();
-        let spans = stalls.map(|(&id, [it, _])| (id, [it.since, self.tracks[id as usize].time]));
+        let last_look = |id: u32| self.times[self.tracks[id as usize].sample as usize];
+        let spans = self.stalls.iter().map(move |(&id, [it, _])| (id, [it.since, last_look(id)]));
         spans.filter(|(_, [from, to])| to - from >= STUCK_AFTER)
     }
 

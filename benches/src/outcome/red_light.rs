@@ -1,7 +1,7 @@
 //! Who stepped into the road while its crossing was closed. It uses geometry and the signal's
 //! timing alone, never what navigation believes.
 
-use super::person::{Person, entry};
+use super::person::Person;
 use glam::{IVec2, Vec2};
 use std::collections::HashMap;
 use throng_layers::map::Signal;
@@ -37,7 +37,8 @@ impl Road {
 #[derive(Debug, Default)]
 pub(crate) struct RedLights {
     roads: HashMap<IVec2, Vec<Road>>,
-    last_seen: Vec<Option<Vec2>>,
+    /// By id; NaN until it is first seen.
+    last_seen: Vec<Vec2>,
     last_time: f64,
     pub(crate) entries: u64,
 }
@@ -63,10 +64,12 @@ impl RedLights {
             return;
         }
         for person in people {
-            let Some(before) = entry(&mut self.last_seen, person.id).replace(person.position)
-            else {
+            let id = person.id as usize;
+            self.last_seen.resize(self.last_seen.len().max(id + 1), Vec2::NAN);
+            let before = std::mem::replace(&mut self.last_seen[id], person.position);
+            if before.is_nan() {
                 continue;
-            };
+            }
             let mut near = self.roads.get(&cell_of(person.position)).into_iter().flatten();
             self.entries += u64::from(near.any(|road| {
                 road.level == person.level

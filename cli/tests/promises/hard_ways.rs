@@ -80,7 +80,7 @@ fn nobody_flips_at_a_corner_of_a_maze() {
     let row = |y: usize| {
         (0..21)
             .map(|x| {
-                if x % 2 == 0 && (x % 20 == 0 || y != 1 + 2 * (x / 2 % 2)) || y % 4 == 0 {
+                if x % 2 == 0 && (x % 20 == 0 || y != 1 + 2 * (x / 2 % 2)) || y.is_multiple_of(4) {
                     '@'
                 } else {
                     '.'

@@ -149,8 +149,7 @@ impl Map {
     }
 
     /// Whether anything but the crowd changes how fast people walk.
-    #[doc(hidden)]
-    pub fn changes_pace(&self) -> bool {
+    pub(crate) fn changes_pace(&self) -> bool {
         self.has_heights() || !self.plan.terrains.is_empty()
     }
 

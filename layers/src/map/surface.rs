@@ -40,7 +40,7 @@ impl Patch {
 
     #[inline]
     fn unpack(cell: i32) -> Option<Self> {
-        (cell != VOID).then(|| Self { height: (cell >> 1) as f32 * 0.01, owned: cell & 1 == 0 })
+        (cell != VOID).then_some(Self { height: (cell >> 1) as f32 * 0.01, owned: cell & 1 == 0 })
     }
 }
 
@@ -56,8 +56,13 @@ impl Surface {
     }
 
     /// Rows of `columns` square cells, from the corner `low`.
-    #[doc(hidden)]
-    pub fn raster(level: i8, low: Vec2, side: f32, columns: u32, cells: &[Option<Patch>]) -> Self {
+    pub(crate) fn raster(
+        level: i8,
+        low: Vec2,
+        side: f32,
+        columns: u32,
+        cells: &[Option<Patch>],
+    ) -> Self {
         let cells = cells.iter().map(|cell| cell.map_or(VOID, Patch::pack)).collect();
         Self { level, low, side, columns, cells }
     }

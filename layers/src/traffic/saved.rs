@@ -36,7 +36,7 @@ impl Vehicle {
 
 impl Traffic {
     /// Gives `word` each vehicle's place and speed.
-    pub fn hash(&self, word: &mut impl FnMut(u64)) {
+    pub fn feed_hash(&self, word: &mut impl FnMut(u64)) {
         for vehicle in &self.vehicles {
             word(u64::from(vehicle.id) << 32 | u64::from(vehicle.lanes[0]));
             word(

@@ -272,7 +272,7 @@ impl Simulation {
         word(u64::from(self.ticks()));
         let seen: Seen<'_> = self.world.system_data();
         let mut slots: Vec<u32> = seen.tiers.live_slots().map(|slot| slot as u32).collect();
-        slots.sort_by_key(|&slot| seen.around.ids.slice()[slot as usize]);
+        slots.sort_unstable_by_key(|&slot| seen.around.ids.slice()[slot as usize]);
         for agent in slots.iter().map(|&slot| view(&seen, slot as usize)) {
             let small = [agent.level as u8, agent.tier as u8, agent.status as u8, 0];
             word(u64::from(agent.id.0) << 32 | u64::from(u32::from_le_bytes(small)));

@@ -160,13 +160,13 @@ fn triangles(primitive: &Primitive, buffers: &mut Buffers<'_>) -> Result<Mesh, P
         Some(indices) => buffers.read(indices)?.into_iter().map(|[index]| index as u32).collect(),
         None => (0..vertices.len() as u32).collect(),
     };
-    let threes = order.windows(3).enumerate();
+    let threes = order.windows(3);
     let indices = match primitive.mode {
         Valid(Mode::Triangles) => order.as_chunks().0.to_vec(),
         Valid(Mode::TriangleStrip) => {
-            threes.map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect()
+            threes.enumerate().map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect()
         }
-        Valid(Mode::TriangleFan) => threes.map(|(_, it)| [it[1], it[2], order[0]]).collect(),
+        Valid(Mode::TriangleFan) => threes.map(|it| [it[1], it[2], order[0]]).collect(),
         _ => return Ok(Mesh::default()),
     };
     Ok((vertices, indices))

@@ -29,8 +29,9 @@ impl<R: Router> Step<'_, R> {
     pub(super) fn ticks_to_set_off(&self, agent: &Agent<'_, R::Trail>) -> u32 {
         let (from, goal) =
             (self.travellers.positions[agent.slot], &self.travellers.destinations[agent.slot]);
-        if goal.arrival.is_none() || !(goal.range..SHORT_WALK).contains(&from.distance(goal.point))
-        {
+        let is_short = (goal.range..SHORT_WALK).contains(&from.distance(goal.point));
+        // The first tick is loading, and takes everyone's first search.
+        if goal.arrival.is_none() || !is_short || self.tick.index == 0 {
             return 0;
         }
         let heading = |to: Vec2| (to - from).normalize_or_zero();
@@ -189,7 +190,8 @@ impl<R: Router> Step<'_, R> {
     /// A way between two street mouths can run along the wall itself, so it begins with a step inside.
     fn off_the_wall(&self, from: Vec2, mut aim: Aim, mut leg: Leg) -> (Vec2, Leg) {
         let mesh = &self.map.mesh;
-        let cell = (leg.metres > 2.0).then(|| mesh.cell_at(from, aim.level, 2.0 * NUDGE)).flatten();
+        let is_long = leg.metres > NUDGE && from.distance(aim.point) > 2.0;
+        let cell = is_long.then(|| mesh.cell_at(from, aim.level, 2.0 * NUDGE)).flatten();
         let inside = cell.map(|cell| mesh.cells[cell as usize].inside(from));
         if let Some(point) = inside.filter(|point| point.distance(from) > NUDGE / 2.0) {
             (aim.point, leg) = (point, Leg::at(from.distance(point), leg.speed()));

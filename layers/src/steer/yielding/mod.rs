@@ -98,10 +98,10 @@ impl Contender {
 impl Yielding {
     /// Makes room for so many awake agents, so that ordinary standoffs allocate nothing.
     pub fn new(awake: usize) -> Self {
-        let room = 256 + awake / 8;
+        let room = 256 + awake / 4;
         Self {
             contenders: Vec::with_capacity(room),
-            calls: Vec::with_capacity(4 * room),
+            calls: Vec::with_capacity(8 * room),
             around: Vec::with_capacity(awake),
             near: Vec::with_capacity(128),
         }
