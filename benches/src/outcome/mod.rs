@@ -94,7 +94,7 @@ impl Observer {
         Self {
             period: period.max(1),
             last_tick: None,
-            people: Vec::new(),
+            people: Vec::with_capacity(simulation.len()),
             neighbours: Neighbours::default(),
             ground: Ground::new(rings),
             outside: BTreeSet::new(),

@@ -1,6 +1,6 @@
 //! The checks' own neighbour search, so that a fault in avoidance's grid cannot hide itself.
 
-use super::person::Person;
+use super::person::{Person, make_room};
 use glam::{IVec2, Vec2};
 
 /// Metres. Two people of the usual size touch within less than half of this.
@@ -20,6 +20,7 @@ impl Neighbours {
         self.first.clear();
         self.first.resize(people.len().next_power_of_two(), END);
         self.next.clear();
+        make_room(&mut self.next, people);
         for (index, person) in people.iter().enumerate() {
             let bucket = self.bucket(cell_of(person.position));
             self.next.push(std::mem::replace(&mut self.first[bucket], index as u32));

@@ -75,3 +75,8 @@ pub(crate) fn entry<T: Default + Clone>(table: &mut Vec<T>, id: u32) -> &mut T {
     }
     &mut table[id as usize]
 }
+
+/// Gives a table its size in one step. The allocator would keep each size that it doubled through.
+pub(crate) fn make_room<T>(table: &mut Vec<T>, people: &[Person]) {
+    table.reserve(people.len().saturating_sub(table.len()));
+}

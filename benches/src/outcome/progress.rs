@@ -1,7 +1,7 @@
 //! Who wanted to move and did not.
 
 use super::landmark::{Landmark, Visit};
-use super::person::{Person, entry};
+use super::person::{Person, entry, make_room};
 use glam::Vec2;
 use std::collections::BTreeMap;
 use throng_layers::MoveStatus;
@@ -69,6 +69,7 @@ impl Progress {
     ) {
         let sample = self.times.len() as u32;
         self.times.push(time);
+        make_room(&mut self.tracks, people);
         for person in people {
             let track = entry(&mut self.tracks, person.id);
             let moving = matches!(person.status, MoveStatus::Routing | MoveStatus::UnderWay);

@@ -1,7 +1,7 @@
 //! Who stepped into the road while its crossing was closed. It uses geometry and the signal's
 //! timing alone, never what navigation believes.
 
-use super::person::Person;
+use super::person::{Person, make_room};
 use glam::{IVec2, Vec2};
 use std::collections::HashMap;
 use throng_layers::map::Signal;
@@ -63,6 +63,7 @@ impl RedLights {
         if self.roads.is_empty() {
             return;
         }
+        make_room(&mut self.last_seen, people);
         for person in people {
             let id = person.id as usize;
             self.last_seen.resize(self.last_seen.len().max(id + 1), Vec2::NAN);

@@ -169,3 +169,12 @@ fn slow_every_real_city_is_lived_in_for_fifteen_minutes() {
         lives_well(&format!("osm/{file}"), "--seconds 900");
     }
 }
+
+/// Five times its usual crowd, which jams, and presses on two crossings that are a metre apart.
+#[test]
+#[ignore = "slow, and needs THRONG_TEST_DATA"]
+fn slow_a_crush_pushes_nobody_over_on_red() {
+    let map = test_data("osm/berlin-neukoelln.osm");
+    let run = Desk::new().json(&format!("run {} --agents 4000 --seconds 600", map.display()));
+    assert_eq!(run["outcome"]["red_light_entries"], 0);
+}

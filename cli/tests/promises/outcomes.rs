@@ -168,3 +168,12 @@ fn a_game_that_embeds_the_simulation_gets_no_stand_in() {
     let refusal = throng_sim::Simulation::new(&scenario.unwrap(), &Default::default()).err();
     assert!(refusal.unwrap().message.contains("unknown custom kind"));
 }
+
+#[test]
+fn far_fighters_land_as_many_blows_as_awake_ones() {
+    let [awake, far] = ["off", "distance --set lod.distances=[10,20,40]"].map(|lod| {
+        let run = Desk::new().json(&format!("run skirmish --agents 400 --seconds 100 --lod {lod}"));
+        run["outcome"]["goals_by_kind"]["attack"].as_f64().unwrap()
+    });
+    assert!((far / awake - 1.0).abs() < 0.12, "{far} against {awake}");
+}

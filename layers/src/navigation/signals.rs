@@ -15,6 +15,8 @@ const LAST_CALL: f32 = 1.0;
 pub(super) struct Ahead {
     /// The nearest crossing that it is not on, if one is close.
     pub(super) nearest: Option<u32>,
+    /// Metres to the next nearest. Only the nearest is guarded, so it must look again before that.
+    pub(super) second: Option<f32>,
     /// The closed crossing that lies between it and its aim, and the metres to the line.
     pub(super) closed: Option<(u32, f32)>,
 }
@@ -34,6 +36,9 @@ pub(super) fn look(
         let crossing = &overlay.crossings(map)[index];
         // Someone who has begun finishes, and is only guarded against turning back in.
         let rank = if distance == 0.0 { reach } else { distance };
+        if ahead.nearest.is_some() {
+            ahead.second = Some(rank.max(least).min(ahead.second.unwrap_or(reach)));
+        }
         if rank < least {
             (least, ahead.nearest) = (rank, Some(index as u32));
         }

@@ -137,6 +137,7 @@ impl AwakeSet {
         (self.levels[row], self.bodies[row]) = (agent.level, agent.body);
         (self.targets[row], self.crossings[row]) = (agent.target, NO_CROSSING);
         (self.paces[row], self.priorities[row], self.stalls[row]) = (0.0, agent.priority, 0);
+        self.motions[row] = Motion::default();
     }
 
     /// Empties a row. It stays until [`Self::close_holes`].

@@ -46,6 +46,7 @@ pub(super) fn save(world: &World, archive: &mut Archive) {
     archive.put("awake.storey", around.awake.storeys.iter().map(|&storey| storey as u8));
     archive.put("awake.pace", around.awake.paces.iter().copied());
     archive.put("awake.stall", around.awake.stalls.iter().copied());
+    archive.put_points("awake.shift", around.awake.motions.iter().map(|motion| motion.shift));
     if !around.parties.is_empty() {
         // A follower has no route to tell it by.
         archive.put("awake.crossing", around.awake.crossings.iter().copied());
@@ -140,7 +141,9 @@ pub(super) fn load(world: &World, archive: &Archive) -> Result<(), Problem> {
             archive.checked("awake.pace", saved_len, |pace: f32| (0.0..=100.0).contains(&pace))?;
         let (storeys, stalls) =
             (archive.get::<u8>("awake.storey", saved_len)?, archive.get("awake.stall", saved_len)?);
+        let shifts = archive.points("awake.shift", saved_len)?;
         for row in 0..saved_len.min(len) {
+            set.motions[row].shift = shifts[row];
             (set.paces[row], set.storeys[row], set.stalls[row]) =
                 (paces[row], storeys[row] as i8, stalls[row]);
         }

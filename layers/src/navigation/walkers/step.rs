@@ -326,6 +326,7 @@ impl<'a, R: Router> Step<'a, R> {
         }
         if !self.map.crossings().is_empty() {
             metres = metres.min(signals::NOTICE * if ahead.nearest.is_some() { 0.3 } else { 0.8 });
+            metres = ahead.second.map_or(metres, |second| metres.min(0.7 * second));
         }
         // The top bits of the id spread the wakings of a crowd that set off together.
         let lasts = aim.lasts * (1.0 - (trip.id.0.wrapping_mul(0x9e37_79b9) >> 28) as f32 / 48.0);

@@ -1,6 +1,6 @@
 //! Who claims the way, and what it asks of each person near it.
 
-use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank, Trace, WIDE_PATIENCE};
+use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank, Trace};
 use crate::AgentId;
 use crate::map::Map;
 use crate::party::Parties;
@@ -16,6 +16,8 @@ const CONVOY_LASTS: u32 = 100;
 const HEAD_ON: f32 = -0.7;
 /// Metres along their routes at which two are seen to be going one way, or not.
 const FORESIGHT: f32 = 3.0;
+/// Radii to each side within which walls make a gap.
+const GAP: f32 = 4.0;
 /// Metres that one who yields leaves beside the claimant's line.
 const BERTH: f32 = 0.1;
 
@@ -28,6 +30,16 @@ pub(super) struct Call {
     /// The way to go, which is zero to stand aside; `None` is to join the convoy.
     pub(super) away: Option<Vec2>,
     pub(super) until: u32,
+}
+
+/// Who is moving round a contender.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flow {
+    /// Nobody has for some time.
+    None,
+    /// Someone passes across its way, as at a door.
+    Across,
+    Other,
 }
 
 /// What a turn sees.
@@ -63,22 +75,27 @@ impl Scene<'_> {
         self.map.in_sight(from, from + offset, self.awake.levels[row])
     }
 
-    /// Whether someone has been held up by a wall for long enough to claim the way.
+    /// Whether someone who is held up becomes a contender.
     pub(super) fn loses_patience(&self, row: usize) -> bool {
-        let (AwakeSet { positions, levels, bodies, stalls, steering, .. }, map) =
-            (self.awake, self.map);
-        let radius = bodies[row].radius;
-        let is_narrow = || {
-            let [heading, left] =
-                [steering[row], steering[row].perp()].map(|it| it.normalize_or_zero() * radius);
-            [3.0, 6.0].into_iter().any(|ahead| {
-                [left, -left].into_iter().all(|side| {
-                    !self.sees(row, 4.0 * side) || !self.sees(row, ahead * heading + 3.0 * side)
-                })
-            })
-        };
-        map.walls.within(positions[row], levels[row], radius + 0.4)
-            && (stalls[row] >= WIDE_PATIENCE || is_narrow())
+        let AwakeSet { positions, levels, bodies, .. } = self.awake;
+        self.map.walls.within(positions[row], levels[row], bodies[row].radius + 0.4)
+            && self.is_by_a_gap(row)
+    }
+
+    /// Whether walls are close on two opposite sides of someone, or of the way just ahead.
+    pub(super) fn is_by_a_gap(&self, row: usize) -> bool {
+        let AwakeSet { positions, levels, bodies, steering, .. } = self.awake;
+        let (heading, radius, level) =
+            (steering[row].normalize_or_zero(), bodies[row].radius, levels[row]);
+        let (left, slant) = (heading.perp(), std::f32::consts::FRAC_1_SQRT_2);
+        let axes = [left, (heading + left) * slant, (heading - left) * slant, heading];
+        let steps = [0.0, 3.0, 6.0].into_iter().map(|radii| radii * radius * heading);
+        steps.take_while(|&step| self.sees(row, step)).any(|step| {
+            let (from, reach) = (positions[row] + step, GAP * radius);
+            let is_shut = |side: Vec2| !self.map.in_sight(from, from + side * reach, level);
+            self.map.walls.within(from, level, reach)
+                && axes.into_iter().any(|axis| is_shut(axis) && is_shut(-axis))
+        })
     }
 
     /// A follower who drove its leader off would go after it, and drive it on for ever. And companions
@@ -115,7 +132,7 @@ impl Scene<'_> {
         &self,
         (contender, row): (&Contender, usize),
         (theirs, other): (Option<&Contender>, usize),
-        is_at_a_door: bool,
+        flow: Flow,
     ) -> Option<Call> {
         let AwakeSet { ids, positions, bodies, steering, stalls, targets, .. } = self.awake;
         let (offset, span) =
@@ -153,6 +170,11 @@ impl Scene<'_> {
         {
             return None;
         }
+        // Two who go into one gap together can wedge each other in its mouth.
+        let presses = offset.length() < span + BERTH && heading.dot(offset) < span / 2.0;
+        if flow == Flow::None && !yields && presses {
+            return call(Some(offset.normalize_or_zero() - heading), self.turn + CLAIM_LASTS);
+        }
         // Two who make for one door from its two sides face each other too, but aim short of each other.
         let aims_past = |row: usize, offset: Vec2| {
             (targets[row].point - positions[row] - offset).dot(offset) > 0.0
@@ -162,7 +184,7 @@ impl Scene<'_> {
         let is_jammed = heading.dot(way) < HEAD_ON && stalls[row].min(stalls[other]) >= PATIENCE[1];
         let cuts_in = contender.shared != LAST && heading.dot(way) < 0.3;
         let opposes = heading.dot(offset) < 0.0
-            && ((is_head_on || is_jammed) && !is_at_a_door || cuts_in)
+            && ((is_head_on || is_jammed) && flow != Flow::Across || cuts_in)
             && !self.merge(row, other);
         let blocks = is_standing && stalls[row] >= PATIENCE[0] / 2;
         if !(yields || they_yield || opposes || blocks) {
@@ -202,10 +224,20 @@ impl Scene<'_> {
             && self.map.in_sight(own, theirs, self.awake.levels[row])
     }
 
-    /// Whether someone is getting by across the way that another wants to go.
-    pub(super) fn passes_across(&self, other: usize, row: usize) -> bool {
-        let [theirs, own] = [other, row].map(|it| self.awake.steering[it].normalize_or_zero());
-        self.awake.stalls[other] < PATIENCE[0] && theirs.perp_dot(own).abs() > -HEAD_ON
+    /// How those in the rows `near` someone are getting on.
+    pub(super) fn flow(&self, row: usize, near: &[usize]) -> Flow {
+        let AwakeSet { steering, stalls, .. } = self.awake;
+        let passes_across = |&other: &usize| {
+            let [theirs, own] = [other, row].map(|it| steering[it].normalize_or_zero());
+            stalls[other] < PATIENCE[0] && theirs.perp_dot(own).abs() > -HEAD_ON
+        };
+        if near.iter().all(|&it| stalls[it] >= PATIENCE[1] || stands(steering[it])) {
+            Flow::None
+        } else if near.iter().any(passes_across) {
+            Flow::Across
+        } else {
+            Flow::Other
+        }
     }
 
     /// The rank of someone who is no contender: behind every contender of its priority and size.

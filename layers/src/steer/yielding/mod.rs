@@ -1,6 +1,6 @@
 //! Giving way, where avoidance alone would have people stand face to face for good.
 //!
-//! Someone held up beside a wall claims the way. Whoever is in it and ranks lower backs off until
+//! Someone held up by a gap between walls claims the way. Whoever is in it and ranks lower backs off until
 //! it can stand aside, and passes the claim on to those behind it, as in priority inheritance (Okumura
 //! et al. 2019). Those who follow the claimant share its rank, so a passage empties in convoys.
 
@@ -19,10 +19,10 @@ use std::ops::ControlFlow;
 const TURN: f32 = 0.2;
 /// Making less than this share of the wanted speed is being held up.
 const HELD_UP: f32 = 0.15;
-/// Turns held up before a claim in a place too narrow to pass in, and before two are jammed.
+/// Turns held up before a claim by a gap, and before two are jammed.
 const PATIENCE: [u8; 2] = [5, 30];
-/// Turns before a claim in any other place. A jam there mostly clears by itself, and sooner.
-const WIDE_PATIENCE: u8 = 100;
+/// No more are counted, so that a long wait is soon forgotten.
+const MOST_STALLS: u8 = 100;
 /// A claim lasts this long after it was last needed, and a yield this long.
 const CLAIM_LASTS: u32 = 25;
 const YIELD_LASTS: u32 = 3;
@@ -197,10 +197,14 @@ impl Yielding {
                     positions[it].distance_squared(positions[row]) < reach * reach
                 }));
             }
-            let is_at_a_door = self.near.iter().any(|&other| scene.passes_across(other, row));
+            // In the open, a crowd in which people sent each other back would never settle.
+            if !contender.is_yielding(scene.turn) && !scene.is_by_a_gap(row) {
+                continue;
+            }
+            let flow = scene.flow(row, &self.near);
             calls.extend(self.near.iter().filter_map(|&other| {
                 let theirs = self.find(ids[other]).ok().map(|at| &self.contenders[at]);
-                scene.call((&contender, row), (theirs, other), is_at_a_door)
+                scene.call((&contender, row), (theirs, other), flow)
             }));
             let pushes =
                 calls[first..].iter().any(|call| call.away.is_some_and(|it| it != Vec2::ZERO));
@@ -298,20 +302,20 @@ impl Yielding {
     }
 }
 
+/// Contact can take back all of a step, which counts. Being shoved on does not.
 fn count_stalls(tick: &Tick, awake: &mut AwakeSet) {
-    let AwakeSet { rows, velocities, steering, stalls, .. } = awake;
+    let AwakeSet { rows, velocities, motions, steering, stalls, .. } = awake;
+    let per_second = 1.0 / tick.dt;
     tick.each(rows, &mut stalls[..], |chunk, stalls| {
         for (run, local) in chunk.runs() {
-            for (stall, (velocity, wanted)) in
-                stalls[local].iter_mut().zip(velocities[run.clone()].iter().zip(&steering[run]))
+            let moves = velocities[run.clone()].iter().zip(&motions[run.clone()]);
+            for (stall, ((&velocity, motion), &wanted)) in
+                stalls[local].iter_mut().zip(moves.zip(&steering[run]))
             {
-                let is_held = (velocity.dot(*wanted) < HELD_UP * wanted.length_squared().min(2.0))
-                    & !stands(*wanted);
-                *stall = if is_held {
-                    (*stall).min(WIDE_PATIENCE + PATIENCE[1]) + 1
-                } else {
-                    stall.saturating_sub(3)
-                };
+                let made = velocity.dot(wanted) + (motion.shift.dot(wanted) * per_second).min(0.0);
+                let is_held = (made < HELD_UP * wanted.length_squared().min(2.0)) & !stands(wanted);
+                *stall =
+                    if is_held { (*stall).min(MOST_STALLS) + 1 } else { stall.saturating_sub(3) };
             }
         }
     });
