@@ -174,6 +174,9 @@ impl Harness {
                 break;
             }
             meter.tick(self.clock(), metered);
+            if metered.simulation.ticks() == 1 {
+                crate::host::memory::release_freed();
+            }
             observer.watch(&metered.simulation);
         }
         let mut warnings = host::warnings(run.combination.threads, &load);

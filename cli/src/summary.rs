@@ -1,6 +1,6 @@
 //! A run's figures, as `throng run` prints them.
 
-use crate::words::{self, bytes, count, figure, percent, row};
+use crate::words::{self, bytes, count, counted, figure, percent, row};
 use std::cmp::Reverse;
 use std::io::{self, Write};
 use throng_benches::RunSummary;
@@ -11,13 +11,13 @@ const MOST_KINDS: usize = 12;
 
 pub(crate) fn print(out: &mut dyn Write, summary: &RunSummary) -> io::Result<()> {
     let RunSummary { measurement: run, combination, provenance, seed, .. } = summary;
-    let (scenario, agents) = (words::scenario(combination), count(run.agents));
+    let (scenario, agents) = (words::scenario(combination), counted(run.agents as usize, "agent"));
     let (seconds, ticks) = (figure(run.seconds), count(run.ticks));
     let name = &provenance.scenario_name;
     if !name.eq_ignore_ascii_case(&combination.scenario) {
         writeln!(out, "{}", words::one_line(name))?;
     }
-    writeln!(out, "{scenario}: {agents} agents for {seconds} s ({ticks} ticks), seed {seed}")?;
+    writeln!(out, "{scenario}: {agents} for {seconds} s ({ticks} ticks), seed {seed}")?;
     writeln!(out, "{}", words::stack(combination))?;
     writeln!(out, "\nCost, on {} with {}", provenance.machine, provenance.simd)?;
     cost(out, run)?;

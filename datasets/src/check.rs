@@ -113,6 +113,8 @@ fn describe_map(map: &Map) -> Vec<String> {
             counted(map.crossings().len(), "signalled crossing"),
         ),
     ];
+    let lane_km = plan.roads.lane_metres() / 1000.0;
+    lines.extend((lane_km > 0.0).then(|| format!("  roads: {lane_km:.2} km of lane for vehicles")));
     lines.extend(describe_storeys(map));
     let mut kinds: BTreeMap<&str, usize> = BTreeMap::new();
     map.places().iter().for_each(|place| *kinds.entry(&place.kind).or_default() += 1);

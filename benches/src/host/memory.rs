@@ -44,6 +44,19 @@ impl CountingAllocator {
     }
 }
 
+/// Hands freed memory back to the system. glibc would keep what loading used, about 50 bytes an agent.
+pub(crate) fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        #[expect(unsafe_code, reason = "the standard library has no such call")]
+        // SAFETY: this is glibc's signature, and the call takes no pointer and locks the heap itself.
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 fn count(bytes: i64, allocations: i64) {
     if COUNTER.get() == UNASSIGNED {
         COUNTER.set(THREADS.fetch_add(1, Relaxed) % SHARED);

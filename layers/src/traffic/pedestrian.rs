@@ -62,20 +62,33 @@ impl Pedestrian<'_> {
         }
     }
 
-    /// Steps out of a vehicle's way, walks round it or waits for it. `whole` is its contact with the zone.
+    /// Steps away from a vehicle that it touches, unless it is passing through.
+    pub(super) fn get_clear(&mut self, touch: &Contact) {
+        let passes = touch.gap < -self.body.1 || *self.stalls > SQUEEZING / 2;
+        if !passes || stands(self.wanted) {
+            *self.steering = touch.outward * self.speed;
+        }
+    }
+
+    /// Steps out of a vehicle's way, walks round it or waits for it. `whole` is its contact with the
+    /// zone, and `touch` that with the vehicle.
     pub(super) fn heed(
         &mut self,
         map: &Map,
         vehicle: &Vehicle,
         (zone, points): (&Zone, &[Point]),
         whole: Contact,
+        touch: Option<Contact>,
     ) {
         let (body @ (position, radius, level), drawn_back) = (self.body, vehicle.drawn_back());
-        let is_inside = whole.gap < 0.0 && whole.ahead < radius && !stands(self.wanted);
-        let squeezes = vehicle.speed == 0.0 && (is_inside || *self.stalls > SQUEEZING);
+        let squeezes = vehicle.speed == 0.0
+            && *self.stalls > SQUEEZING / if touch.is_some_and(|it| it.gap < KEPT) { 2 } else { 1 };
         if squeezes || whole.gap >= WAITING[1] + drawn_back {
             return;
         }
+        touch.iter().for_each(|it| {
+            self.barred.push((self.row as u32, it.outward, (it.gap - IN_THE_WAY).max(0.0)))
+        });
         let up_to = |end: f32| {
             if whole.ahead < end - SPACING { Some(whole) } else { contact(points, end, body) }
         };

@@ -15,6 +15,8 @@ use glam::Vec2;
 
 /// Metres from their target within which someone in the way is not passing through, and steps aside.
 const ARRIVING: f32 = 1.5;
+/// Metres from a vehicle within which someone stops it dead.
+const TOUCHING: f32 = 0.08;
 /// Seconds for which a vehicle waits for a gap, unless it is blocking a junction. If it has not set off
 /// after the second figure, it lets people by for the third.
 pub(super) const PATIENCE: f32 = 5.0;
@@ -72,10 +74,20 @@ impl Traffic {
             for &at in &*near {
                 let zone = &mut zones[at as usize];
                 let (points, vehicle) = (points(zone), &mut vehicles[zone.vehicle as usize]);
+                let touch = zone.touch(body);
+                if let Some(touch) = touch.filter(|it| it.gap < TOUCHING) {
+                    if touch.gap < 0.0 || touch.ahead > -vehicle.kind.length() {
+                        (vehicle.free, zone.is_held) = (0.0, true);
+                    }
+                    if !is_moved {
+                        person.get_clear(&touch);
+                    }
+                    continue;
+                }
                 let Some(whole) = contact(points, f32::MAX, body) else { continue };
                 person.hold_up(vehicle, zone, &whole);
                 if !is_moved {
-                    person.heed(map, vehicle, (zone, points), whole);
+                    person.heed(map, vehicle, (zone, points), whole, touch);
                 }
             }
         }

@@ -1,9 +1,8 @@
 //! The ground that each vehicle will sweep, and how a body stands to it.
 
-use super::Vehicle;
 use super::pedestrian::{HEEDED, WAITING};
 use super::people::PATIENCE;
-use super::vehicle::NONE;
+use super::vehicle::{NONE, Vehicle, VehicleView};
 use crate::Tick;
 use crate::map::{LONGEST, Network};
 use glam::{IVec2, Vec2};
@@ -27,12 +26,14 @@ pub(super) struct Point {
     half_width: f32,
     /// Metres before the vehicle's front.
     ahead: f32,
-    level: i8,
+    /// Its own, and the one that the vehicle is on while its rear is still here.
+    levels: [i8; 2],
 }
 
 #[derive(Debug)]
 pub(super) struct Zone {
     pub(super) vehicle: u32,
+    body: VehicleView,
     pub(super) points: Range<u32>,
     bounds: [Vec2; 2],
     /// Metres before the vehicle's front.
@@ -69,6 +70,26 @@ pub(super) struct Zones {
     pub(super) near: Vec<u32>,
     /// Rows of people who must not come nearer to something: the way out of it, and the metres left.
     pub(super) barred: Vec<(u32, Vec2, f32)>,
+}
+
+impl Zone {
+    /// How someone stands to the vehicle itself, whose corners can stick out of its zone in a tight bend.
+    pub(super) fn touch(&self, (position, radius, level): (Vec2, f32, i8)) -> Option<Contact> {
+        let VehicleView { heading: forward, length, width, .. } = self.body;
+        let offset = position - self.body.position;
+        let local = Vec2::new(offset.dot(forward), forward.perp_dot(offset));
+        let outside = local.abs() - Vec2::new(length, width) / 2.0;
+        let gap = outside.max(Vec2::ZERO).length() + outside.max_element().min(0.0) - radius;
+        let nearest_side = if outside.x > outside.y { Vec2::X } else { Vec2::Y };
+        let way_out = || outside.max(Vec2::ZERO).normalize_or(nearest_side).copysign(local);
+        (gap < HEEDED && level == self.body.level).then(|| Contact {
+            gap,
+            outward: forward.rotate(way_out()),
+            forward,
+            ahead: local.x - length / 2.0,
+            aside: local.y,
+        })
+    }
 }
 
 impl Zones {
@@ -164,7 +185,7 @@ impl Zones {
                 at: sample.point + sample.inward * cut,
                 half_width,
                 ahead,
-                level: sample.level,
+                levels: [sample.level; 2],
             });
             walked = if sample.is_walked || anywhere {
                 Some([walked.map_or(piece, |it| it[0]), piece])
@@ -173,7 +194,13 @@ impl Zones {
             };
         }
         let Some([from, to]) = walked else { return self.points.truncate(first) };
-        let points = first + from.saturating_sub(1)..self.points.len().min(first + to + 2);
+        let (behind, mut back) = ((length / SPACING).ceil() as usize, 1);
+        for at in first..self.points.len() {
+            let level = self.points[(at + behind).min(self.points.len() - 1)].levels[0];
+            self.points[at].levels[1] = level;
+            back = if level == self.points[at].levels[0] { back } else { behind + 1 };
+        }
+        let points = first + from.saturating_sub(back)..self.points.len().min(first + to + 2);
         let heeded = if is_clearing { WAITING[1] + vehicle.drawn_back() } else { HEEDED };
         let reach =
             |it: &Point| [-1.0, 1.0].map(|side| it.at + side * (it.half_width + heeded + BODY));
@@ -187,6 +214,7 @@ impl Zones {
         let (points, claim) = (points.start as u32..points.end as u32, claim.min(sight));
         self.zones.push(Zone {
             vehicle: index as u32,
+            body: vehicle.view(network, tick, true),
             points,
             bounds,
             claim,
@@ -206,7 +234,7 @@ pub(super) fn contact(
     let pieces = points
         .windows(2)
         .take_while(|piece| piece[0].ahead < end)
-        .filter(|piece| piece[0].level == level || piece[1].level == level);
+        .filter(|piece| piece.iter().any(|it| it.levels.contains(&level)));
     let nearest = |piece: &[Point]| {
         let (span, most) = (
             piece[1].at - piece[0].at,

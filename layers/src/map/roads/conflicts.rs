@@ -10,6 +10,8 @@ use glam::Vec2;
 const APART: f32 = WIDEST + 0.45;
 /// Metres from where two turns into one lane first touch to where they are as one.
 const MERGED: usize = 5;
+/// Metres along a way beyond which two points that touch are on the two sides of a hairpin.
+const HAIRPIN: usize = 7;
 /// Pairs of points that are compared.
 const MOST_COMPARED: u64 = 3_000_000_000;
 
@@ -28,10 +30,11 @@ fn swept(sample: &Sample) -> [Vec2; 2] {
     [sample.point, sample.point + sample.inward]
 }
 
-fn touches(a: &Sample, line: &[Sample]) -> bool {
+/// On turns that are joined, by a level that both are on somewhere, a vehicle can be half on each level.
+fn touches(a: &Sample, line: &[Sample], is_joined: bool) -> bool {
     line.iter().any(|b| {
         a.point.distance_squared(b.point) < LONGEST * LONGEST
-            && a.level == b.level
+            && (a.level == b.level || is_joined)
             && swept(a)
                 .iter()
                 .any(|&a| swept(b).iter().any(|&b| a.distance_squared(b) < APART * APART))
@@ -51,24 +54,28 @@ pub(super) fn find(network: &mut Network) -> Result<(), Problem> {
         near.extend(index.near(low.midpoint(high), (high - low).max_element() / 2.0));
         near.sort_unstable();
         near.dedup();
-        // Those from one lane follow each other, and those from the lane that it joins come after it.
-        let is_rival = |&other: &usize| {
-            turns[other].from != own.from
-                && boxes[other][0].cmple(high).all()
-                && boxes[other][1].cmpge(low).all()
-        };
+        let is_rival =
+            |&other: &usize| boxes[other][0].cmple(high).all() && boxes[other][1].cmpge(low).all();
         for other in near.iter().copied().filter(is_rival) {
             let (ours, theirs) = (lines.of(own.line), lines.of(turns[other].line));
             compared += (ours.len() * theirs.len()) as u64;
+            let ends = |line: &[Sample]| [line[0].level, line[line.len() - 1].level];
+            let is_joined = ends(ours).iter().any(|level| ends(theirs).contains(level));
+            let touches = |it: &Sample, line: &[Sample]| touches(it, line, is_joined);
             let is_near = |it: &Sample| it.point.clamp(low - LONGEST, high + LONGEST) == it.point;
             let meets = |it: &Sample| is_near(it) && touches(it, ours);
-            // Once two have run together, the later one simply follows.
-            let last = match turns[other].to == own.to {
-                true => Some(
+            let last = if turns[other].from == own.from {
+                // Those from one lane follow each other, and meet only where a way doubles back.
+                (HAIRPIN..theirs.len())
+                    .rfind(|&at| touches(&theirs[at], &ours[..ours.len().min(at - HAIRPIN)]))
+            } else if turns[other].to == own.to {
+                // Once two have run together, the later one simply follows.
+                Some(
                     (theirs.iter().rposition(|it| !meets(it)).unwrap_or(0) + MERGED)
                         .min(theirs.len()),
-                ),
-                false => theirs.iter().rposition(meets),
+                )
+            } else {
+                theirs.iter().rposition(meets)
             };
             conflicts.extend(last.map(|last| {
                 let from = ours.iter().position(|it| touches(it, theirs)).unwrap_or(0) as f32 - 1.0;
