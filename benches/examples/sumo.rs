@@ -16,6 +16,8 @@ const BLOCK: f32 = 150.0;
 /// Seconds in a step, and steps that are timed. Speeds are those of the second half.
 const DT: f32 = 0.1;
 const STEPS: u32 = 1800;
+/// Seconds for which one of our drivers gives way to the main road. SUMO's are given the same patience.
+const PATIENCE: u32 = 8;
 
 type Junction = [i32; 2];
 
@@ -136,6 +138,7 @@ fn sumo(trips: &[Trip]) -> Result<Figures, Box<dyn Error>> {
         folder,
         &format!(
             "sumo -n net.xml -r routes.xml -X never --step-length {DT} --end {end} --verbose --no-step-log --route-steps 0 \
+         --time-to-impatience {PATIENCE} \
          --summary-output steps.xml --summary-output.period 1"
         ),
     )?;

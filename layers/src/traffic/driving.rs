@@ -46,7 +46,10 @@ impl Limits {
 
     #[inline]
     fn stop_in(&mut self, metres: f32) {
-        self.follow(metres, 0.0, SHORT_OF_A_LINE);
+        // Dividing by no limit at all would give a subnormal, which is slow.
+        if metres < f32::MAX {
+            self.follow(metres, 0.0, SHORT_OF_A_LINE);
+        }
     }
 }
 
@@ -127,9 +130,7 @@ fn speed_limit(Now { network, .. }: Now<'_>, vehicle: &Vehicle) -> f32 {
         .get(vehicle.turn as usize)
         .filter(|turn| ahead < stretch.length && turn.line.slowest < limit)
     {
-        Some(turn) => {
-            limit.min(approach(network.lines.of(turn.line)[0].speed, stretch.length - ahead))
-        }
+        Some(turn) => limit.min(approach(turn.line.entry, stretch.length - ahead)),
         None => limit,
     }
 }

@@ -161,7 +161,7 @@ impl Vehicle {
 
     pub(super) fn view(&self, network: &Network, tick: &Tick, awake: bool) -> VehicleView {
         let (length, metres) = (self.kind.length(), self.front_in(self.lanes[0], tick));
-        let [front, rear] = [metres, metres - length].map(|it| self.sample(network, it));
+        let (front, rear) = (self.sample(network, metres), self.sample(network, metres - length));
         let (position, heading) =
             (front.point.midpoint(rear.point), (front.point - rear.point).normalize_or(Vec2::X));
         let Self { id, kind, speed, .. } = *self;

@@ -32,7 +32,8 @@ pub(crate) struct Line {
     pieces: u32,
     /// Metres.
     pub(crate) length: f32,
-    /// The least speed of any sample.
+    /// The speed of its first sample, which saves fetching that; and the least of any.
+    pub(crate) entry: f32,
     pub(crate) slowest: f32,
     /// Whether any is walked.
     pub(crate) is_walked: bool,
@@ -104,7 +105,15 @@ impl Lines {
             samples.iter().map(|it| it.speed).fold(limit, f32::min),
             samples.iter().any(|it| it.is_walked),
         );
-        Line { first: first as u32, pieces: points.len() as u32 - 1, length, slowest, is_walked }
+        let entry = samples[0].speed;
+        Line {
+            entry,
+            first: first as u32,
+            pieces: points.len() as u32 - 1,
+            length,
+            slowest,
+            is_walked,
+        }
     }
 
     #[inline]
@@ -117,7 +126,8 @@ impl Lines {
     pub(crate) fn at(&self, line: Line, metres: f32) -> Sample {
         let place = metres * line.pieces as f32 / line.length;
         let piece = (place as u32).min(line.pieces - 1);
-        let [sample, next] = [0, 1].map(|it| self.0[(line.first + piece + it) as usize]);
+        let at = (line.first + piece) as usize;
+        let (sample, next) = (self.0[at], self.0[at + 1]);
         Sample { point: sample.point.lerp(next.point, place - piece as f32), ..sample }
     }
 }
