@@ -6,7 +6,7 @@ use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use throng_sim::{Config, Floor, Map, MapPlan, Road, Scenario, Simulation, Vec2, VehicleView};
 
 const CARS: usize = 6000;
@@ -67,7 +67,13 @@ fn throng() -> Result<(Figures, Vec<Trip>), Box<dyn Error>> {
     let mut scenario = Scenario::new("grid", Map::new(plan)?);
     (scenario.dt, scenario.traffic.count, scenario.traffic.large_shares) = (DT, CARS, [0.0; 2]);
     let mut grid = Simulation::new(&scenario, &Config::default())?;
-    let (mut trips, mut took, mut speeds) = (vec![Trip::default(); CARS], Duration::ZERO, 0.0);
+    let began = Instant::now();
+    (0..STEPS).for_each(|_| grid.tick());
+    let took = began.elapsed();
+
+    // The same run again, watched. Looking at every car between ticks would have emptied the cache.
+    let mut grid = Simulation::new(&scenario, &Config::default())?;
+    let (mut trips, mut speeds) = (vec![Trip::default(); CARS], 0.0);
     // It drives on afterwards, so that SUMO's cars do not run out of route.
     for step in 0..2 * STEPS {
         for car in grid.vehicles() {
@@ -79,9 +85,7 @@ fn throng() -> Result<(Figures, Vec<Trip>), Box<dyn Error>> {
             }
             speeds += if (STEPS / 2..STEPS).contains(&step) { f64::from(car.speed) } else { 0.0 };
         }
-        let began = Instant::now();
         grid.tick();
-        took += if step < STEPS { began.elapsed() } else { Duration::ZERO };
     }
     let updates = f64::from(STEPS) * CARS as f64;
     Ok((Figures(updates / took.as_secs_f64(), 2.0 * speeds / updates), trips))

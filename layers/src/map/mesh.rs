@@ -36,6 +36,13 @@ impl Cell {
         (b - a).perp_dot(c - a) / 2.0
     }
 
+    #[inline]
+    pub(crate) fn holds(&self, point: Vec2) -> bool {
+        let [a, b, c] = self.corners;
+        let is_left = |from: Vec2, to: Vec2| (to - from).perp_dot(point - from) >= 0.0;
+        is_left(a, b) & is_left(b, c) & is_left(c, a)
+    }
+
     /// `point`, or the nearest point of the cell if it is outside.
     #[inline]
     pub(crate) fn nearest(&self, point: Vec2) -> Vec2 {
@@ -109,6 +116,10 @@ impl Mesh {
 
     /// The cell that `point` is in, or else the nearest within `reach`.
     pub(crate) fn cell_at(&self, point: Vec2, level: i8, reach: f32) -> Option<u32> {
+        let is_in = |&at: &usize| self.cells[at].level == level && self.cells[at].holds(point);
+        if let Some(cell) = self.index.near(point, reach).find(is_in) {
+            return Some(cell as u32);
+        }
         let mut best = (reach, None);
         for (cell, distance) in self.near(point, level, reach) {
             if distance == 0.0 {

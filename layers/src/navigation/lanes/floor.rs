@@ -83,7 +83,8 @@ impl Lanes {
             .rev()
             .map(|at| (at, cell(at).nearest(trip.position).distance(trip.position)));
         let rank = |&(cell, gap): &(usize, f32)| gap + if cell < *at { SETBACK } else { 0.0 };
-        let (nearest, gap) = gaps.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+        let within = (*at..=last).rfind(|&at| cell(at).holds(trip.position)).map(|at| (at, 0.0));
+        let (nearest, gap) = within.or_else(|| gaps.min_by(|a, b| rank(a).total_cmp(&rank(b))))?;
         let apex = cell(nearest).inside(trip.position);
         let aim = |point, within| Some(Aim { point, level, within, lasts: 0.4, grazes: true });
         let in_sight = |point| self.map.in_sight(trip.position, point, level);
