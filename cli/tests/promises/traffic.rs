@@ -14,18 +14,23 @@ fn assert_few_are_stuck(run: &Value) {
     assert!(100 * stuck <= all, "{}", run["traffic"]);
 }
 
-/// Twenty minutes in four parts, in which nobody is hurt and trips keep ending.
-fn keeps_flowing(source: &str) -> Vec<Value> {
-    let desk = Desk::new();
-    let mut runs = vec![desk.json(&format!("run {source} --seconds 300 --save 0.snap"))];
-    runs.extend((1..4).map(|part| {
-        desk.json(&format!("run --resume {}.snap --seconds 300 --save {part}.snap", part - 1))
-    }));
-    runs.iter().for_each(|run| println!("{source}: {}", run["traffic"]));
-    runs.iter().for_each(assert_is_safe);
-    let [second, last] = [1, 3].map(|part| runs[part]["traffic"]["trips"].as_f64().unwrap());
-    assert!((last / second - 1.0).abs() <= 0.15, "{second} trips, then {last}");
-    runs
+/// Twenty minutes of each, in four parts. All are seen to be safe before any is held to flow.
+fn assert_keep_flowing(sources: &[String]) {
+    let parts = |source: &String| {
+        let desk = Desk::new();
+        let mut runs = vec![desk.json(&format!("run {source} --seconds 300 --save 0.snap"))];
+        runs.extend((1..4).map(|part| {
+            desk.json(&format!("run --resume {}.snap --seconds 300 --save {part}.snap", part - 1))
+        }));
+        runs.iter().for_each(|run| println!("{source}: {}", run["traffic"]));
+        runs.iter().for_each(assert_is_safe);
+        runs
+    };
+    for runs in sources.iter().map(parts).collect::<Vec<_>>() {
+        runs.iter().for_each(assert_few_are_stuck);
+        let [second, last] = [1, 3].map(|part| runs[part]["traffic"]["trips"].as_f64().unwrap());
+        assert!((last / second - 1.0).abs() <= 0.15, "{second} trips, then {last}");
+    }
 }
 
 #[test]
@@ -76,17 +81,19 @@ fn the_trajectory_of_vehicles_has_each_on_every_tick() {
 #[test]
 #[ignore = "slow"]
 fn slow_the_city_flows_for_twenty_minutes() {
-    keeps_flowing("city --agents 10000").iter().for_each(assert_few_are_stuck);
+    assert_keep_flowing(&["city --agents 10000".into()]);
 }
 
-/// Queues at some of their junctions stand for over two minutes, which the manual gives as a limit.
 #[test]
 #[ignore = "slow, and needs the test data"]
-fn slow_every_real_city_is_safe_and_ends_trips_for_twenty_minutes() {
-    for city in
-        ["berlin-neukoelln.osm", "helsinki.osm.pbf", "london-moorgate.osm.pbf", "tokyo-shibuya.osm"]
-    {
-        let map = test_data(&format!("osm/{city}"));
-        keeps_flowing(&format!("{} --set traffic.per_km=10", map.display()));
-    }
+fn slow_every_real_city_flows_for_twenty_minutes() {
+    let cities = [
+        "berlin-neukoelln.osm",
+        "helsinki.osm.pbf",
+        "london-moorgate.osm.pbf",
+        "tokyo-shibuya.osm",
+    ];
+    assert_keep_flowing(&cities.map(|city| {
+        format!("{} --set traffic.per_km=10", test_data(&format!("osm/{city}")).display())
+    }));
 }
