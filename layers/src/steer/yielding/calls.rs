@@ -1,6 +1,6 @@
 //! Who claims the way, and what it asks of each person near it.
 
-use super::{CLAIM_LASTS, Contender, LAST, MOST_STALLS, PATIENCE, REACH, Rank, Trace};
+use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank, Trace};
 use crate::AgentId;
 use crate::map::Map;
 use crate::party::Parties;
@@ -16,8 +16,6 @@ const CONVOY_LASTS: u32 = 100;
 const HEAD_ON: f32 = -0.7;
 /// Metres along their routes at which two are seen to be going one way, or not.
 const FORESIGHT: f32 = 3.0;
-/// People within reach of one, itself included, that are not yet a crowd.
-const FEW: usize = 7;
 /// Radii to each side within which walls make a gap.
 const GAP: f32 = 4.0;
 /// Metres that one who yields leaves beside the claimant's line.
@@ -81,17 +79,11 @@ impl Scene<'_> {
     pub(super) fn loses_patience(&self, row: usize) -> bool {
         let AwakeSet { positions, levels, bodies, .. } = self.awake;
         self.map.walls.within(positions[row], levels[row], bodies[row].radius + 0.4)
-            && (self.awake.stalls[row] > MOST_STALLS || self.is_by_a_gap(row))
-    }
-
-    /// Away from gaps, only a few who are locked together send each other back. A crowd that did would
-    /// never settle. `near` counts those within reach.
-    pub(super) fn may_claim(&self, row: usize, near: usize) -> bool {
-        near <= FEW && self.awake.stalls[row] >= PATIENCE[1] || self.is_by_a_gap(row)
+            && self.is_by_a_gap(row)
     }
 
     /// Whether walls are close on two opposite sides of someone, or of the way just ahead.
-    fn is_by_a_gap(&self, row: usize) -> bool {
+    pub(super) fn is_by_a_gap(&self, row: usize) -> bool {
         let AwakeSet { positions, levels, bodies, steering, .. } = self.awake;
         let (heading, radius, level) =
             (steering[row].normalize_or_zero(), bodies[row].radius, levels[row]);

@@ -21,7 +21,7 @@ const TURN: f32 = 0.2;
 const HELD_UP: f32 = 0.15;
 /// Turns held up before a claim by a gap, and before two are jammed.
 const PATIENCE: [u8; 2] = [5, 30];
-/// Turns before a claim by any wall. No more are counted, so that a long wait is soon forgotten.
+/// No more are counted, so that a long wait is soon forgotten.
 const MOST_STALLS: u8 = 100;
 /// A claim lasts this long after it was last needed, and a yield this long.
 const CLAIM_LASTS: u32 = 25;
@@ -197,7 +197,8 @@ impl Yielding {
                     positions[it].distance_squared(positions[row]) < reach * reach
                 }));
             }
-            if !contender.is_yielding(scene.turn) && !scene.may_claim(row, self.near.len()) {
+            // In the open, a crowd in which people sent each other back would never settle.
+            if !contender.is_yielding(scene.turn) && !scene.is_by_a_gap(row) {
                 continue;
             }
             let flow = scene.flow(row, &self.near);
