@@ -66,11 +66,13 @@ fn sources(folder: &Path) -> Outcome<String> {
 fn header(source: &Path, text: &str, rules: &str) -> Outcome<String> {
     let rules: String =
         rules.lines().map(|line| format!(" * {line}").trim_end().to_owned() + "\n").collect();
-    let mut config = Config::default();
-    config.header = Some(format!("/*\n{rules} */"));
-    config.language = Language::C;
-    config.include_guard = Some("THRONG_H".into());
-    config.sys_includes = ["stdbool.h", "stddef.h", "stdint.h"].map(String::from).into();
+    let mut config = Config {
+        header: Some(format!("/*\n{rules} */")),
+        language: Language::C,
+        include_guard: Some("THRONG_H".into()),
+        sys_includes: ["stdbool.h", "stddef.h", "stdint.h"].map(String::from).into(),
+        ..Config::default()
+    };
     (config.no_includes, config.cpp_compat, config.usize_is_size_t) = (true, true, true);
     (config.style, config.documentation_style) = (Style::Both, DocumentationStyle::Doxy);
     config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
