@@ -99,8 +99,10 @@ test("litter in the mall is drawn, and counted by its kind", () =>
   }));
 
 test("vehicles drive on their roads and lights change, and a town without them has no roads", async () => {
+  let roads = 0;
   await replay("city --agents 200 --vehicles 40 --seconds 40", async (page) => {
     await slide(page, 0);
+    roads = await pixelsOf(page, "#ground", "#b9bfc9");
     await page.locator("#zoom-in").click();
     assert.deepEqual(await texts(page, "#vehicle-count:visible"), ["40"]);
     assert.ok((await pixelsOf(page, "#ground", "#b9bfc9")) > 5000);
@@ -114,6 +116,8 @@ test("vehicles drive on their roads and lights change, and a town without them h
   });
   await replay("city --agents 200 --vehicles 0 --seconds 1", async (page) => {
     await drawn(page);
-    assert.ok(!(await page.isVisible("#vehicles")) && (await pixelsOf(page, "#ground", "#b9bfc9")) < 1000);
+    assert.ok(!(await page.isVisible("#vehicles")));
+    // The smoothed edges of walls have some of the colour of roads.
+    assert.ok((await pixelsOf(page, "#ground", "#b9bfc9")) < roads / 10);
   });
 });

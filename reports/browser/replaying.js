@@ -97,7 +97,9 @@ export const slide = (page, frame) => page.locator("#time").fill(String(frame));
  * @param {number} id
  */
 export async function findAgent(page, id) {
-  await page.locator("#find-id").fill(String(id));
+  // In Firefox, `fill` adds to a number that is there already.
+  await page.locator("#find-id").press("ControlOrMeta+a");
+  await page.keyboard.type(String(id));
   await page.keyboard.press("Enter");
   await drawn(page);
 }

@@ -81,16 +81,15 @@ impl Cells {
     }
 }
 
-/// The largest radius seen among those who are no giants, and among all. Adding two keeps the larger.
+/// The largest radius seen; adding two keeps the larger.
 #[derive(Clone, Copy, Default)]
-struct Largest([f32; 2]);
+struct Largest(f32);
 
 impl Add for Largest {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        let larger = |at: usize| if other.0[at] > self.0[at] { other.0[at] } else { self.0[at] };
-        Self([larger(0), larger(1)])
+        if other.0 > self.0 { other } else { self }
     }
 }
 
@@ -144,25 +143,32 @@ impl Grid {
             let Self { tags, x, y, vx, vy, radii, in_a_band, .. } = self;
             let columns =
                 (&mut tags[..], &mut x[..], &mut y[..], &mut vx[..], &mut vy[..], &mut radii[..]);
-            let Largest([usual, largest]) =
-                tick.sum_over(batch.awake.len(), columns, |len, part| {
-                    fill(len, part, batch, (intent, *in_a_band))
-                });
+            let Largest(largest) = tick.sum_over(batch.awake.len(), columns, |len, part| {
+                fill(len, part, batch, (intent, *in_a_band))
+            });
             self.giants.clear();
-            if sets_giants_apart && largest > GIANT {
-                let is_giant = |&at: &u32| {
-                    size(&batch.bodies[(self.tags[at as usize] & SLOT_MASK) as usize]) > GIANT
-                };
-                self.giants.extend((0..batch.awake.len() as u32).filter(is_giant));
-            }
-            if self.giants.len() > MOST_GIANTS.min(batch.awake.len() / 4) {
-                self.giants.clear();
-            }
-            let radius = if self.giants.is_empty() { largest } else { usual };
+            let radius = match sets_giants_apart && largest > GIANT {
+                true => self.set_giants_apart(batch).unwrap_or(largest),
+                false => largest,
+            };
             if std::mem::replace(&mut self.reach, gap + 2.0 * radius) == self.reach {
                 return self.pair_giants(batch, gap, radius);
             }
         }
+    }
+
+    /// Lists the giants if they are few, and then gives the largest radius of the rest.
+    fn set_giants_apart(&mut self, batch: &AvoidBatch<'_>) -> Option<f32> {
+        let mut usual = 0.0_f32;
+        for (at, tag) in (0..).zip(&self.tags[..batch.awake.len()]) {
+            match size(&batch.bodies[(tag & SLOT_MASK) as usize]) {
+                size if size > GIANT => self.giants.push(at),
+                size => usual = usual.max(size),
+            }
+        }
+        let are_few = self.giants.len() <= MOST_GIANTS.min(batch.awake.len() / 4);
+        self.giants.retain(|_| are_few);
+        are_few.then_some(usual)
     }
 
     fn pair_giants(&mut self, batch: &AvoidBatch<'_>, gap: f32, usual: f32) {
@@ -216,6 +222,12 @@ impl Grid {
     #[inline(always)]
     pub(super) fn has_giants(&self) -> bool {
         !self.giant_pairs.is_empty()
+    }
+
+    /// Whether only those of one level meet, and only within [`Self::reach`].
+    #[inline(always)]
+    pub(super) fn is_plain(&self) -> bool {
+        self.meeting == Meeting::OneLevel && !self.has_giants()
     }
 
     /// Another agent meets the one with the tag `own` if its tag, less the first of these, is at
@@ -369,8 +381,7 @@ fn fill(
         tags[index] = tag(slot, levels[slot]);
         (vx[index], vy[index]) = (velocity + (steering - velocity) * intent).into();
         radii[index] = [body.radius, -body.standing_radius][usize::from(stands(steering))];
-        let size = size(&body);
-        largest = largest + Largest([if size > GIANT { 0.0 } else { size }, size]);
+        largest = largest + Largest(size(&body));
     }
     largest
 }

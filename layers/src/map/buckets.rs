@@ -51,7 +51,7 @@ impl Iterator for Near<'_> {
 }
 
 /// Metres. Smaller squares cost more to walk through than they save in tests.
-const SMALLEST_SQUARE: f32 = 4.0;
+const SMALLEST_SQUARE: f32 = 16.0 / 9.0;
 const BLOCKS_FOR_A_SHAPE: usize = 512;
 
 pub(crate) fn bounds(points: impl IntoIterator<Item = Vec2>) -> [Vec2; 2] {

@@ -117,18 +117,11 @@ impl Mesh {
     /// The cell that `point` is in, or else the nearest within `reach`.
     pub(crate) fn cell_at(&self, point: Vec2, level: i8, reach: f32) -> Option<u32> {
         let is_in = |&at: &usize| self.cells[at].level == level && self.cells[at].holds(point);
-        if let Some(cell) = self.index.near(point, reach).find(is_in) {
+        if let Some(cell) = self.index.near(point, 0.0).find(is_in) {
             return Some(cell as u32);
         }
-        let mut best = (reach, None);
-        for (cell, distance) in self.near(point, level, reach) {
-            if distance == 0.0 {
-                return Some(cell);
-            } else if distance < best.0 {
-                best = (distance, Some(cell));
-            }
-        }
-        best.1
+        let near = self.near(point, level, reach).filter(|it| it.1 < reach);
+        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
     }
 
     /// Points along the outlines of an area's terrains, so that no cell lies across one.

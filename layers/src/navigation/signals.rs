@@ -13,7 +13,7 @@ const LAST_CALL: f32 = 1.0;
 /// What a walker should know of the crossings around it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ahead {
-    /// The nearest crossing that it is not on, if one is close.
+    /// The nearest crossing that may be closed before it looks again, if one is close.
     pub(super) nearest: Option<u32>,
     /// Metres to the next nearest. Only the nearest is guarded, so it must look again before that.
     pub(super) second: Option<f32>,
@@ -34,6 +34,10 @@ pub(super) fn look(
     let (from, mut ahead, mut least) = (trip.position, Ahead::default(), f32::INFINITY);
     for (index, distance) in map.crossings.near(from, trip.level, reach) {
         let crossing = &overlay.crossings(map)[index];
+        let open_for = crossing.signal.open_for(time);
+        if open_for > LAST_CALL + reach / speed {
+            continue;
+        }
         // Someone who has begun finishes, and is only guarded against turning back in.
         let rank = if distance == 0.0 { reach } else { distance };
         if ahead.nearest.is_some() {
@@ -42,9 +46,7 @@ pub(super) fn look(
         if rank < least {
             (least, ahead.nearest) = (rank, Some(index as u32));
         }
-        let open_for = crossing.signal.open_for(time);
-        let always_open = crossing.signal.open >= crossing.signal.cycle;
-        if distance == 0.0 || always_open || open_for > LAST_CALL + reach / speed {
+        if distance == 0.0 || crossing.signal.open >= crossing.signal.cycle {
             continue;
         }
         let to = from.move_towards(aim, reach);

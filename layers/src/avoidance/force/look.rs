@@ -6,7 +6,7 @@
 
 use super::super::batch::AvoidBatch;
 use super::super::contact::NearestContacts;
-use super::super::grid::{Grid, PADDING, SLOT_BITS, SLOT_MASK};
+use super::super::grid::{Grid, PADDING, Runs, SLOT_BITS, SLOT_MASK};
 use super::lookers::{Column, GROUP, Lookers, load, store};
 use super::pairs::{Looker, NOWHERE, Pairs};
 use super::parameters::ForceParameters;
@@ -38,9 +38,10 @@ struct Window {
     at: u32,
     run_end: u32,
     member: u32,
-    /// The square of the metres from the centre of its disc within which others count.
-    reach: f32,
 }
+
+/// The `run_end` of a window with one agent, who counts from any distance.
+const ONE_BEYOND_REACH: u32 = 0;
 
 /// The working space of looks.
 pub(super) struct Looks<'a> {
@@ -119,7 +120,10 @@ impl<'a> Looks<'a> {
         while member < count {
             let listed = self.list_windows::<S>(&mut member, count, &mut resume, &mut tests);
             if listed > 0 {
-                self.gather(simd, listed);
+                match self.grid.is_plain() {
+                    true => self.gather::<S, true>(simd, listed),
+                    false => self.gather::<S, false>(simd, listed),
+                }
                 self.weigh_all(
                     simd,
                     self.windows[0].member as usize,
@@ -145,8 +149,7 @@ impl<'a> Looks<'a> {
         let lanes = S::f32s::LEN as u32;
         // Most runs are covered by this many, which are written whether needed or not.
         let usual = if lanes > 4 { 2 } else { 3 };
-        let (room, mut listed, reach) =
-            (ROOM / lanes as usize, 0, self.grid.reach() * self.grid.reach());
+        let (room, mut listed) = (ROOM / lanes as usize, 0);
         while *member < count {
             let (at, Lookers { position, forward, tags, .. }) = (*member % GROUP, &self.lookers);
             let centre =
@@ -154,14 +157,9 @@ impl<'a> Looks<'a> {
             let runs = self.grid.runs(centre, (tags[at] >> SLOT_BITS) as i8);
             self.middles[at] = runs[1].start;
             let lens = runs.each_ref().map(|run| run.end - run.start);
-            let window =
-                |at: u32, run_end: u32| Window { at, run_end, member: *member as u32, reach };
-            let beyond = || {
-                let [own, ahead] = [position, forward].map(|[x, y]| Vec2::new(x[at], y[at]));
-                self.grid.beyond_reach(tags[at] & SLOT_MASK, own, ahead)
-            };
-            let is_plain = !self.grid.has_giants() || beyond().next().is_none();
-            if lens[0].max(lens[1]).max(lens[2]) <= usual * lanes && lens[3] == 0 && is_plain {
+            let window = |at: u32, run_end: u32| Window { at, run_end, member: *member as u32 };
+            let is_short = lens[0].max(lens[1]).max(lens[2]) <= usual * lanes && lens[3] == 0;
+            if is_short && !self.grid.has_giants() {
                 if listed + 3 * usual as usize > room {
                     break;
                 }
@@ -172,23 +170,8 @@ impl<'a> Looks<'a> {
                     }
                     listed += len.div_ceil(lanes) as usize;
                 }
-            } else {
-                let mut skipped = std::mem::take(resume);
-                let mut had = skipped;
-                let runs = runs.iter().map(|run| (run.clone(), reach));
-                for (run, reach) in runs.chain(beyond().map(|at| (at..at + 1, f32::INFINITY))) {
-                    let passed = skipped.min(run.len().div_ceil(lanes as usize));
-                    skipped -= passed;
-                    for at in (run.start + passed as u32 * lanes..run.end).step_by(lanes as usize) {
-                        if listed == room {
-                            *resume = had;
-                            return listed;
-                        }
-                        self.windows[listed % MOST_WINDOWS] =
-                            Window { reach, ..window(at, run.end) };
-                        (listed, had) = (listed + 1, had + 1);
-                    }
-                }
+            } else if !self.list_long_runs::<S>(*member, runs, &mut listed, resume) {
+                break;
             }
             *tests += lens.iter().sum::<u32>() as usize;
             *member += 1;
@@ -196,11 +179,44 @@ impl<'a> Looks<'a> {
         listed
     }
 
-    /// Packs the agents of the listed windows that are in range.
+    /// Lists one member's windows, however many. Returns whether there was room for them all.
     #[inline(always)]
-    fn gather<S: Simd>(&mut self, simd: S, listed: usize) {
+    fn list_long_runs<S: Simd>(
+        &mut self,
+        member: usize,
+        runs: Runs,
+        listed: &mut usize,
+        resume: &mut usize,
+    ) -> bool {
+        let (lanes, mut skipped) = (S::f32s::LEN, std::mem::take(resume));
+        let mut had = skipped;
+        let mut list = |run: std::ops::Range<u32>, run_end: u32| {
+            let passed = skipped.min(run.len().div_ceil(lanes));
+            skipped -= passed;
+            let mut at = run.start + (passed * lanes) as u32;
+            while at < run.end && *listed < ROOM / lanes {
+                self.windows[*listed % MOST_WINDOWS] =
+                    Window { at, run_end, member: member as u32 };
+                (*listed, had, at) = (*listed + 1, had + 1, at + lanes as u32);
+            }
+            at >= run.end
+        };
+        let mut fits = runs.iter().all(|run| list(run.clone(), run.end));
+        if fits && self.grid.has_giants() {
+            let (at, Lookers { position, forward, tags, .. }) = (member % GROUP, &self.lookers);
+            let [own, ahead] = [position, forward].map(|[x, y]| Vec2::new(x[at], y[at]));
+            let mut beyond = self.grid.beyond_reach(tags[at] & SLOT_MASK, own, ahead);
+            fits = beyond.all(|at| list(at..at + 1, ONE_BEYOND_REACH));
+        }
+        *resume = if fits { 0 } else { had };
+        fits
+    }
+
+    /// Packs the agents of the listed windows that are in range. `PLAIN` is [`Grid::is_plain`].
+    #[inline(always)]
+    fn gather<S: Simd, const PLAIN: bool>(&mut self, simd: S, listed: usize) {
         let (grid, lookers, lanes) = (self.grid, &self.lookers, S::f32s::LEN);
-        let all = grid.tags.len();
+        let (all, reach) = (grid.tags.len(), grid.reach() * grid.reach());
         let (from_x, from_y, from_tags) = (&grid.x[..all], &grid.y[..all], &grid.tags[..all]);
         let (from_vx, from_vy, from_radii) = (&grid.vx[..all], &grid.vy[..all], &grid.radii[..all]);
         let [to_x, to_y, to_vx, to_vy, to_radii] = &mut self.columns;
@@ -211,15 +227,24 @@ impl<'a> Looks<'a> {
             let y = load(simd, from_y, at) - lookers.position[1][member];
             let tags = load_words(simd, from_tags, at);
             let (off_x, off_y) = (x - lookers.forward[0][member], y - lookers.forward[1][member]);
-            let [lowest, most] = grid.meeting_tags(lookers.tags[member]);
-            let mut meets = (tags - lowest).simd_le(most);
-            if let Some(storey) = grid.met_by_all() {
-                meets |= (tags & !SLOT_MASK).simd_eq(storey);
-            }
-            let keep = meets
-                & !tags.simd_eq(lookers.tags[member])
-                & (off_x * off_x + off_y * off_y).simd_lt(window.reach)
-                & first_lanes(simd, window.run_end - window.at);
+            let own = lookers.tags[member];
+            let meets = if PLAIN {
+                // The difference is zero for the looker itself, and past the slot bits for another level.
+                ((tags ^ own) - 1).simd_lt(SLOT_MASK)
+            } else {
+                let [lowest, most] = grid.meeting_tags(own);
+                let mut meets = (tags - lowest).simd_le(most);
+                if let Some(storey) = grid.met_by_all() {
+                    meets |= (tags & !SLOT_MASK).simd_eq(storey);
+                }
+                meets & !tags.simd_eq(own)
+            };
+            let (reach, count) = match window.run_end {
+                ONE_BEYOND_REACH if !PLAIN => (f32::INFINITY, 1),
+                end => (reach, end - window.at),
+            };
+            let keep =
+                meets & (off_x * off_x + off_y * off_y).simd_lt(reach) & first_lanes(simd, count);
             store::<S>(to_x, to, x.compress(keep));
             store::<S>(to_y, to, y.compress(keep));
             store::<S>(to_vx, to, load(simd, from_vx, at).compress(keep));

@@ -33,6 +33,10 @@ impl Lanes {
         if mesh.cells.is_empty() || !self.floors_are_free || !ordinary {
             return false;
         }
+        // Most goals are hidden, and this finds that soonest.
+        if !self.map.in_sight(trip.position, trip.goal, trip.level) {
+            return false;
+        }
         let on_floor = |point: Vec2| {
             let cell = mesh.cell_at(point, trip.level, 1.5 * CLEARANCE)?;
             let inside = mesh.cells[cell as usize].inside(point);
@@ -44,10 +48,7 @@ impl Lanes {
         // The mesh leaves room for the default body. A larger one needs it to both sides.
         let aside = (to - from).normalize_or_zero().perp() * (trip.radius - 0.03);
         let fits = |side: Vec2| self.map.in_sight(from + side, to + side, trip.level);
-        // From just inside a street's mouth, the line itself can run into that street's side.
-        let moved = from.distance(trip.position).max(to.distance(trip.goal)) >= 0.03;
         mesh.rim.clear(from, to, trip.level)
-            && (!moved || self.map.in_sight(trip.position, trip.goal, trip.level))
             && (trip.radius <= CLEARANCE + 0.07 || (fits(aside) && fits(-aside)))
     }
 
@@ -83,7 +84,9 @@ impl Lanes {
             .rev()
             .map(|at| (at, cell(at).nearest(trip.position).distance(trip.position)));
         let rank = |&(cell, gap): &(usize, f32)| gap + if cell < *at { SETBACK } else { 0.0 };
-        let within = (*at..=last).rfind(|&at| cell(at).holds(trip.position)).map(|at| (at, 0.0));
+        let holds = |at: &usize| cell(*at).holds(trip.position);
+        let within = (*at..=last).skip_while(|at| !holds(at)).take_while(holds).last();
+        let within = within.map(|at| (at, 0.0));
         let (nearest, gap) = within.or_else(|| gaps.min_by(|a, b| rank(a).total_cmp(&rank(b))))?;
         let apex = cell(nearest).inside(trip.position);
         let aim = |point, within| Some(Aim { point, level, within, lasts: 0.4, grazes: true });
@@ -197,9 +200,10 @@ impl Lanes {
         }
         let gate = graph.gate(node).filter(|_| next.cell() != cell)? as u32;
         let [left, right] = mesh.cells[cell? as usize].opening(gate)?;
-        let half = left.distance(right) / 2.0;
+        let width = left.distance(right).max(1e-6);
         let needed = (trip.radius - CLEARANCE).max(0.0) + 0.02;
-        let inset = (needed + taste(trip) * WIDEST_BERTH.min(half * 0.8)).min(half);
-        Some(([left.move_towards(right, inset), right.move_towards(left, inset)], false))
+        let inset = needed + taste(trip) * WIDEST_BERTH.min(width * 0.4);
+        let inset = (right - left) * (inset / width).min(0.5);
+        Some(([left + inset, right - inset], false))
     }
 }

@@ -1,12 +1,13 @@
 //! Who claims the way, and what it asks of each person near it.
 
-use super::{CLAIM_LASTS, Contender, LAST, PATIENCE, REACH, Rank, Trace};
+use super::{CLAIM_LASTS, Contender, LAST, MOST_STALLS, PATIENCE, REACH, Rank, Trace};
 use crate::AgentId;
 use crate::map::Map;
 use crate::party::Parties;
 use crate::sets::AwakeSet;
 use crate::steer::stands;
 use glam::Vec2;
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 /// A convoy takes nobody new after this long, so that the other side gets its turn.
@@ -16,6 +17,8 @@ const CONVOY_LASTS: u32 = 100;
 const HEAD_ON: f32 = -0.7;
 /// Metres along their routes at which two are seen to be going one way, or not.
 const FORESIGHT: f32 = 3.0;
+/// People within reach of one, itself included, that are not yet a crowd.
+const FEW: usize = 7;
 /// Radii to each side within which walls make a gap.
 const GAP: f32 = 4.0;
 /// Metres that one who yields leaves beside the claimant's line.
@@ -42,12 +45,22 @@ pub(super) enum Flow {
     Other,
 }
 
+/// Where the agent in a row will be some way on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Onward {
+    row: u32,
+    point: Vec2,
+    metres: f32,
+}
+
 /// What a turn sees.
 pub(super) struct Scene<'a> {
     pub(super) map: &'a Map,
     pub(super) awake: &'a AwakeSet,
     pub(super) parties: &'a Parties,
     pub(super) trace: &'a Trace<'a>,
+    /// What `trace` gave in this turn, by the low bits of the row. A jam asks for each many times.
+    pub(super) traced: &'a [Cell<Option<Onward>>],
     pub(super) turn: u32,
 }
 
@@ -75,11 +88,19 @@ impl Scene<'_> {
         self.map.in_sight(from, from + offset, self.awake.levels[row])
     }
 
-    /// Whether someone who is held up becomes a contender.
+    /// Whether someone who is held up becomes a contender, or stays one.
     pub(super) fn loses_patience(&self, row: usize) -> bool {
         let AwakeSet { positions, levels, bodies, .. } = self.awake;
         self.map.walls.within(positions[row], levels[row], bodies[row].radius + 0.4)
-            && self.is_by_a_gap(row)
+            && (self.awake.stalls[row] > MOST_STALLS || self.is_by_a_gap(row))
+    }
+
+    /// Whether someone with no gap in sight is one of a few who are locked together, among the rows
+    /// `near` it. A crowd in which people sent each other back would never settle.
+    pub(super) fn is_locked(&self, row: usize, near: &[usize]) -> bool {
+        near.len() <= FEW
+            && self.awake.stalls[row] >= PATIENCE[1]
+            && self.flow(row, near) == Flow::None
     }
 
     /// Whether walls are close on two opposite sides of someone, or of the way just ahead.
@@ -183,11 +204,13 @@ impl Scene<'_> {
             heading.dot(way) < HEAD_ON && aims_past(row, offset) && aims_past(other, -offset);
         let is_jammed = heading.dot(way) < HEAD_ON && stalls[row].min(stalls[other]) >= PATIENCE[1];
         let cuts_in = contender.shared != LAST && heading.dot(way) < 0.3;
-        let opposes = heading.dot(offset) < 0.0
-            && ((is_head_on || is_jammed) && flow != Flow::Across || cuts_in)
-            && !self.merge(row, other);
+        let opposes = || {
+            heading.dot(offset) < 0.0
+                && ((is_head_on || is_jammed) && flow != Flow::Across || cuts_in)
+                && !self.merge(row, other)
+        };
         let blocks = is_standing && stalls[row] >= PATIENCE[0] / 2;
-        if !(yields || they_yield || opposes || blocks) {
+        if !(yields || they_yield || blocks || opposes()) {
             let follows = heading.dot(way) > 0.5
                 && contender.shared != LAST
                 && self.turn < rank[1].saturating_add(CONVOY_LASTS);
@@ -207,21 +230,30 @@ impl Scene<'_> {
             .filter(|_| they_yield && !yields && ahead > -span / 2.0)
     }
 
-    /// Where someone will be some way on, and the metres to there.
-    fn onward(&self, row: usize) -> (Vec2, f32) {
+    fn onward(&self, row: usize) -> Onward {
+        let kept = &self.traced[row % self.traced.len()];
+        if let Some(onward) = kept.get().filter(|it| it.row as usize == row) {
+            return onward;
+        }
         let (mut at, mut left) = (self.awake.positions[row], FORESIGHT);
-        (self.trace)(self.awake, row, &mut |point| {
+        let mut visit = |point: Vec2| {
             (at, left) = (at.move_towards(point, left), left - at.distance(point));
             if left > 0.0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        (at, FORESIGHT - left.max(0.0))
+        };
+        match self.awake.targets[row].point {
+            aim if aim.distance(self.awake.positions[row]) > FORESIGHT => _ = visit(aim),
+            _ => (self.trace)(self.awake, row, &mut visit),
+        }
+        let onward = Onward { row: row as u32, point: at, metres: FORESIGHT - left.max(0.0) };
+        kept.set(Some(onward));
+        onward
     }
 
     /// Whether two who face each other are about to go the same way, as into a door from its two sides.
     fn merge(&self, row: usize, other: usize) -> bool {
-        let [(own, own_metres), (theirs, their_metres)] = [row, other].map(|it| self.onward(it));
-        own.distance(theirs) < 0.45 * (own_metres + their_metres)
-            && self.map.in_sight(own, theirs, self.awake.levels[row])
+        let [own, theirs] = [row, other].map(|it| self.onward(it));
+        own.point.distance(theirs.point) < 0.45 * (own.metres + theirs.metres)
+            && self.map.in_sight(own.point, theirs.point, self.awake.levels[row])
     }
 
     /// How those in the rows `near` someone are getting on.

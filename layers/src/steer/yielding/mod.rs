@@ -11,8 +11,9 @@ use crate::map::Map;
 use crate::party::Parties;
 use crate::sets::{AwakeSet, Residence};
 use crate::{AgentId, Archive, Problem, Tick};
-use calls::{Call, Scene};
+use calls::{Call, Flow, Onward, Scene};
 use glam::Vec2;
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 /// Seconds between turns. The counts below are of turns.
@@ -21,7 +22,7 @@ const TURN: f32 = 0.2;
 const HELD_UP: f32 = 0.15;
 /// Turns held up before a claim by a gap, and before two are jammed.
 const PATIENCE: [u8; 2] = [5, 30];
-/// No more are counted, so that a long wait is soon forgotten.
+/// Turns before a claim by any wall. No more are counted, so that a long wait is soon forgotten.
 const MOST_STALLS: u8 = 100;
 /// A claim lasts this long after it was last needed, and a yield this long.
 const CLAIM_LASTS: u32 = 25;
@@ -36,6 +37,8 @@ const BACKING: f32 = 0.8;
 /// Metres along the side of the squares in which neighbours are looked for, and their number.
 const SQUARE: f32 = 2.0;
 const SQUARES: usize = 4096;
+/// Routes that are remembered within a turn.
+const TRACED: usize = 1024;
 
 /// Visits the points at which the agent in a row will turn, until the visitor breaks off.
 type Trace<'a> = dyn Fn(&AwakeSet, usize, &mut dyn FnMut(Vec2) -> ControlFlow<()>) + 'a;
@@ -128,7 +131,9 @@ impl Yielding {
         let turn = tick.index / ticks;
         if tick.index.is_multiple_of(ticks) {
             count_stalls(tick, awake);
-            let scene = Scene { map, awake, parties, trace, turn };
+            let mut traced = [None::<Onward>; TRACED];
+            let traced = Cell::from_mut(&mut traced[..]).as_slice_of_cells();
+            let scene = Scene { map, awake, parties, trace, traced, turn };
             self.admit(&scene);
             self.look_around(&scene, row_of);
             self.make_calls(&scene, row_of);
@@ -197,11 +202,11 @@ impl Yielding {
                     positions[it].distance_squared(positions[row]) < reach * reach
                 }));
             }
-            // In the open, a crowd in which people sent each other back would never settle.
-            if !contender.is_yielding(scene.turn) && !scene.is_by_a_gap(row) {
-                continue;
-            }
-            let flow = scene.flow(row, &self.near);
+            let flow = match contender.is_yielding(scene.turn) || scene.is_by_a_gap(row) {
+                true => scene.flow(row, &self.near),
+                false if scene.is_locked(row, &self.near) => Flow::Other,
+                false => continue,
+            };
             calls.extend(self.near.iter().filter_map(|&other| {
                 let theirs = self.find(ids[other]).ok().map(|at| &self.contenders[at]);
                 scene.call((&contender, row), (theirs, other), flow)
