@@ -115,7 +115,7 @@ fn write_inputs(folder: &Path, trips: &[Trip]) -> Result<(), Box<dyn Error>> {
             "<edge id='{id}' from='{from}' to='{to}' priority='{priority}' speed='13.89'/>"
         )?;
     }
-    routes += "<vType id='car' carFollowModel='IDM' accel='1.4' decel='2' tau='1.2' minGap='2.3' length='4.4' speedDev='0.046'/>\n";
+    routes += "<vType id='car' carFollowModel='IDM' accel='1.4' decel='2' tau='1.1' minGap='2.3' length='4.4' speedDev='0.046'/>\n";
     for (id, Trip(start, route)) in trips.iter().enumerate() {
         let (start, route) = (
             (start - 6.0).clamp(5.0, BLOCK - 20.0),

@@ -181,7 +181,7 @@ impl Harness {
         }
         let mut warnings = host::warnings(run.combination.threads, &load);
         trajectories.into_iter().try_for_each(Trajectory::finish)?;
-        observer.sample(&metered.simulation);
+        observer.sample_at_the_end(&metered.simulation);
         let finish = |replay: Recorder| replay.finish(&metered.simulation, &observer);
         let replay_thinned = replay.map(finish).transpose()?.flatten();
         let hash = Fingerprint::default().add(&(run.inputs_hash, 0, ticks)).to_string();

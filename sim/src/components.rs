@@ -2,19 +2,16 @@
 //! takes it as one slice. What only the awake need is in the awake set instead: a specs storage cannot
 //! be kept in spatial order, and a dense one still costs every sleeper four bytes.
 
+use crate::dense::Dense;
 use bytemuck::TransparentWrapper;
 use specs::storage::MaskedStorage;
-use specs::{Component, DefaultVecStorage, Storage, World, WorldExt};
+use specs::{Component, Storage, World, WorldExt};
 use std::ops::{Deref, DerefMut};
 use throng_layers::Vec2;
 
 /// A component that wraps a value which the layers understand.
 pub(crate) trait Column:
-    Component<Storage = DefaultVecStorage<Self>>
-    + Default
-    + TransparentWrapper<Self::Value>
-    + Send
-    + Sync
+    Component<Storage = Dense<Self>> + Default + TransparentWrapper<Self::Value> + Send + Sync
 {
     type Value;
 }
@@ -49,7 +46,7 @@ macro_rules! components {
             pub(crate) struct $name(pub(crate) $value);
 
             impl Component for $name {
-                type Storage = DefaultVecStorage<Self>;
+                type Storage = Dense<Self>;
             }
 
             impl Column for $name {
@@ -57,8 +54,8 @@ macro_rules! components {
             }
         )*
 
-        pub(crate) fn register(world: &mut World) {
-            $(world.register::<$name>();)*
+        pub(crate) fn register(world: &mut World, slots: usize) {
+            $(world.register_with_storage::<_, $name>(|| Dense::with_capacity(slots));)*
         }
 
         /// Makes an entity with a default of every component.

@@ -30,6 +30,7 @@ mod charges;
 mod components;
 mod config;
 mod decide;
+mod dense;
 mod director;
 mod errands;
 mod event;

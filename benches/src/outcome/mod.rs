@@ -161,6 +161,12 @@ impl Observer {
         });
     }
 
+    /// Looks once more, and frees its copy of the crowd, since the state hash is about to need room.
+    pub(crate) fn sample_at_the_end(&mut self, simulation: &Simulation) {
+        self.sample(simulation);
+        self.people = Vec::new();
+    }
+
     /// Fills in all that was seen.
     pub(crate) fn report(&self, simulation: &Simulation, figures: &mut Measurement) {
         figures.outcome = Outcome {

@@ -35,8 +35,9 @@ struct Track {
     /// When the next three were seen, as a number of the samples.
     sample: u32,
     position: Vec2,
-    /// `None` while it has no route yet.
-    landmark: Option<Landmark>,
+    landmark: Landmark,
+    /// False while it has no route yet. An `Option` would take four bytes more.
+    has_landmark: bool,
     order: u16,
     /// Whether it has wanted to move since then; and whether it has that, or been held.
     blocked: bool,
@@ -53,7 +54,7 @@ pub(crate) struct Progress {
     times: Vec<f64>,
     /// By id: the stalls of being blocked and of waiting, for the few whose stalls are older than
     /// their last look.
-    stalls: BTreeMap<u32, [Stall; 2]>,
+    stalls: [BTreeMap<u32, Stall>; 2],
     /// Metres gained and seconds spent by those who wanted to move.
     walked: [f64; 2],
 }
@@ -85,8 +86,9 @@ impl Progress {
                 continue;
             }
 
-            let since_last_look = [Stall::beginning(last_look, track.position); 2];
-            let [blocked, waiting] = self.stalls.remove(&person.id).unwrap_or(since_last_look);
+            let since_last_look = Stall::beginning(last_look, track.position);
+            let [blocked, waiting] =
+                self.stalls.each_mut().map(|it| it.remove(&person.id).unwrap_or(since_last_look));
             let gain = track.look(person, |visit| route(person, visit));
             // Over a long gap only the slowest are still on the same route.
             if let Some(gain) = gain.filter(|_| track.blocked && elapsed <= 2.0 * TURN) {
@@ -98,8 +100,10 @@ impl Progress {
             if person.queued && track.waiting && !track.blocked {
                 stalls[1] = waiting;
             }
-            if stalls != [Stall::beginning(time, person.position); 2] {
-                self.stalls.insert(person.id, stalls);
+            for (kept, stall) in self.stalls.iter_mut().zip(stalls) {
+                if stall != Stall::beginning(time, person.position) {
+                    kept.insert(person.id, stall);
+                }
             }
             track.was_stuck |= time - stalls[0].since >= STUCK_AFTER;
             track.waited_long |= time - stalls[1].since > LONG_WAIT;
@@ -115,7 +119,7 @@ impl Progress {
     /// Each agent that was stuck at its last look, and the seconds from and to which it got nowhere.
     pub(crate) fn jams(&self) -> impl Iterator<Item = (u32, [f64; 2])> {
         let last_look = |id: u32| self.times[self.tracks[id as usize].sample as usize];
-        let spans = self.stalls.iter().map(move |(&id, [it, _])| (id, [it.since, last_look(id)]));
+        let spans = self.stalls[0].iter().map(move |(&id, it)| (id, [it.since, last_look(id)]));
         spans.filter(|(_, [from, to])| to - from >= STUCK_AFTER)
     }
 
@@ -140,12 +144,12 @@ impl Track {
         let same_order = std::mem::replace(&mut self.order, person.order) == person.order;
         let moved =
             std::mem::replace(&mut self.position, person.position).distance(person.position);
-        let old = self.landmark.take().filter(|_| same_order);
+        let old = (std::mem::take(&mut self.has_landmark) && same_order).then_some(self.landmark);
         if person.status == MoveStatus::Routing {
             return (same_order && old.is_none()).then_some(0.0);
         }
         let (gain, landmark) = Landmark::renew(old, moved, person, route);
-        self.landmark = Some(landmark);
+        (self.landmark, self.has_landmark) = (landmark, true);
         match old {
             Some(_) => gain,
             // It stood waiting for its route, and has set off along it since.

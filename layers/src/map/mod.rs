@@ -91,8 +91,11 @@ pub struct Map {
 
 impl Map {
     /// Builds the walkable area, walls, lanes and crossings of a plan.
-    pub fn new(plan: MapPlan) -> Result<Self, Problem> {
+    pub fn new(mut plan: MapPlan) -> Result<Self, Problem> {
         plan.check()?;
+        plan.nodes.shrink_to_fit();
+        plan.streets.shrink_to_fit();
+        plan.places.shrink_to_fit();
         let areas = outline::walkable(&plan);
         let mut map = Self {
             walkable_area: areas.iter().map(Area::size).sum::<f64>() - borrowed_area(&plan),

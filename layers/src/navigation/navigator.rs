@@ -116,6 +116,9 @@ pub trait Navigator: Send + Sync {
     /// Takes the set of closed lanes, one flag per lane. Those affected look for another way.
     fn set_closed(&mut self, closed: &[bool]);
 
+    /// Hears, every few seconds, the slots of all whom others have been holding up, in no fixed order.
+    fn note_held_up(&mut self, _slots: &mut dyn Iterator<Item = u32>) {}
+
     /// Calls `visit` with each point at which an agent will turn, ending at its destination.
     fn trace(&self, slot: usize, travellers: &Travellers<'_>, visit: &mut dyn FnMut(Vec2));
 

@@ -40,7 +40,7 @@ pub(super) struct Aim {
 pub(super) enum Astray {
     /// Pushed off its way; it keeps walking meanwhile.
     Lost,
-    /// A lane ahead has closed; it stands meanwhile.
+    /// A lane ahead has closed or jammed; it stands meanwhile.
     Blocked,
 }
 
@@ -76,6 +76,9 @@ pub(super) trait Router: Send + Sync {
 
     /// Takes the set of closed lanes.
     fn set_closed(&mut self, closed: &[bool]);
+
+    /// Takes the trails of all who have been held up for some seconds.
+    fn note_held_up(&mut self, _trails: impl Iterator<Item = Self::Trail>) {}
 
     /// Calls `visit` with the points at which the agent will turn, short of the goal. It is on the
     /// level that `trail` says, whatever `trip` does.

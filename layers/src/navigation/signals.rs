@@ -9,12 +9,16 @@ use glam::Vec2;
 pub(super) const NOTICE: f32 = 3.0;
 /// Seconds. Nobody starts over with less than this left on reaching the line, as on a flashing green.
 const LAST_CALL: f32 = 1.0;
+/// Metres in which someone on a crossing may have stepped off it, and need guarding from it.
+const STEPPING_OFF: f32 = 0.2;
 
 /// What a walker should know of the crossings around it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ahead {
     /// The nearest crossing that may be closed before it looks again, if one is close.
     pub(super) nearest: Option<u32>,
+    /// One that will be open until then, for someone who comes to rest by it.
+    open: Option<u32>,
     /// Metres to the next nearest. Only the nearest is guarded, so it must look again before that.
     pub(super) second: Option<f32>,
     /// The closed crossing that lies between it and its aim, and the metres to the line.
@@ -32,16 +36,20 @@ pub(super) fn look(
     speed: f32,
 ) -> Ahead {
     let (from, mut ahead, mut least) = (trip.position, Ahead::default(), f32::INFINITY);
+    let mut is_on_one = false;
     for (index, distance) in map.crossings.near(from, trip.level, reach) {
         let crossing = &overlay.crossings(map)[index];
         let open_for = crossing.signal.open_for(time);
         if open_for > LAST_CALL + reach / speed {
+            ahead.open = Some(index as u32);
             continue;
         }
         // Someone who has begun finishes, and is only guarded against turning back in.
         let rank = if distance == 0.0 { reach } else { distance };
+        is_on_one |= distance == 0.0;
         if ahead.nearest.is_some() {
-            ahead.second = Some(rank.max(least).min(ahead.second.unwrap_or(reach)));
+            let second = if is_on_one { STEPPING_OFF } else { rank.max(least) };
+            ahead.second = Some(second.min(ahead.second.unwrap_or(reach)));
         }
         if rank < least {
             (least, ahead.nearest) = (rank, Some(index as u32));
@@ -58,6 +66,13 @@ pub(super) fn look(
         }
     }
     ahead
+}
+
+impl Ahead {
+    /// The crossing that it is to be kept from being pushed into.
+    pub(super) fn guarded(&self) -> u32 {
+        self.nearest.or(self.open).unwrap_or(super::NO_CROSSING)
+    }
 }
 
 /// A crossing that will be closed when a far agent gets there.

@@ -47,7 +47,7 @@ impl Store {
             at = self.words.len();
             // Doubling would leave a large crowd with a great deal of room that it never uses.
             if at + size > self.words.capacity() {
-                self.words.reserve_exact(size + at / 32);
+                self.words.reserve_exact(size + at / 128);
             }
             self.words.resize(at + size, 0);
         } else {

@@ -10,7 +10,7 @@ const ACCELERATION: f32 = 1.4;
 const BRAKING: f32 = 2.0;
 const HARDEST: f32 = 6.0;
 /// Seconds and metres kept to the vehicle ahead.
-const HEADWAY: f32 = 1.2;
+const HEADWAY: f32 = 1.1;
 pub(super) const STANDING_GAP: f32 = 2.3;
 /// Seconds in which acceleration follows what is wanted. This is what makes jams form by themselves.
 const LAG: f32 = 0.55;
@@ -64,6 +64,8 @@ impl Traffic {
         } else if (tick.index - vehicle.moved) as f32 * tick.dt > GRIDLOCK {
             self.counts.removed += 1;
             return self.take_out(index);
+        } else {
+            self.queues[vehicle.lanes[0] as usize].remember(vehicle.waits_since(), tick);
         }
         if vehicle.holds_turn() && vehicle.front - vehicle.kind.length() >= vehicle.shift {
             self.leave_junction(now, index);

@@ -19,9 +19,9 @@ const ACCEPTED_GAP: f32 = 4.0;
 const RANK: f32 = 4.0;
 /// The same for following another vehicle through, which loses no time.
 const PLATOON: f32 = 12.0;
-/// Seconds of waiting at a light after which a vehicle has missed a green, and those before the next
+/// Seconds of waiting at a light after which a vehicle has waited long, and those before the next green
 /// from which it then holds others back. A large junction takes that long to empty.
-const MISSED: f32 = 40.0;
+const MISSED: f32 = 30.0;
 const EARLY: f32 = 12.0;
 /// Metres per second at which a vehicle is on its way out, so that another may come in behind it.
 const LEAVING: f32 = 1.0;
@@ -29,7 +29,7 @@ const LEAVING: f32 = 1.0;
 const BID_LASTS: f32 = 0.4;
 /// Seconds without room beyond after which a vehicle takes another turn, and those of any wait.
 const PATIENCE: f32 = 20.0;
-const GIVING_UP: f32 = 45.0;
+const GIVING_UP: f32 = 30.0;
 /// Metres of room in a lane below which it is kept for whoever has waited longest.
 const SCARCE: f32 = 16.0;
 
@@ -105,7 +105,7 @@ impl Traffic {
             return metres;
         }
         let is_green = is_green_in(0.0);
-        let has_missed = now.tick.index.saturating_sub(vehicle.asked) as f32 * now.tick.dt > MISSED;
+        let has_missed = (now.tick.index - vehicle.waits_since()) as f32 * now.tick.dt > MISSED;
         let is_soon = is_green || has_missed && is_green_in(EARLY);
         let is_ready = is_green && metres <= asks_from;
         if (is_soon || has_missed) && self.ask(now, index, is_soon, is_ready) {
@@ -125,7 +125,7 @@ impl Traffic {
             self.take_other_turn(now, index, false);
         }
         let vehicle = &mut self.vehicles[index];
-        vehicle.asked = vehicle.asked.min(tick.index);
+        vehicle.asked = vehicle.waits_since();
         let (at, asked) = (vehicle.turn, vehicle.asked);
         let turn = &network.turns[at as usize];
         let lacks_room = !self.has_room(network, turn, index);
@@ -138,7 +138,7 @@ impl Traffic {
             order,
             lacks_room: lacks_room || !is_soon,
         };
-        if tick.index - asked == tick.steps(GIVING_UP) {
+        if (tick.index - asked).wrapping_sub(tick.steps(GIVING_UP)) < self.period(tick, index) {
             self.take_easiest_turn(now, index);
             return false;
         }

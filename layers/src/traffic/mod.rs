@@ -29,6 +29,10 @@ pub const MOST_VEHICLES: usize = 200_000;
 /// Seconds between the steps of a vehicle that is far from every viewer.
 const FAR_STEP: f32 = 0.27;
 
+fn far_period(tick: &Tick) -> u32 {
+    1 << tick.steps(FAR_STEP).ilog2()
+}
+
 /// A scenario's vehicles. Its map needs [`Roads`](crate::map::Roads) that are driven.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -65,6 +69,8 @@ pub struct TrafficCounts {
 struct Queue {
     /// From the front.
     members: Vec<u32>,
+    /// The tick by which drivers will have forgotten the longest wait in it.
+    forgotten: u32,
 }
 
 /// What one tick sees.
@@ -110,6 +116,7 @@ impl Traffic {
         }
         let room = |lane: &crate::map::RoadLane| Queue {
             members: Vec::with_capacity(lane.line.length as usize / 4 + 8),
+            forgotten: 0,
         };
         let mut traffic = Self {
             map: Arc::clone(map),
@@ -139,7 +146,7 @@ impl Traffic {
     ) {
         let map = Arc::clone(&self.map);
         let now = Now { tick, network: &map.network, crossings };
-        let period = 1 << tick.steps(FAR_STEP).ilog2();
+        let period = far_period(tick);
         for index in 0..self.vehicles.len() {
             // Runs of eight share a turn, and so their cache lines.
             let has_turn = (index as u32 / 8).wrapping_add(tick.index) & (period - 1) == 0;
@@ -162,6 +169,11 @@ impl Traffic {
                 self.step(now, index, if self.is_near[index] { 1 } else { period });
             }
         }
+    }
+
+    /// Ticks between a vehicle's steps.
+    fn period(&self, tick: &Tick, index: usize) -> u32 {
+        if self.is_near[index] { 1 } else { far_period(tick) }
     }
 
     /// Every vehicle on the map, as it is at the start of a tick.

@@ -62,11 +62,13 @@ impl Pedestrian<'_> {
         }
     }
 
-    /// Steps away from a vehicle that it touches, unless it is passing through.
+    /// Steps away from a vehicle that it touches, unless it is passing through. It goes on along the
+    /// vehicle meanwhile, since a wall may leave it no room to step into.
     pub(super) fn get_clear(&mut self, touch: &Contact) {
         let passes = touch.gap < -self.body.1 || *self.stalls > SQUEEZING / 2;
         if !passes || stands(self.wanted) {
-            *self.steering = touch.outward * self.speed;
+            let along = self.wanted.reject_from_normalized(touch.outward);
+            *self.steering = (touch.outward * self.speed + along).clamp_length_max(self.speed);
         }
     }
 

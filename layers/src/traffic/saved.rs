@@ -60,6 +60,7 @@ impl Traffic {
             "traffic.bids",
             self.junctions.bids.iter().flat_map(|it| [it.until, it.order, it.lacks_room.into()]),
         );
+        archive.put("traffic.forgotten", self.queues.iter().map(|queue| queue.forgotten));
         let TrafficCounts { trips, removed, lane_changes, updates } = self.counts;
         archive.put("traffic.counts", [self.next_id.into(), trips, removed, lane_changes, updates]);
     }
@@ -137,6 +138,10 @@ impl Traffic {
         }
         unlisted.iter().all(|&it| it == [NONE; 2]).then_some(()).ok_or_else(damaged)?;
 
+        if archive.has("traffic.forgotten") {
+            let ticks = archive.get::<u32>("traffic.forgotten", self.queues.len())?;
+            self.queues.iter_mut().zip(ticks).for_each(|(queue, &tick)| queue.forgotten = tick);
+        }
         self.is_near =
             archive.get::<u8>("traffic.near", count)?.iter().map(|&it| it != 0).collect();
         let routes = self.trips.routes.as_flattened_mut();

@@ -16,12 +16,21 @@ const KEPT: usize = 15;
 const MOST_EXPANSIONS: usize = 2000;
 /// Seconds that a route counts for a junction, and for one with lights.
 const DELAYS: [f32; 2] = [3.0, 12.0];
-/// The same for each vehicle that is in a lane already.
+/// Metres of road before a light that double its delay, since few get through a short one in a green.
+const SHORT: f32 = 60.0;
+/// Seconds that a route counts for each vehicle that is in a lane already.
 const BEHIND: f32 = 4.0;
 /// Seconds of such waiting that halve a road's appeal to a new trip, and on any of the next three roads
 /// that have a route searched again.
 const SHUNNED: f32 = 5.0;
 const JAMMED: f32 = 12.0;
+/// Seconds of waiting on one road at which a driver looks for another destination, and at which none
+/// comes onto the map that way.
+const TOO_LONG: [f32; 2] = [45.0, 50.0];
+/// Roads beyond the first whose waits count in choosing a destination, and in coming onto the map.
+const FORESEEN: [u32; 2] = [2, 5];
+/// A wait is remembered, fading, for this many times as long as it lasted.
+const MEMORY: f32 = 12.0;
 /// Standing vehicles in a lane at which no more come in by it.
 const QUEUE: usize = 3;
 /// The most by which a driver likes to be over or under the limit, as a share of it.
@@ -82,7 +91,9 @@ impl Trips {
                 route[0] = goal;
                 return Some(route);
             }
-            let delay = DELAYS[usize::from(network.stretches[stretch as usize].light.is_some())];
+            let before = &network.stretches[stretch as usize];
+            let delay =
+                before.light.map_or(DELAYS[0], |_| DELAYS[1] * (1.0 + SHORT / before.length));
             for (_, turn, next) in network.turns_from(stretch) {
                 let road = &network.stretches[next as usize];
                 let seconds = self.visits[stretch as usize].1
@@ -100,6 +111,13 @@ impl Trips {
     }
 }
 
+/// The longest wait in a lane, or in the next so many by the freest way on.
+fn wait_from(network: &Network, wait: &impl Fn(u32) -> f32, lane: u32, further: u32) -> f32 {
+    let turns = network.turns_from(network.lanes[lane as usize].stretch).filter(|_| further > 0);
+    let beyond = turns.map(|it| wait_from(network, wait, it.1.to, further - 1)).reduce(f32::min);
+    wait(lane).max(beyond.unwrap_or(0.0))
+}
+
 /// Somewhere that can be reached, by a random drive that prefers main and empty roads. `leaving` weighs a way out.
 fn wander(
     network: &Network,
@@ -115,7 +133,9 @@ fn wander(
             it if it.turns.is_empty() => leaving,
             it => {
                 (1.0 + f32::from(it.priority) / 2.0)
-                    / (1.0 + (wait(it.lanes.start) / SHUNNED).powi(2))
+                    / (1.0
+                        + (wait_from(network, &wait, it.lanes.start, FORESEEN[0]) / SHUNNED)
+                            .powi(2))
             }
         };
         let options = network.turns_from(at).map(|it| it.2).filter(|&it| weight(it) > 0.0);
@@ -131,10 +151,16 @@ fn wander(
 }
 
 impl Queue {
-    /// About the seconds that one who joins will wait. Its head may have stood for long already.
-    fn wait(&self, vehicles: &[Vehicle], tick: &Tick) -> f32 {
-        let stood = self.members.first().map_or(0, |&it| tick.index - vehicles[it as usize].moved);
-        self.members.len() as f32 * BEHIND + stood as f32 * tick.dt
+    /// About the seconds that one who joins will wait.
+    fn wait(&self, tick: &Tick) -> f32 {
+        let lately = self.forgotten.saturating_sub(tick.index) as f32 * tick.dt / MEMORY;
+        self.members.len() as f32 * BEHIND + lately
+    }
+
+    /// Notes that a vehicle has been waiting in it since a tick.
+    pub(super) fn remember(&mut self, since: u32, tick: &Tick) {
+        let ticks = ((tick.index - since) as f32 * MEMORY) as u32;
+        self.forgotten = self.forgotten.max(tick.index.saturating_add(ticks));
     }
 }
 
@@ -215,7 +241,12 @@ impl Traffic {
         let members = self.queues[lane as usize].members.iter();
         let standing = members.filter(|&&it| self.vehicles[it as usize].speed < 1.0).count();
         let is_only_way = network.sources.len() == 1;
-        if is_clear && (standing < QUEUE || is_only_way || random.below(64) == 0) && !is_walked() {
+        let wait = |lane: u32| self.queues[lane as usize].wait(now.tick);
+        let is_open = || wait_from(network, &wait, lane, FORESEEN[1]) < TOO_LONG[1];
+        if is_clear
+            && (standing < QUEUE && is_open() || is_only_way || random.below(512) == 0)
+            && !is_walked()
+        {
             self.put(
                 now,
                 index,
@@ -249,8 +280,8 @@ impl Traffic {
         route.copy_within(2.., 1);
         route[KEPT] = NONE;
         self.counts.trips += u64::from(route[0] == here);
-        let (queues, vehicles) = (&self.queues, &self.vehicles);
-        let wait = |lane: u32| queues[lane as usize].wait(vehicles, now.tick);
+        let queues = &self.queues;
+        let wait = |lane: u32| queues[lane as usize].wait(now.tick);
         let is_jammed = |&it: &u32| {
             network.stretches.get(it as usize).is_some_and(|it| wait(it.lanes.start) > JAMMED)
         };
@@ -266,10 +297,19 @@ impl Traffic {
                 std::iter::repeat_with(|| wander(network, wait, here, leaving, &mut random))
                     .take(2),
             );
-            let found = goals
-                .filter(|&goal| goal != NONE && goal != here)
-                .find_map(|goal| self.trips.search(network, wait, here, goal));
-            route = found.unwrap_or([NONE; KEPT + 1]);
+            let mut best = (f32::MAX, [NONE; KEPT + 1]);
+            for goal in goals.filter(|&goal| goal != NONE && goal != here) {
+                let Some(found) = self.trips.search(network, wait, here, goal) else { continue };
+                let roads = found[1..].iter().filter_map(|&it| network.stretches.get(it as usize));
+                let worst = roads.map(|it| wait(it.lanes.start)).fold(0.0, f32::max);
+                if worst < best.0 {
+                    best = (worst, found);
+                }
+                if worst < TOO_LONG[0] {
+                    break;
+                }
+            }
+            route = best.1;
         }
         self.trips.routes[index] = route;
         self.aim_for_turn(now, index);

@@ -80,7 +80,7 @@ pub(super) struct Vehicle {
     pub(super) free: f32,
     /// The share of the limit at which it likes to drive.
     pub(super) keenness: f32,
-    /// The last tick on which it moved, and that on which it first asked for its turn.
+    /// The last tick on which it moved, and that since which it has wanted its turn.
     pub(super) moved: u32,
     pub(super) asked: u32,
     /// The tick on which it reserved its turn.
@@ -120,6 +120,12 @@ impl Vehicle {
     #[inline]
     pub(super) fn is_changing(&self) -> bool {
         self.lanes[1] != NONE && self.shift == 0.0
+    }
+
+    /// The tick on which it stopped, or first asked for its turn if that was earlier.
+    #[inline]
+    pub(super) fn waits_since(&self) -> u32 {
+        self.moved.min(self.asked)
     }
 
     /// Metres from the start of one of its lanes to its front, now.

@@ -97,7 +97,7 @@ impl Simulation {
         let room = scenario.agents().min(if some_sleep { USUAL_AWAKE } else { usize::MAX });
 
         let mut world = World::new();
-        components::register(&mut world);
+        components::register(&mut world, scenario.agents());
         world.insert(tick);
         world.insert(Arc::clone(map));
         world.insert(scenario.budgets.clone());

@@ -15,6 +15,7 @@ use throng_layers::map::{Map, Overlay};
 use throng_layers::navigation::{NO_CROSSING, NavigateBatch, Rider, Rides, Travellers};
 use throng_layers::party::Parties;
 use throng_layers::sets::{Residence, Whereabouts};
+use throng_layers::steer::Yielding;
 use throng_layers::{MoveStatus, Vec2, Work, prefetch};
 
 /// Agents ahead whose memory is asked for while one is handled.
@@ -70,6 +71,9 @@ impl<'a> System<'a> for Navigate {
 
     fn run(&mut self, mut data: NavigateData<'a>) {
         data.ride();
+        if let Some(mut slots) = Yielding::held_up(&data.sets.tick, &data.sets.awake) {
+            data.navigating.navigator.note_held_up(&mut slots);
+        }
         data.list_due();
         data.navigate();
         data.count_legs();

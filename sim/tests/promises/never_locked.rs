@@ -131,6 +131,23 @@ fn the_lower_priority_backs_out_of_a_passage() {
 }
 
 #[test]
+fn two_crowds_take_turns_at_a_passage_for_one() {
+    for seed in 1..=24 {
+        let mut rooms = passage();
+        let crowd = |x: f32, goal: f32| {
+            Group::new(
+                Start::Area { rings: vec![rectangle(x, 0.5, x + 5.0, 5.5)], count: 10 },
+                Errand::Walk { targets: vec![point(goal, 3.0)], range: 1.0, leave: true },
+            )
+        };
+        rooms.groups = vec![crowd(0.5, 17.0), crowd(12.5, 1.0)];
+        let mut simulation = Simulation::new(&rooms, &config(|it| it.seed = seed)).unwrap();
+        run(&mut simulation, 150.0, |_| {});
+        assert_eq!(simulation.len(), 0, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_large_body_is_not_shoved_and_does_not_widen_everyones_search() {
     let tests = |giant: f32| {
         let mut hall = floor(vec![rectangle(0.0, 0.0, 40.0, 20.0)]);

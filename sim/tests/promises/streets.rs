@@ -1,8 +1,8 @@
 //! On streets people keep to their lanes' rules: width, direction, tags, levels, signals and closures.
 
 use crate::scenes::{
-    config, grid, length, point, rectangle, roamers, run, scenario, square_with_alleys, start,
-    street, track, walker,
+    assert_resumes, config, grid, length, point, rectangle, roamers, run, scenario,
+    square_with_alleys, start, street, track, walker,
 };
 use throng_layers::Random;
 use throng_layers::map::Crossing;
@@ -70,6 +70,28 @@ fn a_closure_reroutes_those_bound_for_it_and_strands_those_it_cuts_off_until_it_
     let agent = simulation.agents().next().unwrap();
     assert!(agent.status == MoveStatus::NoRoute && agent.velocity.length() < 0.01);
     assert!(went_round_the_top(&track(&mut simulation, 70.0), to));
+}
+
+#[test]
+fn a_route_goes_round_a_street_on_which_people_are_held_up() {
+    let (from, to) = (point(40.0, 3.0), point(0.0, 3.0));
+    let goes_round = |parked: Vec2| {
+        let mut scenario = scenario(block());
+        let lorry = Group::new(Start::Positions(vec![parked]), Errand::Stand);
+        let late = Group::new(Start::Positions(vec![from]), Errand::Stand);
+        scenario.groups = vec![late, lorry];
+        scenario.groups[1].radius = 1.4;
+        scenario.groups.extend((0..8_u8).map(|x| walker(point(26.0 + f32::from(x), 0.0), to)));
+        let mut simulation = start(&scenario);
+        for _ in 0..30 * 20 {
+            simulation.move_body(AgentId(1), parked, Vec2::ZERO, 0).unwrap();
+            simulation.tick();
+        }
+        simulation.set_destination(AgentId(0), to + Vec2::Y * 3.0, 0).unwrap();
+        assert_resumes(&mut simulation, 6.0);
+        simulation.agent(AgentId(0)).unwrap().position.y > 8.0
+    };
+    assert_eq!([point(20.0, 0.0), point(20.0, 20.0)].map(goes_round), [true, false]);
 }
 
 #[test]

@@ -30,14 +30,20 @@ fn swept(sample: &Sample) -> [Vec2; 2] {
     [sample.point, sample.point + sample.inward]
 }
 
+/// Metres by which the longest vehicle sticks out of a hairpin, which is too tight for its length.
+fn overhang(sample: &Sample) -> f32 {
+    1.4 * (sample.inward.length() - 1.5).max(0.0)
+}
+
 /// On turns that are joined, by a level that both are on somewhere, a vehicle can be half on each level.
 fn touches(a: &Sample, line: &[Sample], is_joined: bool) -> bool {
     line.iter().any(|b| {
         a.point.distance_squared(b.point) < LONGEST * LONGEST
             && (a.level == b.level || is_joined)
-            && swept(a)
-                .iter()
-                .any(|&a| swept(b).iter().any(|&b| a.distance_squared(b) < APART * APART))
+            && swept(a).iter().any(|&own| {
+                let apart = APART + overhang(a) + overhang(b);
+                swept(b).iter().any(|&other| own.distance_squared(other) < apart * apart)
+            })
     })
 }
 
@@ -49,7 +55,7 @@ pub(super) fn find(network: &mut Network) -> Result<(), Problem> {
     let (mut near, mut compared) = (Vec::new(), 0);
     for at in 0..turns.len() {
         let ([low, high], own, first) = (boxes[at], &turns[at], conflicts.len() as u32);
-        let (low, high) = (low - APART, high + APART);
+        let (low, high) = (low - LONGEST, high + LONGEST);
         near.clear();
         near.extend(index.near(low.midpoint(high), (high - low).max_element() / 2.0));
         near.sort_unstable();
@@ -59,10 +65,10 @@ pub(super) fn find(network: &mut Network) -> Result<(), Problem> {
         for other in near.iter().copied().filter(is_rival) {
             let (ours, theirs) = (lines.of(own.line), lines.of(turns[other].line));
             compared += (ours.len() * theirs.len()) as u64;
-            let ends = |line: &[Sample]| [line[0].level, line[line.len() - 1].level];
-            let is_joined = ends(ours).iter().any(|level| ends(theirs).contains(level));
+            let is_joined = (ours.chunk_by(|a, b| a.level == b.level))
+                .any(|run| theirs.iter().any(|it| it.level == run[0].level));
             let touches = |it: &Sample, line: &[Sample]| touches(it, line, is_joined);
-            let is_near = |it: &Sample| it.point.clamp(low - LONGEST, high + LONGEST) == it.point;
+            let is_near = |it: &Sample| it.point.clamp(low, high) == it.point;
             let meets = |it: &Sample| is_near(it) && touches(it, ours);
             let last = if turns[other].from == own.from {
                 // Those from one lane follow each other, and meet only where a way doubles back.

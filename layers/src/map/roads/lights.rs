@@ -8,9 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Seconds: for people to start over, and to finish; then for each phase, green, yellow and all red.
 const WALK: f32 = 12.0;
 const CLEARING: f32 = 5.0;
-const GREEN: [f32; 2] = [24.0, 18.0];
+const GREEN: [f32; 2] = [21.0, 15.0];
 const YELLOW: f32 = 3.0;
 const ALL_RED: f32 = 1.0;
+/// Metres of road between two junctions with lights under which they share a controller. Out of step,
+/// each would pass only as many as that road holds.
+const LINKED: f32 = 50.0;
 /// Metres from a turn's middle line within which it passes over a crossing.
 const OVER: f32 = 1.2;
 
@@ -75,7 +78,17 @@ pub(super) fn put_up(map: &mut Map, network: &mut Network) {
                 .then_some(from),
         );
     }
-    let has_lights: BTreeSet<u32> = has_lights.into_iter().map(|it| junctions.of(it)).collect();
+    let lit_junctions = |junctions: &mut Groups| -> BTreeSet<u32> {
+        has_lights.iter().map(|&it| junctions.of(it)).collect()
+    };
+    let apart = lit_junctions(&mut junctions);
+    let mut pairs: Vec<[u32; 2]> = (network.turns.iter())
+        .map(|turn| [turn.from, turn.to].map(|lane| network.lanes[lane as usize].stretch))
+        .filter(|&[_, to]| network.stretches[to as usize].length < LINKED)
+        .collect();
+    pairs.retain(|pair| pair.iter().all(|&it| apart.contains(&junctions.of(it))));
+    pairs.into_iter().for_each(|pair| _ = junctions.join(pair));
+    let has_lights = lit_junctions(&mut junctions);
     let mut approaches = BTreeMap::<u32, Vec<u32>>::new();
     for stretch in (0..stretches).filter(|&it| !network.stretches[it as usize].turns.is_empty()) {
         let junction = junctions.of(stretch);

@@ -3,6 +3,7 @@
 mod cache;
 mod floor;
 mod funnel;
+mod jams;
 pub(super) mod search;
 mod street;
 mod trace;
@@ -13,6 +14,7 @@ use super::store::{Handle, Store};
 use crate::map::{Link, Map};
 use crate::{Archive, Problem, Work};
 use cache::Cache;
+use jams::Jams;
 use search::{Query, Search};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -23,6 +25,7 @@ const LOCATING: u64 = 8;
 /// A route runs from the lane that the agent set off on to the lane of its goal. With none, the
 /// goal was in plain sight across a floor.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(Rust, packed(2))]
 pub(super) struct Trail {
     route: Handle,
     /// The index of the link being walked.
@@ -37,7 +40,8 @@ pub(super) struct Lanes {
     cache: Cache,
     search: Search,
     closed: Vec<bool>,
-    /// Counts changes to `closed`.
+    jams: Jams,
+    /// Counts changes to `closed`, and jams that have grown.
     closures: u16,
     /// Every tag on any floor.
     floor_tags: u32,
@@ -53,6 +57,7 @@ impl Lanes {
             cache: Cache::default(),
             search: Search::new(map),
             closed: Vec::new(),
+            jams: Jams::new(map.lanes().len()),
             closures: 0,
             floor_tags: map.mesh.cells.iter().fold(0, |tags, cell| tags | cell.tags),
             floors_are_free: true,
@@ -105,6 +110,13 @@ impl Router for Lanes {
             }
         };
         work.route_expansions += u64::from(found.1);
+        // The cache holds routes over empty streets, so that no jam outdates it.
+        if self.jams.are_on(lanes_of(self.routes.get(found.0))) {
+            let (links, expansions) =
+                self.search.round(&self.map, &self.closed, &self.jams, &query);
+            work.route_expansions += u64::from(expansions);
+            return Some(Trail { route: self.routes.add(links), ..trail });
+        }
         (found.0 != Handle::default()).then(|| Trail { route: self.routes.share(found.0), ..trail })
     }
 
@@ -119,8 +131,8 @@ impl Router for Lanes {
             return self.sees_goal(trip).then(|| floor::straight(trip)).ok_or(Astray::Lost);
         }
         if trail.checked != self.closures {
-            let mut ahead = links[trail.at as usize + 1..].iter();
-            if ahead.any(|&link| self.closed[Link(link).lane() as usize]) {
+            let ahead = || lanes_of(&links[trail.at as usize + 1..]);
+            if ahead().any(|lane| self.closed[lane as usize]) || self.jams.have_grown_on(ahead()) {
                 return Err(Astray::Blocked);
             }
             trail.checked = self.closures;
@@ -158,6 +170,14 @@ impl Router for Lanes {
         });
     }
 
+    fn note_held_up(&mut self, trails: impl Iterator<Item = Trail>) {
+        let links = trails.filter_map(|it| self.routes.get(it.route).get(it.at as usize));
+        let streets = links.filter(|&&link| !self.map.graph.lane(Link(link)).is_open());
+        if self.jams.count(streets.map(|&link| Link(link).lane())) {
+            self.closures = self.closures.wrapping_add(1);
+        }
+    }
+
     fn trace(&self, trail: Trail, trip: &Trip, visit: &mut Visit<'_>) -> ControlFlow<()> {
         self.trace_turns(trail, trip, visit)
     }
@@ -176,6 +196,7 @@ impl Router for Lanes {
         archive.put("lanes.route_links", routes.flatten().copied());
         archive.put("lanes.at", trails.iter().map(|trail| trail.at));
         archive.put("lanes.checked", trails.iter().map(|t| u8::from(t.checked == self.closures)));
+        self.jams.save(archive);
     }
 
     fn load(&mut self, trails: &mut [Trail], archive: &Archive) -> Result<(), Problem> {
@@ -195,8 +216,12 @@ impl Router for Lanes {
             let checked = self.closures.wrapping_sub(u16::from(checked[slot] != 1));
             *trail = Trail { route: self.routes.add(route), at: at[slot], checked };
         }
-        Ok(())
+        self.jams.load(archive)
     }
+}
+
+fn lanes_of(links: &[u32]) -> impl Iterator<Item = u32> {
+    links.iter().map(|&link| Link(link).lane())
 }
 
 /// A number in `[0, 1)` that an agent keeps for life. Neighbouring ids get numbers far apart.

@@ -1,6 +1,7 @@
 //! A* over the lane graph: from the middle of a street, or from a point of a floor, to another.
 
 use super::funnel::Funnel;
+use super::jams::Jams;
 use crate::map::{CLEARANCE, Lane, Link, Map};
 use crate::navigation::router::Trip;
 use glam::{I16Vec2, Vec2};
@@ -108,6 +109,17 @@ impl Search {
         closed: &[bool],
         query: &Query,
     ) -> (&[u32], u32) {
+        self.round(map, closed, &Jams::default(), query)
+    }
+
+    /// The same, going round `jams` where that is the shorter.
+    pub(super) fn round(
+        &mut self,
+        map: &Map,
+        closed: &[bool],
+        jams: &Jams,
+        query: &Query,
+    ) -> (&[u32], u32) {
         let (graph, goal) = (&map.graph, &map.lanes()[query.to as usize]);
         self.begin(map, closed, query);
         let narrowest = f32::from(query.width) / 20.0 - 0.025;
@@ -138,6 +150,8 @@ impl Search {
                 let turns_back =
                     lane.cell().map_or(link.lane() == query.from, |it| came_by == Some(it));
                 if allowed && !turns_back && !closed[link.lane() as usize] {
+                    let mut funnel = funnel;
+                    funnel.cost += jams.toll(link.lane());
                     self.reach(map, link, funnel, false);
                 }
             }

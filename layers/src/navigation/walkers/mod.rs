@@ -366,6 +366,10 @@ impl<R: Router> Navigator for Walkers<R> {
         }
     }
 
+    fn note_held_up(&mut self, slots: &mut dyn Iterator<Item = u32>) {
+        self.router.note_held_up(slots.map(|slot| self.trails[slot as usize]));
+    }
+
     fn trace(&self, slot: usize, travellers: &Travellers<'_>, visit: &mut dyn FnMut(Vec2)) {
         self.trace_while(slot, travellers, &mut |point| {
             visit(point);

@@ -22,6 +22,8 @@ const CLOSED_IN: f32 = 0.6;
 const ACROSS: f32 = 5.0;
 /// Seconds between looks at a closed signal: a person's reaction time.
 const GLANCE: f32 = 0.4;
+/// Metres per second that nobody who waits is pushed faster than.
+const SHOVED: f32 = 2.0;
 
 pub(super) struct Step<'a, R> {
     pub(super) map: &'a Map,
@@ -127,6 +129,7 @@ impl<'a, R: Router> Step<'a, R> {
             Phase::Fresh => self.take_order(agent),
             Phase::Walking if agent.far => return self.far_aim(agent),
             Phase::Walking => self.follow(agent),
+            Phase::Queued if !agent.far => self.mind_signals(agent),
             Phase::Settling => self.rest(agent, Phase::Resting),
             phase => self.rest(agent, phase),
         }
@@ -174,13 +177,27 @@ impl<'a, R: Router> Step<'a, R> {
     }
 
     pub(super) fn queue(&self, agent: &mut Agent<'_, R::Trail>, why: Astray) {
-        (agent.walker.phase, agent.walker.wake) = (Phase::Queued, Tick::NEVER);
+        let looks_on = !agent.far && !self.map.crossings().is_empty();
+        let wake = if looks_on { self.tick.index + 1 } else { Tick::NEVER };
+        (agent.walker.phase, agent.walker.wake) = (Phase::Queued, wake);
         if why == Astray::Blocked {
             *agent.status = MoveStatus::Routing;
             agent.target.speed = 0.0;
         }
         self.leave_berth(agent);
         self.request(agent, Request::Route);
+    }
+
+    /// One who waits for a route is still pushed about.
+    fn mind_signals(&self, agent: &mut Agent<'_, R::Trail>) {
+        let trip = self.trip(agent);
+        agent.walker.crossing = self.signals_ahead(agent, &trip, trip.position).guarded();
+    }
+
+    #[inline]
+    fn signals_ahead(&self, agent: &Agent<'_, R::Trail>, trip: &Trip, aim: Vec2) -> signals::Ahead {
+        let speed = self.travellers.bodies[agent.slot].speed;
+        signals::look((self.map, self.overlay), self.tick.time(), trip, aim, signals::NOTICE, speed)
     }
 
     pub(super) fn leave_berth(&self, agent: &Agent<'_, R::Trail>) {
@@ -288,21 +305,15 @@ impl<'a, R: Router> Step<'a, R> {
         }
         let Some(aim) = self.aim(agent, &mut trip) else { return };
         let speed = self.travellers.bodies[agent.slot].speed;
-        let ahead = signals::look(
-            (self.map, self.overlay),
-            self.tick.time(),
-            &trip,
-            aim.point,
-            signals::NOTICE,
-            speed,
-        );
-        agent.walker.crossing = ahead.nearest.unwrap_or(NO_CROSSING);
+        let ahead = self.signals_ahead(agent, &trip, aim.point);
+        agent.walker.crossing = ahead.guarded();
         if let Some((crossing, _)) = ahead.closed {
             let seat = self.wait(agent, &trip, crossing);
             let moving = seat.distance_squared(trip.position) > 0.04;
             let speed = if moving { speed } else { 0.0 };
             *agent.target = MoveTarget { point: seat, speed, arrival: Arrival::Stand };
-            let glance = self.shifts.at_most(trip.id, self.tick.index, self.tick.steps(GLANCE));
+            let seconds = ahead.second.map_or(GLANCE, |metres| GLANCE.min(metres / SHOVED));
+            let glance = self.shifts.at_most(trip.id, self.tick.index, self.tick.steps(seconds));
             let placed =
                 agent.walker.ticket.berth().is_some() || *agent.status == MoveStatus::AtSignal;
             agent.walker.wake = self.tick.index + if placed { glance } else { 1 };

@@ -1,6 +1,7 @@
 //! A far agent's next leg. It is not visited again until that ends.
 
 use super::step::{Agent, Step};
+use crate::avoidance::ForceParameters;
 use crate::navigation::congestion::{Congestion, Leg};
 use crate::navigation::router::{Aim, Router, Trip};
 use crate::navigation::signals::{self, Red};
@@ -10,8 +11,6 @@ use glam::Vec2;
 
 /// Metres. The crowd ahead has changed by the end of a longer leg.
 const LONGEST_LEG: f32 = 40.0;
-/// Seconds that a walker loses in getting up to speed from rest: the time in which `force` relaxes.
-const SETTING_OFF: f32 = 0.19;
 /// Metres within which setting off is a noticeable part of a walk.
 const SHORT_WALK: f32 = 20.0;
 /// Metres before a closed crossing at which a leg ends.
@@ -37,7 +36,7 @@ impl<R: Router> Step<'_, R> {
         let heading = |to: Vec2| (to - from).normalize_or_zero();
         let kept = heading(agent.target.point).dot(heading(goal.point)) * agent.target.speed;
         let lacking = (1.0 - kept / self.free_speed(agent).max(1e-3)).clamp(0.0, 2.0);
-        (lacking * SETTING_OFF / self.tick.dt).round() as u32
+        (lacking * ForceParameters::default().relaxation / self.tick.dt).round() as u32
     }
 
     /// Where the next leg leads, unless the agent has arrived or needs a route.

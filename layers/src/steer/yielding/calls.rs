@@ -1,6 +1,8 @@
 //! Who claims the way, and what it asks of each person near it.
 
-use super::{CLAIM_LASTS, Contender, LAST, MOST_STALLS, PATIENCE, REACH, Rank, Trace};
+use super::{
+    CLAIM_LASTS, CONVOY_LASTS, Contender, LAST, MOST_STALLS, PATIENCE, REACH, Rank, Trace,
+};
 use crate::AgentId;
 use crate::map::Map;
 use crate::party::Parties;
@@ -10,8 +12,6 @@ use glam::Vec2;
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-/// A convoy takes nobody new after this long, so that the other side gets its turn.
-const CONVOY_LASTS: u32 = 100;
 /// The cosine between two headings below which they are opposed. Any wider, and a crowd that leaves
 /// by one door would give way to itself.
 const HEAD_ON: f32 = -0.7;

@@ -18,6 +18,9 @@ use std::ops::ControlFlow;
 
 /// Seconds between turns. The counts below are of turns.
 const TURN: f32 = 0.2;
+/// Seconds between the counts, for routes, of those who have been held up for so many turns.
+const BETWEEN_COUNTS: f32 = 5.0;
+const JAMMED: u8 = 10;
 /// Making less than this share of the wanted speed is being held up.
 const HELD_UP: f32 = 0.15;
 /// Turns held up before a claim by a gap, and before two are jammed.
@@ -27,6 +30,8 @@ const MOST_STALLS: u8 = 100;
 /// A claim lasts this long after it was last needed, and a yield this long.
 const CLAIM_LASTS: u32 = 25;
 const YIELD_LASTS: u32 = 3;
+/// A convoy takes nobody new after this long, so that the other side gets its turn.
+const CONVOY_LASTS: u32 = 100;
 /// A claimant that is still held up after this long, and up to as long again, goes last instead. The
 /// other may have nowhere to back into.
 const GIVING_UP: u32 = 40;
@@ -145,6 +150,13 @@ impl Yielding {
         }
     }
 
+    /// The slots of those who have been held up for long, on the ticks when routes are to hear of them.
+    pub fn held_up(tick: &Tick, awake: &AwakeSet) -> Option<impl Iterator<Item = u32>> {
+        let rows = awake.rows.iter().map(|&row| row as usize);
+        let held = rows.filter(|&row| awake.stalls[row] >= JAMMED).map(|row| awake.slots[row]);
+        tick.index.is_multiple_of(tick.steps(BETWEEN_COUNTS)).then_some(held)
+    }
+
     fn find(&self, id: AgentId) -> Result<usize, usize> {
         self.contenders.binary_search_by_key(&id, |contender| contender.id)
     }
@@ -166,7 +178,13 @@ impl Yielding {
             .map(|&row| row as usize)
             .filter(|&row| scene.awake.stalls[row] >= PATIENCE[0]);
         for row in stalled.filter(|&row| scene.loses_patience(row)) {
-            self.contender_of(scene, row).until = scene.turn + CLAIM_LASTS;
+            let contender = self.contender_of(scene, row);
+            contender.until = scene.turn + CLAIM_LASTS;
+            // A convoy can take in people who go opposite ways, and neither then outranks the other.
+            let is_closed = scene.turn >= contender.shared[1].saturating_add(CONVOY_LASTS);
+            if is_closed && contender.yields_to == 0 && scene.awake.stalls[row] >= PATIENCE[1] {
+                contender.shared = LAST;
+            }
         }
     }
 
