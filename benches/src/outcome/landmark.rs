@@ -33,7 +33,7 @@ impl Landmark {
         person: &Person,
         route: impl FnOnce(&mut Visit<'_>),
     ) -> (Option<f32>, Self) {
-        let possible = 2.0 * moved + SLACK;
+        let (possible, ahead) = (2.0 * moved + SLACK, AHEAD * f32::from(person.speed) / 100.0);
         let mut last = Self { point: person.position, metres: 0.0 };
         let (mut new, mut gain, mut nearest) = (None, None, PASSING);
         route(&mut |point| {
@@ -48,7 +48,7 @@ impl Landmark {
                 }
             }
             last = Self { point, metres: last.metres + length };
-            new = new.or((last.metres >= AHEAD * person.speed).then_some(last));
+            new = new.or((last.metres >= ahead).then_some(last));
             let is_past = |old: Self| point == old.point || last.metres > old.metres + possible;
             match new.is_some() && old.is_none_or(is_past) {
                 true => ControlFlow::Break(()),

@@ -18,8 +18,8 @@ pub(crate) struct Person {
     pub(crate) is_walking: bool,
     /// Metres.
     pub(crate) radius: f32,
-    /// Its free walking speed, in metres per second.
-    pub(crate) speed: f32,
+    /// Its free walking speed, in centimetres per second.
+    pub(crate) speed: u16,
     pub(crate) level: i8,
     /// Decimetres. Bridges and tunnels on a map with no heights are given one.
     pub(crate) height: i16,
@@ -40,7 +40,7 @@ impl Person {
             is_walking: agent.velocity.length_squared() > WALKING_SPEED * WALKING_SPEED,
             // The body, and not the wider berth that others may give someone who stands.
             radius: agent.body_radius,
-            speed: agent.speed,
+            speed: (100.0 * agent.speed).ceil() as u16,
             level: agent.level,
             height: (10.0 * map.meeting_height(agent.position, agent.level)).round() as i16,
             tier: agent.tier,
@@ -64,7 +64,7 @@ impl Person {
 
     #[cfg(test)]
     pub(crate) fn at(id: u32, x: f32, y: f32) -> Self {
-        Self { id, position: Vec2::new(x, y), radius: 0.2, speed: 1.4, ..Self::default() }
+        Self { id, position: Vec2::new(x, y), radius: 0.2, speed: 140, ..Self::default() }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::map::Map;
 use crate::sets::BAND;
 use crate::steer::{Meeting, stands};
 use crate::{Body, Tick, prefetch};
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use std::ops::{Add, Range};
 
@@ -79,6 +80,14 @@ impl Cells {
         (row.wrapping_mul(self.row_stride).wrapping_add(column).wrapping_add(level) & self.mask)
             as usize
     }
+
+    /// The bucket of each position, by the bits of its level that are `kept`.
+    #[inline(always)]
+    fn assign(self, (positions, levels): (&[Vec2], &[i8]), kept: i8, buckets: &mut [u32]) {
+        for (bucket, (&position, &level)) in buckets.iter_mut().zip(positions.iter().zip(levels)) {
+            *bucket = self.bucket(self.cell(position), level & kept) as u32;
+        }
+    }
 }
 
 /// The largest radius seen; adding two keeps the larger.
@@ -131,21 +140,23 @@ impl Grid {
     /// With `sets_giants_apart`, a look must also read [`Self::beyond_reach`].
     pub(super) fn build(
         &mut self,
-        tick: &Tick,
+        (tick, level): (&Tick, Level),
         batch: &AvoidBatch<'_>,
         (gap, intent): (f32, f32),
         sets_giants_apart: bool,
     ) {
         // Last tick's cell size is only a guess that saves a pass: the result never depends on it.
         loop {
-            self.assign(tick, batch);
+            self.assign((tick, level), batch);
             self.sort(batch.awake);
             let Self { tags, x, y, vx, vy, radii, in_a_band, .. } = self;
             let columns =
                 (&mut tags[..], &mut x[..], &mut y[..], &mut vx[..], &mut vy[..], &mut radii[..]);
-            let Largest(largest) = tick.sum_over(batch.awake.len(), columns, |len, part| {
-                fill(len, part, batch, (intent, *in_a_band))
-            });
+            let Largest(largest) = tick.sum_over(
+                batch.awake.len(),
+                columns,
+                |len, part| dispatch!(level, _ => fill(len, part, batch, (intent, *in_a_band))),
+            );
             self.giants.clear();
             let radius = match sets_giants_apart && largest > GIANT {
                 true => self.set_giants_apart(batch).unwrap_or(largest),
@@ -307,7 +318,7 @@ impl Grid {
     }
 
     /// Finds every agent's bucket.
-    fn assign(&mut self, tick: &Tick, batch: &AvoidBatch<'_>) {
+    fn assign(&mut self, (tick, level): (&Tick, Level), batch: &AvoidBatch<'_>) {
         let cells = Cells::new(self.reach.max(0.1), batch.awake.len()).banded(self.map_size);
         self.cells = cells;
         let uncached = if batch.awake.len() > MOST_CACHED { batch.awake.len() } else { 0 };
@@ -315,10 +326,8 @@ impl Grid {
         let kept = if self.meeting == Meeting::OneLevel { -1 } else { 0 };
         tick.each(batch.awake, &mut self.buckets[..], |chunk, buckets| {
             for (run, local) in chunk.runs() {
-                let agents = batch.positions[run.clone()].iter().zip(&batch.levels[run]);
-                for (bucket, (&position, &level)) in buckets[local].iter_mut().zip(agents) {
-                    *bucket = cells.bucket(cells.cell(position), level & kept) as u32;
-                }
+                let agents = (&batch.positions[run.clone()], &batch.levels[run]);
+                dispatch!(level, _ => cells.assign(agents, kept, &mut buckets[local]));
             }
         });
     }
@@ -354,6 +363,7 @@ type Sorted<'a> =
     (&'a mut [u32], &'a mut [f32], &'a mut [f32], &'a mut [f32], &'a mut [f32], &'a mut [f32]);
 
 /// Copies the first `len` agents, whose slots the tag column holds, into the other columns.
+#[inline(always)]
 fn fill(
     len: usize,
     columns: Sorted<'_>,

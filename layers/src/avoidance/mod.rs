@@ -28,8 +28,8 @@ pub const AVOIDANCES: &[(&str, &str, AvoidanceFactory)] = &[
         "prediction, separation and a time gap, fitted to measured pedestrians",
         |map, simd| ForceParameters::default().avoidance(map, simd),
     ),
-    ("orca", "optimal reciprocal collision avoidance, as in RVO2", |map, _| {
-        Box::new(orca::Orca::new(map))
+    ("orca", "optimal reciprocal collision avoidance, as in RVO2", |map, simd| {
+        Box::new(orca::Orca::new(map, force::instruction_set(simd)))
     }),
     ("none", "agents pass through each other, but not through walls", |map, _| {
         Box::new(ghosts::Ghosts::new(map))

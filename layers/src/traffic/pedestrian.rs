@@ -20,6 +20,8 @@ pub(super) const HEEDED: f32 = 0.8;
 const PARKED: f32 = 0.3;
 /// Metres short of a person at which a vehicle's line is drawn.
 const SHORT: f32 = 0.5;
+/// Metres beyond a claim from which someone on the edge of a way that is being cleared has time to step back.
+const STEPPING_BACK: f32 = 8.0;
 
 pub(super) struct Pedestrian<'a> {
     pub(super) row: usize,
@@ -54,8 +56,10 @@ impl Pedestrian<'_> {
     pub(super) fn hold_up(&self, vehicle: &mut Vehicle, zone: &mut Zone, whole: &Contact) {
         let may_cross = whole.ahead > zone.claim + 1.0 && zone.clears.is_none();
         let would_cross = may_cross && whole.gap < HEEDED && self.wanted.dot(whole.outward) < -0.5;
+        let has_time = zone.clears.is_some() && whole.ahead > zone.claim + STEPPING_BACK;
+        let margin = if has_time { -self.body.1 } else { IN_THE_WAY };
         let is_in_the_way =
-            whole.gap < IN_THE_WAY && (whole.ahead > -vehicle.kind.length() || whole.gap < 0.0);
+            whole.gap < margin && (whole.ahead > -vehicle.kind.length() || whole.gap < 0.0);
         if would_cross || is_in_the_way {
             let short = (whole.ahead - self.body.1 - SHORT).min(zone.line.unwrap_or(f32::MAX));
             (vehicle.free, zone.is_held) = (vehicle.free.min(short), true);
@@ -65,7 +69,7 @@ impl Pedestrian<'_> {
     /// Steps away from a vehicle that it touches, unless it is passing through. It goes on along the
     /// vehicle meanwhile, since a wall may leave it no room to step into.
     pub(super) fn get_clear(&mut self, touch: &Contact) {
-        let passes = touch.gap < -self.body.1 || *self.stalls > SQUEEZING / 2;
+        let passes = touch.gap < 0.0 || *self.stalls > SQUEEZING / 2;
         if !passes || stands(self.wanted) {
             let along = self.wanted.reject_from_normalized(touch.outward);
             *self.steering = (touch.outward * self.speed + along).clamp_length_max(self.speed);
@@ -174,6 +178,10 @@ impl Pedestrian<'_> {
             .flat_map(|metres| ways.iter().map(move |it| it.normalize() * metres));
         match steps.find(|&step| is_clear(step)) {
             Some(step) => *self.steering = step.normalize() * self.speed,
+            // All its ground is under the vehicle's way, so waiting would find it no way round.
+            None if walks && zone.ahead < HEEDED + 1.0 && self.steering.dot(ahead) < 0.0 => {
+                *self.stalls = (*self.stalls).max(SQUEEZING + 1)
+            }
             None if walks => {}
             None => *self.steering = ahead * self.speed,
         }

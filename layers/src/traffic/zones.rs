@@ -34,6 +34,8 @@ pub(super) struct Point {
 pub(super) struct Zone {
     pub(super) vehicle: u32,
     body: VehicleView,
+    /// Under its rear and its front.
+    levels: [i8; 2],
     pub(super) points: Range<u32>,
     bounds: [Vec2; 2],
     /// Metres before the vehicle's front.
@@ -82,7 +84,8 @@ impl Zone {
         let gap = outside.max(Vec2::ZERO).length() + outside.max_element().min(0.0) - radius;
         let nearest_side = if outside.x > outside.y { Vec2::X } else { Vec2::Y };
         let way_out = || outside.max(Vec2::ZERO).normalize_or(nearest_side).copysign(local);
-        (gap < HEEDED && level == self.body.level).then(|| Contact {
+        let meets = level == self.body.level || self.levels.contains(&level);
+        (gap < HEEDED && meets).then(|| Contact {
             gap,
             outward: forward.rotate(way_out()),
             forward,
@@ -200,6 +203,7 @@ impl Zones {
             self.points[at].levels[1] = level;
             back = if level == self.points[at].levels[0] { back } else { behind + 1 };
         }
+        let levels = self.points[first].levels;
         let points = first + from.saturating_sub(back)..self.points.len().min(first + to + 2);
         let heeded = if is_clearing { WAITING[1] + vehicle.drawn_back() } else { HEEDED };
         let reach =
@@ -215,6 +219,7 @@ impl Zones {
         self.zones.push(Zone {
             vehicle: index as u32,
             body: vehicle.view(network, tick, true),
+            levels,
             points,
             bounds,
             claim,

@@ -70,7 +70,7 @@ pub fn simd_in_use(simd: Simd) -> (&'static str, u32) {
     }
 }
 
-fn instruction_set(simd: Simd) -> Level {
+pub(super) fn instruction_set(simd: Simd) -> Level {
     match simd {
         // An agent has too few neighbours to fill a wider vector.
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -103,7 +103,7 @@ impl Avoidance for Force {
     fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
         let motions = std::mem::take(&mut batch.motions);
         self.grid.make_room(&batch, self.memory.room());
-        self.grid.build(tick, &batch, (RANGE, self.model.intent), true);
+        self.grid.build((tick, self.level), &batch, (RANGE, self.model.intent), true);
         let turns = Turns::new(self.looks, tick);
         let step = Step::new(tick, &batch, &self.model, &self.grid, &self.walls, turns);
         let looked = tick.sum(
@@ -111,7 +111,14 @@ impl Avoidance for Force {
             self.memory.columns(motions),
             |chunk, columns| dispatch!(self.level, simd => step.accelerate(simd, chunk, columns)),
         );
-        looked + self.memory.collide(tick, &batch, &self.walls, contact::resolve, motions)
+        looked
+            + self.memory.collide(
+                (tick, self.level),
+                &batch,
+                &self.walls,
+                contact::resolve,
+                motions,
+            )
     }
 
     fn save(&self, archive: &mut Archive) {

@@ -11,6 +11,7 @@ use crate::map::Walls;
 use crate::prefetch::{prefetch, prefetch_run};
 use crate::sets::Shuffle;
 use crate::{AgentId, Chunk, Columns, Motion, Tick};
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 /// What an agent decided at its last look.
@@ -178,53 +179,62 @@ impl Memory {
 
     /// The second pass of a tick: contact with neighbours, then with walls. `resolve` turns a
     /// velocity, an overlap and the step into a motion. Returns the pairs examined.
-    ///
-    /// Each half begins by listing the few agents that it concerns, without a branch that the
-    /// processor would often guess wrong.
     pub(super) fn collide(
         &self,
-        tick: &Tick,
+        (tick, level): (&Tick, Level),
         batch: &AvoidBatch<'_>,
         walls: &Walls,
         resolve: impl Fn(Vec2, Vec2, f32) -> Motion + Copy + Sync,
         motions: &mut [Motion],
     ) -> u64 {
-        let (counts, discs) = (&self.contact_counts[..], &self.discs[..]);
         tick.sum(batch.awake, motions, |chunk, motions| {
-            let (dt, mut tests, mut listed) = (tick.dt, 0, [0; BLOCK]);
-            for slots in chunk.slots.chunks(BLOCK) {
-                prefetch_run(discs, slots[0] as usize + BLOCK, slots.len());
-                let touching = those(slots, chunk.base, &mut listed, |slot| counts[slot] > 0);
-                touching.indices().for_each(|(slot, _)| prefetch(&self.contacts, slot));
-                let block = Chunk { slots, ..chunk };
-                for (slot, local) in touching.indices() {
-                    let contacts = &self.contacts[slot][..counts[slot].into()];
-                    let velocity = motions[local].velocity;
-                    let [overlap, pressing] =
-                        contact::overlap(slot, contacts, discs, batch.ids, velocity * dt);
-                    tests += contacts.len() as u64;
-                    if overlap != Vec2::ZERO {
-                        motions[local] =
-                            resolve(contact::eased(velocity, pressing / dt), overlap, dt);
-                    }
-                }
-                let near = self.near_walls(block, batch, motions, dt, &mut listed);
-                walls.prefetch_all(near.slots.iter().map(|&slot| batch.positions[slot as usize]));
-                for (slot, local) in near.indices() {
-                    let (from, radius) = (batch.positions[slot], discs[slot].radius);
-                    let confined =
-                        walls.confine(from, batch.levels[slot], radius, motions[local], dt);
-                    let (contacts, step) = (
-                        &self.contacts[slot][..counts[slot].into()],
-                        confined.velocity * dt + confined.shift,
-                    );
-                    let waits = confined != motions[local]
-                        && contact::is_wedged(slot, contacts, discs, batch.positions, step);
-                    motions[local] = if waits { Motion::default() } else { confined };
+            dispatch!(level, _ => self.collide_chunk((chunk, tick.dt), batch, walls, resolve, motions))
+        })
+    }
+
+    /// Each half begins by listing the few agents that it concerns, without a branch that the
+    /// processor would often guess wrong.
+    #[inline(always)]
+    fn collide_chunk(
+        &self,
+        (chunk, dt): (Chunk<'_>, f32),
+        batch: &AvoidBatch<'_>,
+        walls: &Walls,
+        resolve: impl Fn(Vec2, Vec2, f32) -> Motion,
+        motions: &mut [Motion],
+    ) -> u64 {
+        let (counts, discs) = (&self.contact_counts[..], &self.discs[..]);
+        let (mut tests, mut listed) = (0, [0; BLOCK]);
+        for slots in chunk.slots.chunks(BLOCK) {
+            prefetch_run(discs, slots[0] as usize + BLOCK, slots.len());
+            let touching = those(slots, chunk.base, &mut listed, |slot| counts[slot] > 0);
+            touching.indices().for_each(|(slot, _)| prefetch(&self.contacts, slot));
+            let block = Chunk { slots, ..chunk };
+            for (slot, local) in touching.indices() {
+                let contacts = &self.contacts[slot][..counts[slot].into()];
+                let velocity = motions[local].velocity;
+                let [overlap, pressing] =
+                    contact::overlap(slot, contacts, discs, batch.ids, velocity * dt);
+                tests += contacts.len() as u64;
+                if overlap != Vec2::ZERO {
+                    motions[local] = resolve(contact::eased(velocity, pressing / dt), overlap, dt);
                 }
             }
-            tests
-        })
+            let near = self.near_walls(block, batch, motions, dt, &mut listed);
+            walls.prefetch_all(near.slots.iter().map(|&slot| batch.positions[slot as usize]));
+            for (slot, local) in near.indices() {
+                let (from, radius) = (batch.positions[slot], discs[slot].radius);
+                let confined = walls.confine(from, batch.levels[slot], radius, motions[local], dt);
+                let (contacts, step) = (
+                    &self.contacts[slot][..counts[slot].into()],
+                    confined.velocity * dt + confined.shift,
+                );
+                let waits = confined != motions[local]
+                    && contact::is_wedged(slot, contacts, discs, batch.positions, step);
+                motions[local] = if waits { Motion::default() } else { confined };
+            }
+        }
+        tests
     }
 
     /// A step shorter than the radius that ends a radius from every wall has crossed none.

@@ -19,6 +19,7 @@ use crate::batch::BLOCK;
 use crate::map::{Map, Walls};
 use crate::sets::Shuffle;
 use crate::{Archive, Chunk, Motion, Problem, Tick};
+use fearless_simd::Level;
 use glam::Vec2;
 use look::{Lists, Scene};
 use std::sync::Arc;
@@ -34,12 +35,13 @@ pub(super) struct Orca {
     walls: Arc<Walls>,
     looks: LookSettings,
     memory: Memory,
+    level: Level,
 }
 
 impl Orca {
-    pub(super) fn new(map: &Map) -> Self {
+    pub(super) fn new(map: &Map, level: Level) -> Self {
         let (looks, memory) = Default::default();
-        Self { grid: Grid::new(map), walls: Arc::clone(&map.walls), looks, memory }
+        Self { grid: Grid::new(map), walls: Arc::clone(&map.walls), looks, memory, level }
     }
 }
 
@@ -63,7 +65,7 @@ impl Avoidance for Orca {
     fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
         let motions = std::mem::take(&mut batch.motions);
         self.grid.make_room(&batch, self.memory.room());
-        self.grid.build(tick, &batch, (RANGE, 0.0), false);
+        self.grid.build((tick, self.level), &batch, (RANGE, 0.0), false);
         let turns = Turns::new(self.looks, tick);
         let scene = Scene { tick, batch: &batch, grid: &self.grid, walls: &self.walls, turns };
         let looked = tick.sum(batch.awake, self.memory.columns(motions), |chunk, mut kept| {
@@ -92,7 +94,14 @@ impl Avoidance for Orca {
             }
             tests
         });
-        looked + self.memory.collide(tick, &batch, &self.walls, resolve_unhurried, motions)
+        looked
+            + self.memory.collide(
+                (tick, self.level),
+                &batch,
+                &self.walls,
+                resolve_unhurried,
+                motions,
+            )
     }
 
     fn save(&self, archive: &mut Archive) {
