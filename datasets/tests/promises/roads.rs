@@ -58,9 +58,9 @@ fn a_bend_is_taken_slowly() {
 #[test]
 fn vehicles_change_lane_to_turn() {
     let roads = CROSSROADS.replace("priority = 2", "lanes = 2");
-    let (_, end) = sightings(&drawn(&roads, "count = 12"), 180);
+    let (_, end) = sightings(&drawn(&roads, "count = 12"), 540);
     let counts = end.traffic_counts();
-    assert!(counts.lane_changes > 5 && counts.trips > 50 && counts.removed == 0, "{counts:?}");
+    assert!(counts.lane_changes > 15 && counts.trips > 150 && counts.removed == 0, "{counts:?}");
 }
 
 #[test]

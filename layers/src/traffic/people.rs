@@ -110,8 +110,9 @@ impl Traffic {
 
 impl Vehicle {
     fn lose_patience(&mut self, zone: &Zone, tick: &Tick) {
+        let blocks_a_junction = self.holds_turn() && zone.line.is_none();
         self.impatience = match (zone.is_held, self.speed) {
-            _ if self.impatience > IN_VAIN && zone.line.is_some() => -RELENTING,
+            _ if self.impatience > IN_VAIN && !blocks_a_junction => -RELENTING,
             _ if self.impatience < 0.0 => self.impatience + tick.dt,
             (true, ..2.0) => self.impatience + tick.dt,
             (_, 3.0..) => 0.0,
