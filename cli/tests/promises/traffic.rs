@@ -57,9 +57,10 @@ fn cars_and_people_take_turns_on_a_shared_street() {
         "format = 1\nmap.walkable = 'POLYGON ((-30 -8, 30 -8, 30 8, -30 8, -30 -8))'
 road = [{ points = [[-120, 0], [120, 0]], speed_kmh = 30 }]\ngroup = [{ count = 60, roam = 15 }]",
     );
-    for avoidance in ["force", "orca"] {
-        let run =
-            desk.json(&format!("run s.toml --vehicles 6 --seconds 240 --avoidance {avoidance}"));
+    for (avoidance, seed) in [("force", 1), ("force", 2), ("force", 6), ("orca", 1), ("orca", 10)] {
+        let run = desk.json(&format!(
+            "run s.toml --vehicles 6 --seconds 240 --avoidance {avoidance} --seed {seed}"
+        ));
         assert_is_safe(&run);
         assert_few_are_stuck(&run);
         assert!(

@@ -20,7 +20,7 @@ pub(super) const HEEDED: f32 = 0.8;
 const PARKED: f32 = 0.3;
 /// Metres short of a person at which a vehicle's line is drawn.
 const SHORT: f32 = 0.5;
-/// Metres beyond a claim from which someone on the edge of a way that is being cleared has time to step back.
+/// Metres beyond a claim from which someone on the edge of the way through a junction has time to step back.
 const STEPPING_BACK: f32 = 8.0;
 
 pub(super) struct Pedestrian<'a> {
@@ -37,6 +37,8 @@ pub(super) struct Pedestrian<'a> {
     /// Whether it is in a way that some vehicle is clearing; and in one or just walking out of it.
     pub(super) is_in_a_way: bool,
     pub(super) is_crossing: bool,
+    /// Out of the last such way that it was found to be beside.
+    pub(super) beside: Vec2,
     pub(super) steering: &'a mut Vec2,
     pub(super) stalls: &'a mut u8,
     /// Rows, each with a direction and the metres by which it may move against that.
@@ -47,6 +49,11 @@ impl Pedestrian<'_> {
     /// Notes how it stands to a way that is being cleared.
     pub(super) fn note(&mut self, way: Option<Contact>) {
         let Some(way) = way else { return };
+        if way.gap < HEEDED {
+            // Between two ways there is no room to wait.
+            self.is_crossing |= self.beside.dot(way.outward) < -0.5;
+            self.beside = way.outward;
+        }
         self.is_in_a_way |= way.gap < IN_THE_WAY;
         self.is_crossing |=
             way.gap < IN_THE_WAY || way.gap < 2.0 * HEEDED && self.wanted.dot(way.outward) > 0.5;
@@ -56,7 +63,9 @@ impl Pedestrian<'_> {
     pub(super) fn hold_up(&self, vehicle: &mut Vehicle, zone: &mut Zone, whole: &Contact) {
         let may_cross = whole.ahead > zone.claim + 1.0 && zone.clears.is_none();
         let would_cross = may_cross && whole.gap < HEEDED && self.wanted.dot(whole.outward) < -0.5;
-        let has_time = zone.clears.is_some() && whole.ahead > zone.claim + STEPPING_BACK;
+        let has_time = zone.line.is_some()
+            && zone.clears.is_some()
+            && whole.ahead > zone.claim + STEPPING_BACK;
         let margin = if has_time { -self.body.1 } else { IN_THE_WAY };
         let is_in_the_way =
             whole.gap < margin && (whole.ahead > -vehicle.kind.length() || whole.gap < 0.0);

@@ -63,6 +63,7 @@ impl Traffic {
                 is_there: awake.targets[row].point.distance(body.0) < ARRIVING,
                 is_in_a_way: false,
                 is_crossing: false,
+                beside: Vec2::ZERO,
                 steering: &mut awake.steering[row],
                 stalls: &mut awake.stalls[row],
                 barred,
@@ -117,7 +118,7 @@ impl Vehicle {
             (true, ..2.0) => self.impatience + tick.dt,
             (_, 3.0..) => 0.0,
             (_, 1.0..) => self.impatience.min(DRAWING_BACK),
-            _ if !self.holds_turn() => self.impatience.min(PATIENCE),
+            (_, 0.5..) if !self.holds_turn() => self.impatience.min(PATIENCE),
             _ => self.impatience,
         };
     }
