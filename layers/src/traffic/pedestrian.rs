@@ -98,6 +98,9 @@ impl Pedestrian<'_> {
         let (body @ (position, radius, level), drawn_back) = (self.body, vehicle.drawn_back());
         let squeezes = vehicle.speed == 0.0
             && *self.stalls > SQUEEZING / if touch.is_some_and(|it| it.gap < KEPT) { 2 } else { 1 };
+        if squeezes && touch.is_some_and(|it| self.wanted.dot(it.outward) < 0.0) {
+            self.squeeze();
+        }
         if squeezes || whole.gap >= WAITING[1] + drawn_back {
             return;
         }
@@ -133,6 +136,11 @@ impl Pedestrian<'_> {
                 claim.and(up_to(LEAST_CLAIM.min(zone.claim))).iter().for_each(|it| self.bar(it))
             }
         }
+    }
+
+    /// Sets out through a standing vehicle. Its first steps would otherwise end its stall, and turn it back.
+    fn squeeze(&mut self) {
+        *self.stalls = (*self.stalls).max(SQUEEZING + 1);
     }
 
     fn wait(&mut self, way: &Contact, drawn_back: f32) {
@@ -189,7 +197,7 @@ impl Pedestrian<'_> {
             Some(step) => *self.steering = step.normalize() * self.speed,
             // All its ground is under the vehicle's way, so waiting would find it no way round.
             None if walks && zone.ahead < HEEDED + 1.0 && self.steering.dot(ahead) < 0.0 => {
-                *self.stalls = (*self.stalls).max(SQUEEZING + 1)
+                self.squeeze()
             }
             None if walks => {}
             None => *self.steering = ahead * self.speed,
