@@ -142,19 +142,22 @@ pub(crate) unsafe extern "C" fn throng_read_agents(
             make_room(game.crowd.len(), capacity, output(count, "count")?)?;
             let (ids, states) = (column(ids, capacity), column(states, capacity));
             let [positions, velocities] = [positions, velocities].map(|it| column(it, capacity));
-            for (row, agent) in game.crowd.agents().enumerate() {
+            let (space, map) = (game.space, game.crowd.map());
+            let origin = space.map_origin(map);
+            game.crowd.agents().enumerate().for_each(|(row, agent)| {
                 if let Some(cell) = ids.get_mut(row) {
                     cell.write(agent.id.0);
                 }
                 if let Some(cell) = positions.get_mut(row) {
-                    cell.write(game.position(&agent));
+                    cell.write(space.beyond(origin, agent.position.extend(agent.height)));
                 }
                 if let Some(cell) = velocities.get_mut(row) {
-                    cell.write(game.space.engine_vector(agent.velocity));
+                    cell.write(space.engine_vector(agent.velocity));
                 }
-                if let Some(cell) = states.get_mut(row) {
-                    cell.write(game.state(&agent));
-                }
+            });
+            // A loop of its own, so that the first works out only what it copies.
+            for (cell, agent) in states.iter_mut().zip(game.crowd.agents()) {
+                cell.write(game.state(&agent));
             }
             Ok(())
         })

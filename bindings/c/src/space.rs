@@ -1,7 +1,7 @@
 //! Between the engine's axes and units, and the map's metres.
 
 use crate::boundary::{Failure, Outcome};
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DMat3, DVec2, DVec3, Mat3A, Vec2, Vec3, Vec3A};
 use throng_layers::Problem;
 use throng_sim::Map;
 
@@ -32,6 +32,8 @@ pub(crate) struct Space {
     scale: f64,
     /// The point of the map's source that is the engine's origin.
     origin: DVec2,
+    /// From metres along the map's axes to the engine's units along its own.
+    to_engine: Mat3A,
 }
 
 impl Space {
@@ -40,7 +42,11 @@ impl Space {
         let (_, axes, usual) =
             found.ok_or_else(|| Problem::unknown("axes", axes, ENGINES.map(|it| it.0)))?;
         match scale.unwrap_or(usual) {
-            scale @ 1e-6..=1e6 => Ok(Self { axes, scale, origin: origin.into() }),
+            scale @ 1e-6..=1e6 => {
+                let to_engine =
+                    (DMat3::from_cols(axes[0], axes[1], axes[2]) / scale).as_mat3().into();
+                Ok(Self { axes, scale, origin: origin.into(), to_engine })
+            }
             scale => {
                 Err(Failure::refused(format!("`scale` is {scale}; it must be from 1e-6 to 1e6")))
             }
@@ -100,27 +106,30 @@ impl Space {
         self.find_ground(map, point).ok_or_else(|| Failure::refused(cause()))
     }
 
+    /// Where the engine has the map's origin.
+    pub(crate) fn map_origin(&self, map: &Map) -> Vec3A {
+        self.to_engine * self.offset(map).as_vec3a()
+    }
+
+    /// What lies so many `metres` along the map's axes from a point of the engine's.
     #[inline]
-    fn in_engine(&self, metres: DVec3) -> throng_vec3 {
-        let [east, north, up] = self.axes;
-        let vector = (east * metres.x + north * metres.y + up * metres.z) * self.scale.recip();
-        let Vec3 { x, y, z } = vector.as_vec3();
+    pub(crate) fn beyond(&self, point: Vec3A, metres: Vec3) -> throng_vec3 {
+        let [x, y, z] = (point + self.to_engine * Vec3A::from(metres)).to_array();
         throng_vec3 { x, y, z }
     }
 
     #[inline]
     pub(crate) fn engine_vector(&self, vector: Vec2) -> throng_vec3 {
-        self.in_engine(vector.extend(0.0).as_dvec3())
+        self.beyond(Vec3A::ZERO, vector.extend(0.0))
     }
 
     /// The same for a direction, which has no unit.
     pub(crate) fn engine_direction(&self, direction: Vec2) -> throng_vec3 {
-        self.in_engine(direction.extend(0.0).as_dvec3() * self.scale)
+        self.engine_vector(direction * self.scale as f32)
     }
 
-    #[inline]
     pub(crate) fn engine_point(&self, map: &Map, point: Vec2, height: f32) -> throng_vec3 {
-        self.in_engine(point.extend(height).as_dvec3() + self.offset(map))
+        self.beyond(self.map_origin(map), point.extend(height))
     }
 
     /// A point on the ground of a level.

@@ -76,7 +76,8 @@ system_data! {
     }
 }
 
-#[inline]
+/// Always inlined, so that a caller works out only the fields that it reads.
+#[inline(always)]
 fn view(
     Seen { around, tiers, rides, charges, groups, bodies, orders, status }: &Seen<'_>,
     slot: usize,
@@ -164,9 +165,10 @@ impl Simulation {
     pub fn agents(&self) -> impl Iterator<Item = AgentView> {
         let seen: Seen<'_> = self.world.system_data();
         let tiers = self.world.fetch::<Tiers>();
-        (0..tiers.roster.slots())
-            .filter(move |&slot| tiers.roster.is_live(slot))
-            .map(move |slot| view(&seen, slot))
+        (0..tiers.roster.slots()).filter(move |&slot| tiers.roster.is_live(slot)).map(
+            #[inline(always)]
+            move |slot| view(&seen, slot),
+        )
     }
 
     /// One agent, if it is present.
