@@ -2,6 +2,7 @@
 //! or has it killed, with no word of why.
 
 use memmap2::MmapMut;
+#[cfg(not(target_os = "ios"))]
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use throng_layers::Problem;
 use throng_reports::numbers::count;
@@ -97,7 +98,13 @@ impl Need {
     }
 }
 
+#[cfg(target_os = "ios")]
+fn free_memory() -> Option<(f64, &'static str)> {
+    None
+}
+
 /// Bytes that can still be written to, and what sets that limit; `None` if the system does not say.
+#[cfg(not(target_os = "ios"))]
 fn free_memory() -> Option<(f64, &'static str)> {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::everything());
     let system = Some(System::new_with_specifics(memory)).filter(|it| it.total_memory() > 0)?;
