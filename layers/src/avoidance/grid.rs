@@ -140,14 +140,15 @@ impl Grid {
     /// With `sets_giants_apart`, a look must also read [`Self::beyond_reach`].
     pub(super) fn build(
         &mut self,
-        (tick, level): (&Tick, Level),
+        tick: &Tick,
+        instructions: Level,
         batch: &AvoidBatch<'_>,
         (gap, intent): (f32, f32),
         sets_giants_apart: bool,
     ) {
         // Last tick's cell size is only a guess that saves a pass: the result never depends on it.
         loop {
-            self.assign((tick, level), batch);
+            self.assign(tick, instructions, batch);
             self.sort(batch.awake);
             let Self { tags, x, y, vx, vy, radii, in_a_band, .. } = self;
             let columns =
@@ -155,7 +156,7 @@ impl Grid {
             let Largest(largest) = tick.sum_over(
                 batch.awake.len(),
                 columns,
-                |len, part| dispatch!(level, _ => fill(len, part, batch, (intent, *in_a_band))),
+                |len, part| dispatch!(instructions, _ => fill(len, part, batch, (intent, *in_a_band))),
             );
             self.giants.clear();
             let radius = match sets_giants_apart && largest > GIANT {
@@ -318,7 +319,7 @@ impl Grid {
     }
 
     /// Finds every agent's bucket.
-    fn assign(&mut self, (tick, level): (&Tick, Level), batch: &AvoidBatch<'_>) {
+    fn assign(&mut self, tick: &Tick, instructions: Level, batch: &AvoidBatch<'_>) {
         let cells = Cells::new(self.reach.max(0.1), batch.awake.len()).banded(self.map_size);
         self.cells = cells;
         let uncached = if batch.awake.len() > MOST_CACHED { batch.awake.len() } else { 0 };
@@ -327,7 +328,7 @@ impl Grid {
         tick.each(batch.awake, &mut self.buckets[..], |chunk, buckets| {
             for (run, local) in chunk.runs() {
                 let agents = (&batch.positions[run.clone()], &batch.levels[run]);
-                dispatch!(level, _ => cells.assign(agents, kept, &mut buckets[local]));
+                dispatch!(instructions, _ => cells.assign(agents, kept, &mut buckets[local]));
             }
         });
     }

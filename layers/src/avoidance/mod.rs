@@ -5,6 +5,7 @@ mod contact;
 mod force;
 mod ghosts;
 mod grid;
+mod instructions;
 mod looks;
 mod memory;
 mod moved;
@@ -15,7 +16,7 @@ mod walls;
 pub use batch::{AvoidBatch, Avoidance, AvoidanceFactory};
 pub use force::ForceParameters;
 #[doc(hidden)]
-pub use force::simd_in_use;
+pub use instructions::simd_in_use;
 pub use looks::{AvoidanceSettings, LookSettings};
 #[doc(hidden)]
 pub use {moved::MovedBodies, obstacles::keep_off_obstacles};
@@ -29,7 +30,7 @@ pub const AVOIDANCES: &[(&str, &str, AvoidanceFactory)] = &[
         |map, simd| ForceParameters::default().avoidance(map, simd),
     ),
     ("orca", "optimal reciprocal collision avoidance, as in RVO2", |map, simd| {
-        Box::new(orca::Orca::new(map, force::instruction_set(simd)))
+        Box::new(orca::Orca::new(map, instructions::instruction_set(simd)))
     }),
     ("none", "agents pass through each other, but not through walls", |map, _| {
         Box::new(ghosts::Ghosts::new(map))

@@ -181,14 +181,15 @@ impl Memory {
     /// velocity, an overlap and the step into a motion. Returns the pairs examined.
     pub(super) fn collide(
         &self,
-        (tick, level): (&Tick, Level),
+        tick: &Tick,
+        instructions: Level,
         batch: &AvoidBatch<'_>,
         walls: &Walls,
         resolve: impl Fn(Vec2, Vec2, f32) -> Motion + Copy + Sync,
         motions: &mut [Motion],
     ) -> u64 {
         tick.sum(batch.awake, motions, |chunk, motions| {
-            dispatch!(level, _ => self.collide_chunk((chunk, tick.dt), batch, walls, resolve, motions))
+            dispatch!(instructions, _ => self.collide_chunk((chunk, tick.dt), batch, walls, resolve, motions))
         })
     }
 

@@ -35,13 +35,13 @@ pub(super) struct Orca {
     walls: Arc<Walls>,
     looks: LookSettings,
     memory: Memory,
-    level: Level,
+    instructions: Level,
 }
 
 impl Orca {
-    pub(super) fn new(map: &Map, level: Level) -> Self {
+    pub(super) fn new(map: &Map, instructions: Level) -> Self {
         let (looks, memory) = Default::default();
-        Self { grid: Grid::new(map), walls: Arc::clone(&map.walls), looks, memory, level }
+        Self { grid: Grid::new(map), walls: Arc::clone(&map.walls), looks, memory, instructions }
     }
 }
 
@@ -65,7 +65,7 @@ impl Avoidance for Orca {
     fn avoid(&mut self, tick: &Tick, mut batch: AvoidBatch<'_>) -> u64 {
         let motions = std::mem::take(&mut batch.motions);
         self.grid.make_room(&batch, self.memory.room());
-        self.grid.build((tick, self.level), &batch, (RANGE, 0.0), false);
+        self.grid.build(tick, self.instructions, &batch, (RANGE, 0.0), false);
         let turns = Turns::new(self.looks, tick);
         let scene = Scene { tick, batch: &batch, grid: &self.grid, walls: &self.walls, turns };
         let looked = tick.sum(batch.awake, self.memory.columns(motions), |chunk, mut kept| {
@@ -96,7 +96,8 @@ impl Avoidance for Orca {
         });
         looked
             + self.memory.collide(
-                (tick, self.level),
+                tick,
+                self.instructions,
                 &batch,
                 &self.walls,
                 resolve_unhurried,
