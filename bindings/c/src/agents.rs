@@ -82,11 +82,6 @@ pub(crate) fn index<T: TryInto<i32>>(index: Option<T>) -> i32 {
 
 impl Game {
     #[inline]
-    fn position(&self, agent: &AgentView) -> throng_vec3 {
-        self.space.engine_point(self.crowd.map(), agent.position, agent.height)
-    }
-
-    #[inline]
     fn state(&self, agent: &AgentView) -> throng_agent_state {
         use throng_sim::MoveStatus as From;
         throng_agent_state {
@@ -201,7 +196,7 @@ pub(crate) unsafe extern "C" fn throng_read_agent(
         with(simulation, |game| {
             let agent = game.crowd.agent(game.agent(agent)?)?;
             if let Ok(cell) = output(position, "position") {
-                cell.write(game.position(&agent));
+                cell.write(game.space.engine_point(game.crowd.map(), agent.position, agent.height));
             }
             if let Ok(cell) = output(velocity, "velocity") {
                 cell.write(game.space.engine_vector(agent.velocity));

@@ -194,7 +194,7 @@ pub struct Signal {
 impl Signal {
     /// Seconds until it closes; zero or less while it is closed.
     pub fn open_for(&self, time: f64) -> f32 {
-        // The same as `rem_euclid`, which is a slow library call.
+        // The same as `rem_euclid`, which takes three times as long.
         let (since, cycle) = (time - f64::from(self.offset), f64::from(self.cycle));
         let phase = since - (since / cycle) as i64 as f64 * cycle;
         self.open - if phase < 0.0 { phase + cycle } else { phase } as f32

@@ -113,7 +113,7 @@ impl Router for Lanes {
         // The cache holds routes over empty streets, so that no jam outdates it.
         if self.jams.are_on(lanes_of(self.routes.get(found.0))) {
             let (links, expansions) =
-                self.search.round(&self.map, &self.closed, &self.jams, &query);
+                self.search.run_round_jams(&self.map, &self.closed, &self.jams, &query);
             work.route_expansions += u64::from(expansions);
             return Some(Trail { route: self.routes.add(links), ..trail });
         }

@@ -109,11 +109,11 @@ impl Search {
         closed: &[bool],
         query: &Query,
     ) -> (&[u32], u32) {
-        self.round(map, closed, &Jams::default(), query)
+        self.run_round_jams(map, closed, &Jams::default(), query)
     }
 
     /// The same, going round `jams` where that is the shorter.
-    pub(super) fn round(
+    pub(super) fn run_round_jams(
         &mut self,
         map: &Map,
         closed: &[bool],
