@@ -14,22 +14,25 @@ fn assert_few_are_stuck(run: &Value) {
     assert!(100 * stuck <= all, "{}", run["traffic"]);
 }
 
-/// Twenty minutes of each, in four parts. All are seen to be safe before any is held to flow.
+/// Twenty minutes of each. All are seen to be safe before any is held to flow.
 fn assert_keep_flowing(sources: &[String]) {
-    let parts = |source: &String| {
-        let desk = Desk::new();
-        let mut runs = vec![desk.json(&format!("run {source} --seconds 300 --save 0.snap"))];
-        runs.extend((1..4).map(|part| {
-            desk.json(&format!("run --resume {}.snap --seconds 300 --save {part}.snap", part - 1))
-        }));
-        runs.iter().for_each(|run| println!("{source}: {}", run["traffic"]));
-        runs.iter().for_each(assert_is_safe);
-        runs
-    };
-    for runs in sources.iter().map(parts).collect::<Vec<_>>() {
-        runs.iter().for_each(assert_few_are_stuck);
-        let [second, last] = [1, 3].map(|part| runs[part]["traffic"]["trips"].as_f64().unwrap());
-        assert!((last / second - 1.0).abs() <= 0.15, "{second} trips, then {last}");
+    let desk = Desk::new();
+    let run = |arguments: &str| desk.json(&format!("run {arguments}"));
+    let trips = |run: &Value| run["traffic"]["trips"].as_f64().unwrap();
+    // In one piece, since a resumed run forgets how long each vehicle has stood.
+    let wholes: Vec<_> = sources.iter().map(|it| run(&format!("{it} --seconds 1200"))).collect();
+    wholes.iter().for_each(assert_is_safe);
+    for (source, whole) in sources.iter().zip(&wholes) {
+        println!("{source}: {}", whole["traffic"]);
+        assert_few_are_stuck(whole);
+        let [first, second, third] = [
+            format!("{source} --seconds 300 --save 0.snap"),
+            "--resume 0.snap --seconds 300 --save 1.snap".into(),
+            "--resume 1.snap --seconds 300".into(),
+        ]
+        .map(|quarter| trips(&run(&quarter)));
+        let last = trips(whole) - first - second - third;
+        assert!((last / second - 1.0).abs() <= 0.15, "{source}: {second} trips, then {last}");
     }
 }
 
