@@ -3,7 +3,7 @@
 use crate::stored::{check_format, positive};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
-use throng_datasets::TextFile;
+use throng_datasets::{Kind, TextFile};
 use throng_layers::{Origin, Problem};
 use throng_reports::results::{Calibration, Device};
 use toml::Spanned;
@@ -79,7 +79,8 @@ impl DeviceProfile {
     /// Reads a file of profiles.
     pub fn read(file: &TextFile) -> Result<Vec<Self>, Problem> {
         check_format(file, FORMAT)?;
-        let DeviceFile { device, .. } = file.toml()?;
+        let DeviceFile { device, .. } =
+            file.toml().map_err(|problem| Kind::Devices.mistaken(file).unwrap_or(problem))?;
         if !(1..=MOST_DEVICES).contains(&device.len()) {
             let cause = format!("a file holds from 1 to {MOST_DEVICES} `[[device]]` tables");
             return Err(Problem::new(cause).at(&file.whole()));

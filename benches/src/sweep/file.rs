@@ -8,7 +8,7 @@ use crate::{DeviceProfile, inputs};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
-use throng_datasets::TextFile;
+use throng_datasets::{Kind, TextFile};
 use throng_layers::{Origin, Problem};
 use throng_reports::results::Role;
 use toml::{Spanned, Value};
@@ -103,7 +103,8 @@ impl Sweep {
     #[doc(hidden)]
     pub fn read(file: &TextFile) -> Result<Self, Problem> {
         check_format(file, FORMAT)?;
-        let table: SweepTable = file.toml()?;
+        let table: SweepTable =
+            file.toml().map_err(|problem| Kind::Sweep.mistaken(file).unwrap_or(problem))?;
         let stem = Path::new(file.name()).file_stem().unwrap_or_default().to_string_lossy();
         let mut sweep = Self::new(table.name.as_deref().unwrap_or(&stem));
         sweep.description = table.description.clone().unwrap_or_default();

@@ -109,6 +109,17 @@ fn a_fault_in_a_file_is_shown_on_its_line() {
 }
 
 #[test]
+fn a_layer_chosen_in_a_scenario_is_sent_to_its_flag() {
+    let desk = Desk::new();
+    for (line, flag) in
+        [("lod = 'distance'", "--lod distance"), ("Selector = 'fsm'", "--selector fsm")]
+    {
+        desk.write("chosen.toml", DOOR.replace("seconds = 120", line));
+        desk.refuses("run chosen.toml", &["chosen.toml:2", flag]);
+    }
+}
+
+#[test]
 fn a_file_of_another_kind_is_sent_to_its_own_command() {
     let desk = Desk::new();
     desk.done("init .");
@@ -116,6 +127,11 @@ fn a_file_of_another_kind_is_sent_to_its_own_command() {
     desk.refuses("run behaviours/town.toml", &["this is a behaviour"]);
     desk.refuses("run sweeps/quick.toml", &["throng sweep"]);
     desk.refuses("run door.throng", &["--resume"]);
+    desk.refuses("sweep door.toml", &["door.toml", "this is a scenario", "sweep --scenario"]);
+    desk.refuses("sweep behaviours/town.toml", &["this is a behaviour"]);
+    desk.refuses("budget town --device sweeps/quick.toml", &["this is a sweep"]);
+    desk.write("tied.toml", "format = 1\nlod = ['off']\nseeds = 2\nmap = 'a.wkt'");
+    desk.refuses("sweep tied.toml", &["tied.toml:4", "unknown key `map`"]);
     desk.write("plural.toml", "format = 1\nscenarios = 'town'");
     desk.refuses("check plural.toml", &["did you mean `scenario`"]);
     desk.write("varied.toml", "format = 1\n[parameters]\ngroup.raduis = [0.2]");

@@ -18,6 +18,7 @@ pub use crowd::written_crowd;
 use crate::map::{self, Outline, Source};
 use crate::{Kind, LoadOptions, TextFile};
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use tables::ScenarioTable;
 use throng_layers::goap::Behaviour;
 use throng_layers::map::{Axes, MapPlan};
@@ -93,7 +94,10 @@ impl Reader<'_> {
             self.file
                 .toml()
                 .map_or(Ok(()), |version: Version| self.check_format(&version.format))?;
-            Err(self.other_kind().unwrap_or(problem))
+            Err(Kind::Scenario
+                .mistaken(self.file)
+                .or_else(|| self.chosen_layer())
+                .unwrap_or(problem))
         })?;
         let missing = "a scenario file starts with `format = 1`";
         let missing = || Problem::new(missing).at(&self.file.whole());
@@ -101,17 +105,18 @@ impl Reader<'_> {
         Ok(table)
     }
 
-    /// What to say if the file is no scenario at all.
-    fn other_kind(&self) -> Option<Problem> {
-        let cause = match Kind::of(self.file).ok()? {
-            Kind::Scenario => return None,
-            Kind::Behaviour => {
-                "this is a behaviour; run a scenario that has `behaviour = \"FILE\"`"
-            }
-            Kind::Sweep => "this is a sweep; measure it with `throng sweep FILE`",
-            Kind::Devices => "this holds device profiles; give it to `--device`",
-        };
-        Some(Problem::new(cause).at(&self.file.whole()))
+    /// A layer is chosen for each run, so that one scenario serves every choice.
+    fn chosen_layer(&self) -> Option<Problem> {
+        const LAYERS: [&str; 5] = ["selector", "planner", "navigation", "avoidance", "lod"];
+        let keys: BTreeMap<String, Spanned<toml::Value>> = self.file.toml().ok()?;
+        keys.iter().find_map(|(key, value)| {
+            let layer = LAYERS.iter().find(|layer| layer.eq_ignore_ascii_case(key))?;
+            let choice = value.get_ref().as_str()?;
+            let cause = format!(
+                "a scenario does not choose layers; give `--{layer} {choice}` to the command, or set `{layer}` in your engine's options"
+            );
+            Some(self.refuse(value, cause))
+        })
     }
 
     fn check_format(&self, format: &Spanned<f64>) -> Result<(), Problem> {
