@@ -108,19 +108,19 @@ impl Level {
             (false, false, _) => (
                 &self.geometry,
                 Some(
-                    "the part that is named as a navmesh is left out; set `baked = true` under [map] to use that instead",
+                    "the part that is named as a navmesh is left out; to use that instead, give `--set map.baked=true`, or set `baked = true` under a scenario's [map]",
                 ),
             ),
             (false, true, _) => (
                 &self.navmesh,
                 Some(
-                    "this is named as a navmesh; set `baked = true` under [map] to take it as it is, or its ways are narrowed twice",
+                    "this is named as a navmesh, so baking narrows its ways twice; to take it as it is, give `--set map.baked=true`, or set `baked = true` under a scenario's [map]",
                 ),
             ),
         };
         if !has_scale && triangles.looks_like_centimetres() {
             return Err(Problem::new(
-                "the level looks as if its unit is the centimetre; set `scale = 0.01` under [map], or `scale = 1` if it is the metre",
+                "the level looks as if its unit is the centimetre; run it with `--set map.scale=0.01`, or set `scale = 0.01` under a scenario's [map]; if its unit is the metre, make that 1",
             ));
         }
         let mut plan = MapPlan::from_triangles(&triangles.vertices, &triangles.indices, &baking)?;

@@ -95,7 +95,7 @@ impl MapPlan {
         (plan.origin, plan.axes, plan.keep_to_main_ground) = (origin, baking.axes, true);
         plan.notes.extend(lies_on_its_side(&triangles).then(|| {
             let other = if baking.axes.up == Up::Y { "z" } else { "y" };
-            format!("the level seems to lie on its side; if so, set `up = \"{other}\"` under [map]")
+            format!("the level seems to lie on its side; if so, run it with `--set map.up={other}`, or set `up = \"{other}\"` under a scenario's [map]")
         }));
         plan.notes.extend((spans.side > 0.15).then(|| {
             format!("the level is so wide that it was baked in cells of {:.2} m, which narrows doors by about as much", spans.side)
@@ -136,7 +136,8 @@ fn placed(
     if extent > MOST_EXTENT {
         return Err(Problem::new(format!(
             "the level is {extent:.0} m across, and the limit is {MOST_EXTENT} m; if its unit is the \
-             centimetre, set `scale = 0.01` under [map], or else leave out its sky and far scenery"
+             centimetre, run it with `--set map.scale=0.01` or set `scale = 0.01` under a scenario's \
+             [map]; if not, leave out its sky and far scenery"
         )));
     }
     let is_near = high.max(-low).truncate().max_element() <= NEAR;
