@@ -20,7 +20,7 @@ use crate::{Tick, Tier};
 /// The built-in rules as name, summary and factory. The first is the default.
 #[doc(hidden)]
 pub const LODS: &[(&str, &str, LodFactory)] = &[
-    ("off", "every agent gets every layer on every tick", || Box::new(Off)),
+    ("off", "every agent steers and avoids on every tick", || Box::new(Off)),
     ("distance", "four tiers by distance from the viewers", || Box::new(Distance)),
     ("budget", "distance, and a cap on each tier, nearest first", || {
         Box::new(budget::Budget::default())

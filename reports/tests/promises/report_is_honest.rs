@@ -123,7 +123,7 @@ fn a_ranking_names_a_winner_only_when_the_repeats_can_tell() {
 fn a_figure_with_lod_on_comes_with_the_share_awake_and_the_drift() {
     let written = Written::new(&exact(&[1000, 8000], &["", "lod=distance"]).results);
     written
-        .says("LOD", "runs 10× (10× to 10×) as fast as LOD off; only 10% of agents were awake (moving in a given tick)")
+        .says("LOD", "runs 10× (10× to 10×) as fast as LOD off; only 10% of agents were awake (steering and avoiding on every tick)")
         .says("LOD", "It changes goals completed by −3.0%");
     written.says(
         "Other stacks",

@@ -18,7 +18,7 @@ pub(super) fn caches_in_words(are_cold: bool) -> &'static str {
     }
 }
 
-/// "only 20% of agents were awake (moving in a given tick)", wherever LOD is on.
+/// "only 20% of agents were awake (steering and avoiding on every tick)", wherever LOD is on.
 pub(super) fn asleep(point: &Point) -> Option<String> {
     point.awake().and(point.mean(metrics::awake)).map(awake_share)
 }
@@ -29,7 +29,7 @@ pub(super) fn awake_share(share: f64) -> String {
         0.9.. => format!("{} of", percent(share)),
         _ => format!("only {} of", percent(share)),
     };
-    format!("{how_many} agents were awake (moving in a given tick)")
+    format!("{how_many} agents were awake (steering and avoiding on every tick)")
 }
 
 /// Sentences on how far this point's crowd was there, simulated and working, and its times settled.
