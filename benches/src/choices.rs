@@ -2,9 +2,10 @@
 
 use crate::timing::MOST_REPLAYS;
 use crate::{Axis, host};
+use throng_layers::avoidance::LookSettings;
 use throng_layers::{Problem, Simd};
 use throng_reports::results::{Cache, Combination};
-use throng_sim::{Choices, Config, MOST_AGENTS, Registry};
+use throng_sim::{Choices, Config, LodSettings, MOST_AGENTS, Registry, Scenario};
 
 const SIMD: [(&str, Simd); 3] =
     [("auto", Simd::Auto), ("narrow", Simd::Narrow), ("off", Simd::Off)];
@@ -25,6 +26,22 @@ pub fn parse_agents(text: &str) -> Result<u64, Problem> {
         return Err(Problem::new(cause));
     }
     whole_number("agents", text, &format!("{digits}{scale}"), MOST_AGENTS as u32).map(u64::from)
+}
+
+/// A warning for each table of the scenario that only a choice which is not in use would read.
+pub(crate) fn unused_settings(scenario: &Scenario, stack: &Combination) -> Vec<String> {
+    let unread = |name, looks| looks != LookSettings::default() && stack.avoidance != name;
+    [
+        ("lod", scenario.lod != LodSettings::default() && stack.lod == "off", "--lod distance"),
+        ("force", unread("force", scenario.avoidance.force), "--avoidance force"),
+        ("orca", unread("orca", scenario.avoidance.orca), "--avoidance orca"),
+    ]
+    .into_iter()
+    .filter(|(_, is_unused, _)| *is_unused)
+    .map(|(table, _, flag)| {
+        format!("The `{table}` settings had no effect on these times. Give `{flag}` to use them.")
+    })
+    .collect()
 }
 
 /// Reads a thread count, where `all` is every core.

@@ -187,6 +187,7 @@ impl Harness {
         let hash = Fingerprint::default().add(&(run.inputs_hash, 0, ticks)).to_string();
         let measurement = Measurement { warm_up_s: 0.0, ..meter.finish(metered, &observer, false) };
         warnings.extend(outcome::warnings(&measurement));
+        warnings.extend(choices::unused_settings(metered.simulation.scenario(), &run.combination));
         Ok(RunSummary {
             measurement,
             stuck_agents: observer.first_stuck(),

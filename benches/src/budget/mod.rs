@@ -7,7 +7,7 @@ use crate::inquiry::{BudgetQuestion, Inquiry};
 use crate::outcome::{self, WATCHED_S};
 use crate::timing::Effort;
 use crate::trial::{Measured, Point, TrialOptions};
-use crate::{Harness, host};
+use crate::{Harness, choices, host};
 use search::Search;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -128,6 +128,10 @@ impl Budget<'_> {
         warnings
             .extend(cap.map(|cap| format!("The crowd is limited by room, not by time: {cap}.")));
         warnings.extend(self.inquiry.warnings(runs));
+        warnings.extend(choices::unused_settings(
+            &self.inquiry.inputs.scenario,
+            &self.inquiry.point.combination,
+        ));
         BudgetAnswer {
             agents,
             agents_low: fitting(&runs[runs.len() - 1], most).min(agents),

@@ -13,10 +13,17 @@ const SHORTEST_RUN: f64 = 2.0;
 const MOST_DESPAWNED: f64 = 0.1;
 
 pub(crate) fn warnings(run: &Measurement) -> Vec<String> {
-    [dithering(run), search_limit_warning(run), no_plan(run), dwindling(run), towed(run)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        dithering(run),
+        search_limit_warning(run),
+        no_plan(run),
+        dwindling(run),
+        towed(run),
+        unwatched(run),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// A selector that changes its mind on tick after tick inflates every cost below it.
@@ -29,6 +36,14 @@ fn dithering(run: &Measurement) -> Option<String> {
              dropped. A goal that fails is probably requested again at once: see `throng explain`, \
              and give the policy a pause after a failure."
         )
+    })
+}
+
+fn unwatched(run: &Measurement) -> Option<String> {
+    run.lod.as_ref().filter(|lod| lod.awake_share == 0.0 && run.agent_ticks > 0).map(|_| {
+        "Nobody came near enough to a viewer to be awake, so these times hold no steering or \
+         avoidance. See that a `[[viewer]]` is where the player will be."
+            .to_owned()
     })
 }
 

@@ -8,6 +8,7 @@ use crate::window::Window;
 use crate::{Harness, choices, host};
 use std::collections::{BTreeMap, BTreeSet};
 use throng_layers::Problem;
+use throng_layers::avoidance::simd_in_use;
 use throng_reports::results::{Cache, Combination, Role};
 
 const MOST_COMBINATIONS: usize = 10_000;
@@ -16,6 +17,8 @@ const MOST_TRIALS: usize = 50_000;
 const DEFAULT_SCENARIO: &str = "town";
 /// Stands for a scenario's own crowd until that is loaded.
 const OWN_CROWD: u64 = 0;
+const NOT_PROJECTED: &str =
+    "no run of this sweep can be projected onto a device; give `--simd narrow`, on one thread";
 
 /// A sweep that is ready to measure.
 #[derive(Clone, Debug)]
@@ -65,9 +68,12 @@ impl Harness {
         }
         name_scenarios(&mut points);
         let mut id = Fingerprint::default();
-        let notes = read_inputs(&mut points, sweep.first_seed, self.registry(), &mut id)
+        let mut notes = read_inputs(&mut points, sweep.first_seed, self.registry(), &mut id)
             .map_err(|problem| at_its_parameter(sweep, problem))?;
         check_windows(&points)?;
+        if !sweep.devices.is_empty() && !points.iter().any(runs_as_on_a_phone) {
+            notes.push(NOT_PROJECTED.to_owned());
+        }
         let mut seen = BTreeSet::new();
         points.retain(|point| seen.insert(point.combination.clone()));
         if sweep.control {
@@ -134,6 +140,11 @@ impl Harness {
         }
         Ok(())
     }
+}
+
+fn runs_as_on_a_phone(Point { combination, .. }: &Point) -> bool {
+    let is_narrow = |simd| simd_in_use(simd).1 <= 128;
+    combination.threads == 1 && choices::parse_simd(&combination.simd).is_ok_and(is_narrow)
 }
 
 /// Devices are projected from one thread with narrow vectors or none, and from cold caches.

@@ -1,6 +1,6 @@
 //! A run tells what its crowd did and failed to do, and what stood in for the game's own code.
 
-use crate::throng::Desk;
+use crate::throng::{DOOR, Desk};
 use serde_json::{Value, json};
 
 /// A gate with `slots`, 100 m from 40 people, so that whoever claims a slot holds it for a minute.
@@ -176,4 +176,42 @@ fn far_fighters_land_as_many_blows_as_awake_ones() {
         run["outcome"]["goals_by_kind"]["attack"].as_f64().unwrap()
     });
     assert!((far / awake - 1.0).abs() < 0.12, "{far} against {awake}");
+}
+
+#[test]
+fn settings_that_no_chosen_layer_reads_are_warned_of() {
+    let desk = Desk::new();
+    for (setting, without, with) in [
+        ("lod.hysteresis=0.2", "", "--lod distance"),
+        ("orca.look_interval=0", "", "--avoidance orca"),
+        ("force.look_interval=0", "--avoidance none", "--avoidance force"),
+    ] {
+        let said =
+            |flags| desk.done(&format!("run door.toml --seconds 1 --set {setting} {flags}")).err;
+        assert!(said(without).contains(&format!("Give `{with}`")), "{setting}");
+        assert!(!said(with).contains("no effect"), "{setting}");
+    }
+    let quick = "--replays 1 --seconds 1 --cache warm --set lod.hysteresis=0.2";
+    assert!(desk.done(&format!("budget door.toml --ms 50 {quick}")).err.contains("no effect"));
+}
+
+#[test]
+fn a_viewer_that_wakes_nobody_is_warned_of() {
+    let desk = Desk::new();
+    for (x, is_warned) in [(5, false), (500, true)] {
+        desk.write("seen.toml", format!("{DOOR}[[viewer]]\nposition = [{x}, 4]"));
+        let ran = desk.done("run seen.toml --seconds 2 --lod distance");
+        assert_eq!(ran.err.contains("Nobody came near"), is_warned, "{ran:?}");
+    }
+}
+
+#[test]
+fn a_device_that_no_run_can_be_projected_onto_is_noted() {
+    let desk = Desk::new();
+    desk.write("s.toml", "format = 1\nscenario = 'door.toml'\nsimd = 'narrow'");
+    for (threads, is_noted) in [(1, false), (2, true)] {
+        let ran =
+            desk.done(&format!("sweep s.toml --device helio-g96 --threads {threads} --dry-run"));
+        assert_eq!(ran.err.contains("--simd narrow"), is_noted, "{ran:?}");
+    }
 }
