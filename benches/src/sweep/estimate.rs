@@ -34,6 +34,8 @@ pub struct Estimated {
 struct Pilot {
     start_s: f64,
     agent_tick_s: f64,
+    /// None if there are no vehicles.
+    vehicle_tick_s: Option<f64>,
     /// The part of a tick that does not grow with the crowd.
     fixed_tick_s: f64,
     /// Ticks of warm-up, and ticks timed.
@@ -55,16 +57,21 @@ impl Harness {
             let pilot = pilots
                 .entry(small.combination.clone())
                 .or_insert_with(|| self.pilot(&small, plan.seed(0), &mut cache));
-            let seconds = pilot.clone().map(|pilot: Pilot| {
-                let tick_s =
+            let seconds = pilot.clone().and_then(|pilot: Pilot| {
+                let mut tick_s =
                     pilot.fixed_tick_s + pilot.agent_tick_s * point.combination.agents as f64;
+                if let Some(vehicle_tick_s) = pilot.vehicle_tick_s {
+                    // Their number may be given, or may follow from a map that grows with the crowd.
+                    tick_s +=
+                        vehicle_tick_s * point.load(plan.seed(0))?.scenario.traffic.count as f64;
+                }
                 let [warm_up_s, timed_s] = pilot.ticks.map(|ticks| tick_s * f64::from(ticks));
                 let first_s = (pilot.start_s + warm_up_s + timed_s) * (1.0 + OVERHEAD);
                 let effort = Effort::FULL.at_most(plan.sweep.replays);
                 let replays_s = effort.likely_s(timed_s, pilot.ticks[1], point.combination.cache);
                 let limit_s = plan.sweep.time_limit_s;
                 let trial_s = if first_s > limit_s { limit_s } else { first_s + replays_s };
-                trial_s * f64::from(plan.sweep.seeds)
+                Ok(trial_s * f64::from(plan.sweep.seeds))
             });
             Estimated { combination: point.combination.clone(), seconds }
         };
@@ -87,8 +94,11 @@ impl Harness {
         let awake_only =
             LAYERS.iter().zip(median.layer_ns).filter(|it| ["steer", "avoid"].contains(it.0));
         let fixed_ns: f64 = if sleeps { awake_only.map(|(_, ns)| ns).sum() } else { 0.0 };
-        let agent_tick_s = (median.total_ns - fixed_ns) / median.agents.max(1) as f64 / 1e9;
+        let crowd_ns = median.total_ns - fixed_ns - median.traffic_ns.unwrap_or(0.0);
+        let agent_tick_s = crowd_ns / median.agents.max(1) as f64 / 1e9;
+        let vehicles = inputs.scenario.traffic.count as f64;
+        let vehicle_tick_s = median.traffic_ns.map(|ns| ns / vehicles / 1e9);
         let ticks = inputs.timed_window(point.window).ticks(inputs.scenario.dt);
-        Ok(Pilot { start_s, agent_tick_s, fixed_tick_s: fixed_ns / 1e9, ticks })
+        Ok(Pilot { start_s, agent_tick_s, vehicle_tick_s, fixed_tick_s: fixed_ns / 1e9, ticks })
     }
 }

@@ -15,6 +15,7 @@ mod orca_gets_through;
 mod planted;
 mod replayed_times;
 mod soak;
+mod sweep_estimates;
 mod sweep_files;
 mod sweeps_survive;
 mod true_progress;

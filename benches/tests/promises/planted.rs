@@ -20,7 +20,8 @@ pub(crate) struct Machine {
     pub(crate) cold: bool,
 }
 
-/// Charges `agent_ns` for each agent, three quarters of it to `avoid`. Its seconds pass a few at each reading.
+/// Charges `agent_ns` for each agent, three quarters of it to `avoid`, and a millisecond for each vehicle.
+/// Its seconds pass a few at each reading.
 pub(crate) struct Planted<F> {
     agent_ns: F,
     workload_ms: f64,
@@ -44,7 +45,9 @@ impl<F: Fn(&Simulation, Machine) -> f64> Clock for Planted<F> {
         simulation.tick();
         let mut layer_ns = [0.0; 9];
         (layer_ns[5], layer_ns[7]) = (total_ns / 4.0, total_ns - total_ns / 4.0);
-        TickSample { total_ns, layer_ns, traffic_ns: None, agents }
+        let vehicles = simulation.scenario().traffic.count;
+        let traffic_ns = (vehicles > 0).then_some(1e6 * vehicles as f64);
+        TickSample { total_ns: total_ns + traffic_ns.unwrap_or(0.0), layer_ns, traffic_ns, agents }
     }
 
     fn workload_ms(&self) -> f64 {
