@@ -156,6 +156,14 @@ fn a_level_run_by_itself_keeps_its_rooms_and_not_their_larger_roof() {
 }
 
 #[test]
+fn a_sliver_whose_edge_lies_between_two_rows_of_cells_is_baked() {
+    let floor = "v 0 -3 0\nv 0 -3 4\nv 61 -3 4\nv 61 -3 0\nf 1 2 3 4\n";
+    let sliver = "v 0 0 0\nv 61 0 4\nv 1.5 0 0\nf 5 6 7\n";
+    let area = |text: &str| map("l.obj", text).walkable_area();
+    assert_eq!(area(&format!("{floor}{sliver}")), area(floor));
+}
+
+#[test]
 fn wrong_units_and_axes_are_named() {
     let room = |scale: f32, swap: bool| {
         let corners = SLAB.into_iter().chain([[0.0, 3.0, 0.0]]);

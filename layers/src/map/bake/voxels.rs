@@ -48,9 +48,8 @@ pub(super) fn standing_room(triangles: &[[Vec3; 3]], baking: &Baking) -> Result<
         let normal = (b - a).cross(c - a).normalize_or_zero();
         let is_floor = baking.baked || normal.z >= slope - 1e-4;
         let area = if is_floor { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
-        field
-            .rasterize_triangle([a, b, c].map(|it| Vec3A::from(it.xzy())), area, layers(step))
-            .map_err(failed)?;
+        let corners = reaching_last_row(&field, [a, b, c].map(|it| Vec3A::from(it.xzy())));
+        field.rasterize_triangle(corners, area, layers(step)).map_err(failed)?;
     }
     if !baking.baked {
         field.filter_low_hanging_walkable_obstacles(layers(step));
@@ -67,6 +66,17 @@ pub(super) fn standing_room(triangles: &[[Vec3; 3]], baking: &Baking) -> Result<
         spans.drop_strips();
     }
     Ok(spans)
+}
+
+/// rerecast 0.5 finds a triangle's last row by a division, and cuts rows off it at a sum. If rounding
+/// leaves nothing for that row, it cuts up stale corners instead, and can panic. So
+/// the corners that fall a hair short are moved onto the cut, which is worked out as it does there.
+fn reaching_last_row(field: &Heightfield, corners: [Vec3A; 3]) -> [Vec3A; 3] {
+    let (low, side) = (field.aabb.min.z, field.cell_size);
+    let last = corners.iter().fold(f32::MIN, |last, corner| last.max(corner.z));
+    let row = ((last - low) * (1.0 / side)) as i32;
+    let cut = low + (row - 1) as f32 * side + side;
+    corners.map(|corner| if corner.z == last { corner.with_z(last.max(cut)) } else { corner })
 }
 
 fn failed(error: impl std::fmt::Display) -> Problem {
