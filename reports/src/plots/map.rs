@@ -3,7 +3,7 @@
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{At, Canvas, Key, Look, MARGIN, WIDTH};
-use super::palette::{GRID, INK, PAPER, PAVEMENT, SOFT, choice};
+use super::palette::{GRID, INK, PAVEMENT, SOFT, choice};
 use super::{Heading, Plot};
 use crate::numbers::{count, plain};
 use crate::results::{Picture, VIEW_STEPS, View};
@@ -55,11 +55,8 @@ fn draw_view(canvas: &mut Canvas, view: &View, close_up: Option<&View>) {
     let per_step = SIDE / f64::from(VIEW_STEPS);
     let at =
         |&[x, y]: &[i16; 2]| (MARGIN + f64::from(x) * per_step, bottom - f64::from(y) * per_step);
-    // A hole is painted over its area, so the larger areas go first and islands and bridges last.
-    let mut areas: Vec<_> = view.areas.iter().filter(|area| !area.is_empty()).collect();
-    areas.sort_by_cached_key(|area| std::cmp::Reverse(extent(&area[0])));
-    for (index, ring) in areas.into_iter().flat_map(|area| area.iter().enumerate()) {
-        canvas.polygon(ring.iter().map(at), if index == 0 { PAVEMENT } else { PAPER });
+    for area in &view.areas {
+        canvas.polygon(without_holes(area).iter().map(at), PAVEMENT);
     }
     let half = (0.35 * per_metre).clamp(0.9, 3.5);
     for (x, y) in view.places.iter().map(at) {
@@ -81,12 +78,26 @@ fn draw_view(canvas: &mut Canvas, view: &View, close_up: Option<&View>) {
     draw_scale_bar(canvas, per_metre, radius >= 0.75);
 }
 
-fn extent(ring: &[[i16; 2]]) -> i64 {
-    let span = |axis: usize| {
-        let along = ring.iter().map(|corner| i64::from(corner[axis]));
-        along.clone().max().unwrap_or(0) - along.min().unwrap_or(0)
-    };
-    span(0) * span(1)
+/// One ring that fills an outline and leaves its holes clear, so that a storey below shows through
+/// them. It goes out to each hole, round it against the outline's winding, and back.
+fn without_holes(area: &[Vec<[i16; 2]>]) -> Vec<[i16; 2]> {
+    let Some((outline, holes)) = area.split_first() else { return Vec::new() };
+    let closed = |ring: &[[i16; 2]]| ring.iter().chain(ring.first()).copied().collect::<Vec<_>>();
+    let (mut ring, winding) = (closed(outline), twice_the_area(outline).signum());
+    for hole in holes {
+        let mut round = closed(hole);
+        if twice_the_area(hole).signum() == winding {
+            round.reverse();
+        }
+        ring.extend(round.iter().chain(outline.first()));
+    }
+    ring
+}
+
+/// Negative for a ring that runs clockwise.
+fn twice_the_area(ring: &[[i16; 2]]) -> i64 {
+    let corners = ring.iter().map(|corner| corner.map(i64::from));
+    corners.clone().zip(corners.cycle().skip(1)).map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum()
 }
 
 fn outline((x0, y0): At, (x1, y1): At) -> [At; 5] {
@@ -104,4 +115,18 @@ fn draw_scale_bar(canvas: &mut Canvas, per_metre: f64, to_scale: bool) {
     let size = if to_scale { "People are to scale" } else { "People are drawn larger than life" };
     canvas.text(size, (canvas.width - MARGIN, y), HPos::Right, SOFT);
     canvas.y += 20.0;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{twice_the_area, without_holes};
+
+    #[test]
+    fn a_hole_that_winds_either_way_is_left_unpainted() {
+        let outline = vec![[0, 0], [10, 0], [10, 10], [0, 10]];
+        let anticlockwise = vec![[1, 1], [3, 1], [3, 3], [1, 3]];
+        let clockwise = vec![[5, 5], [5, 8], [8, 8], [8, 5]];
+        let ring = without_holes(&[outline, anticlockwise, clockwise]);
+        assert_eq!(twice_the_area(&ring), 2 * (100 - 4 - 9));
+    }
 }

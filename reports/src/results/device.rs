@@ -82,7 +82,7 @@ pub struct BudgetAnswer {
     pub machine: Machine,
     /// The scenario and layers. Its `agents` is ignored.
     pub combination: Combination,
-    /// Mean share (0 to 1) of agents that were due to move in a tick.
+    /// Mean share (0 to 1) of agents that steered and avoided in a tick.
     pub awake_share: f64,
     /// Peak heap bytes at that size.
     #[serde(default)]

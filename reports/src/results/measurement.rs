@@ -242,7 +242,7 @@ pub struct Memory {
 /// How much of the crowd was simulated.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lod {
-    /// Mean share (0 to 1) of agents that were due to move in a tick.
+    /// Mean share (0 to 1) of agents that steered and avoided in a tick.
     pub awake_share: f64,
     /// Mean ticks between an agent's updates, by layer and tier; none where there was no update.
     #[serde(default)]

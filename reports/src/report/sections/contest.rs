@@ -41,7 +41,7 @@ const PLAN: Layer = Layer {
 };
 
 pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
-    let mut section = Section::new("contest", "The contest");
+    let mut section = Section::new("contest", "Selectors and planners");
     let (growing, fixed): (Vec<&Subject>, Vec<&Subject>) =
         subjects.iter().partition(|s| policy_grows(s));
     for layer in [&SELECT, &PLAN] {
@@ -58,7 +58,7 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
     section.note(
         "The built-in selectors all skip a decision that would change nothing. A decision in play is the \
          layer's time over all decisions, skipped or not; a full evaluation is what one costs with no \
-         skipping. The plan layer also polls every agent and runs target sensors; a search is the planner \
+         skipping. The plan layer also runs target sensors; a search is the planner \
          alone, on requests that agents made. Evaluations, searches and cache hits are timed after the \
          window, on one thread with warm caches, so in a game's frame they cost more.",
     );

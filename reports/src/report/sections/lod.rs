@@ -93,7 +93,7 @@ pub(super) fn section(study: &Study, subjects: &[Subject]) -> Section {
         period_table(&mut section, &priced);
     }
     section.note(
-        "An agent is awake in a tick in which it moves; LOD lets far ones sit most ticks out. Drift is the \
+        "An awake agent steers and avoids on every tick; a far one walks in long straight steps. Drift is the \
          change from the same seed with LOD off. Far agents skip avoidance, so overlap is given for the high tier too.",
     );
     section
