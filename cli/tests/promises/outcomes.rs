@@ -215,3 +215,11 @@ fn a_device_that_no_run_can_be_projected_onto_is_noted() {
         assert_eq!(ran.err.contains("--simd narrow"), is_noted, "{ran:?}");
     }
 }
+
+#[test]
+fn under_every_selector_a_picker_who_finds_no_apple_does_something_else() {
+    for selector in ["bt", "fsm", "utility", "goap"] {
+        let run = format!("run orchard --agents 200 --seconds 120 --selector {selector}");
+        assert_eq!(Desk::new().json(&run)["outcome"]["no_plan"], 0, "{selector}");
+    }
+}
