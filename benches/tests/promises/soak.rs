@@ -48,7 +48,7 @@ fn minutes_of_churn_leak_no_claim() {
 }
 
 #[test]
-#[ignore = "takes a quarter of an hour, and must run alone to count memory"]
+#[ignore = "takes minutes, and must run alone to count memory"]
 fn slow_soak_of_a_day_with_churn() {
     let hours = soak(2000, 25, 3600);
     println!("goals and bytes by hour: {hours:?}");
