@@ -62,8 +62,8 @@ impl Harness {
                     pilot.fixed_tick_s + pilot.agent_tick_s * point.combination.agents as f64;
                 if let Some(vehicle_tick_s) = pilot.vehicle_tick_s {
                     // Their number may be given, or may follow from a map that grows with the crowd.
-                    tick_s +=
-                        vehicle_tick_s * point.load(plan.seed(0))?.scenario.traffic.count as f64;
+                    let vehicles = point.cached(plan.seed(0), &mut cache)?.scenario.traffic.count;
+                    tick_s += vehicle_tick_s * vehicles as f64;
                 }
                 let [warm_up_s, timed_s] = pilot.ticks.map(|ticks| tick_s * f64::from(ticks));
                 let first_s = (pilot.start_s + warm_up_s + timed_s) * (1.0 + OVERHEAD);
