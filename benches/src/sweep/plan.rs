@@ -71,7 +71,7 @@ impl Harness {
         let mut notes = read_inputs(&mut points, sweep.first_seed, self.registry(), &mut id)
             .map_err(|problem| at_its_parameter(sweep, problem))?;
         check_windows(&points)?;
-        if !sweep.devices.is_empty() && !points.iter().any(runs_as_on_a_phone) {
+        if !sweep.devices.is_empty() && !points.iter().any(will_be_projected) {
             notes.push(NOT_PROJECTED.to_owned());
         }
         let mut seen = BTreeSet::new();
@@ -142,9 +142,9 @@ impl Harness {
     }
 }
 
-fn runs_as_on_a_phone(Point { combination, .. }: &Point) -> bool {
-    let is_narrow = |simd| simd_in_use(simd).1 <= 128;
-    combination.threads == 1 && choices::parse_simd(&combination.simd).is_ok_and(is_narrow)
+fn will_be_projected(Point { combination, .. }: &Point) -> bool {
+    choices::parse_simd(&combination.simd)
+        .is_ok_and(|simd| combination.runs_as_on_a_phone(simd_in_use(simd).1))
 }
 
 /// Devices are projected from one thread with narrow vectors or none, and from cold caches.

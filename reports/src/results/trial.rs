@@ -71,6 +71,16 @@ pub struct Combination {
     pub role: Role,
 }
 
+impl Combination {
+    /// Whether it runs as one core of a phone would, on a machine where its `simd` means vectors of
+    /// `simd_bits`. Only such a run is projected onto a device.
+    #[doc(hidden)]
+    pub fn runs_as_on_a_phone(&self, simd_bits: u32) -> bool {
+        const PHONE_SIMD_BITS: u32 = 128;
+        self.threads == 1 && simd_bits <= PHONE_SIMD_BITS
+    }
+}
+
 /// Why a sweep holds a combination, which decides where the report shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -14,18 +14,16 @@ use crate::results::{Calibration, Device};
 use crate::statistics::Estimate;
 
 const MOST_DEVICES: usize = 12;
-const PHONE_SIMD_BITS: u32 = 128;
 
 /// The devices onto which a point can be projected, fastest first: none unless it ran as one core of
-/// a phone would, on one thread with SIMD of 128 bits at most.
+/// a phone would.
 pub(super) fn devices_for<'a>(study: &Study<'a>, point: &Point) -> Vec<&'a Device> {
-    let narrow = point
-        .trials
-        .iter()
-        .all(|t| t.measurement().is_none() || t.provenance.simd_bits <= PHONE_SIMD_BITS);
+    let measured = point.trials.iter().filter(|trial| trial.measurement().is_some());
+    let widest = measured.map(|trial| trial.provenance.simd_bits).max().unwrap_or(0);
+    let is_projected = point.combination.runs_as_on_a_phone(widest);
     let host = study.setups[point.setup].machine;
     let ours = study.results.devices.iter().filter(|device| device.host == *host);
-    let mut devices: Vec<_> = ours.filter(|_| narrow && point.combination.threads == 1).collect();
+    let mut devices: Vec<_> = ours.filter(|_| is_projected).collect();
     devices.sort_by(|a, b| a.slowdown.total_cmp(&b.slowdown));
     devices.truncate(MOST_DEVICES);
     devices
